@@ -1,0 +1,1 @@
+//! Seeded generators of packs and boards, shared by the benchmarks.

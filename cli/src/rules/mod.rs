@@ -1,0 +1,13 @@
+//! The rules commands.
+
+use crate::Outcome;
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _console: &mut Console) -> Outcome {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! HearthRanger card conditions, evaluated over many boards.

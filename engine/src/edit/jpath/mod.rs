@@ -1,0 +1,1 @@
+//! JPath queries, as Newtonsoft.Json runs them.

@@ -1,0 +1,1 @@
+//! Crysknife's routing rules and comment tags.
