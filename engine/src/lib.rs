@@ -19,6 +19,7 @@ pub use diagnostic::{Diagnostic, Error, Excerpt, Location, Related, Result, Seve
 /// Private parts, for this workspace's benchmarks and fuzz targets. They may change in any release.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod internals {
     pub mod json {
         pub use crate::json::*;

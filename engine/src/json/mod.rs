@@ -1,7 +1,27 @@
 //! The JSON core: a lenient parser into an arena, a copy-on-write tree, a writer and pointers.
 
+mod date;
+mod decode;
+mod error;
+mod keys;
 mod object;
+mod parser;
+mod pointer;
+mod reader;
+mod scalar;
+mod scan;
+#[cfg(test)]
+pub(crate) mod tests;
+mod text;
 mod value;
+mod write;
 
+pub use date::is_date_like;
+pub use decode::{decode, decode_in};
+pub use error::SyntaxError;
 pub use object::{EditedObject, Member, Object};
+pub use parser::{Dialect, Document, MAX_DEPTH, Oddities, parse};
+pub use pointer::{Step, locate, spell_pointer};
+pub use reader::{Peek, Reader};
 pub use value::{Array, Number, Value};
+pub use write::{Style, write};

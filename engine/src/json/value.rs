@@ -3,6 +3,8 @@
 //! A parsed container is a slice in the arena, so cloning it is free and threads can share it. The first edit below
 //! a container moves that one level to the heap; everything off the edited path stays shared.
 
+use bumpalo::Bump;
+
 use super::object::{EditedObject, Member, Object};
 
 /// A JSON value that borrows from its source text and an arena.
@@ -15,7 +17,7 @@ pub enum Value<'a> {
     Bool(bool),
     /// An integer of any size, spelled as strict JSON spells it.
     Integer(&'a str),
-    /// A finite float, spelled as strict JSON spells it, with a fraction or an exponent.
+    /// A float, spelled as strict JSON spells it, with a fraction or an exponent.
     Float(&'a str),
     /// NaN or an infinity, which strict JSON can hold only as a string.
     NonFinite(f64),
@@ -52,6 +54,15 @@ impl Number<'_> {
 }
 
 impl<'a> Value<'a> {
+    /// A float in the shortest spelling that reads back as the same number.
+    pub fn float(arena: &'a Bump, float: f64) -> Self {
+        if float.is_finite() {
+            Self::Float(arena.alloc_str(zmij::Buffer::new().format_finite(float)))
+        } else {
+            Self::NonFinite(float)
+        }
+    }
+
     pub fn as_str(&self) -> Option<&'a str> {
         match *self {
             Self::String(text) => Some(text),
@@ -112,6 +123,16 @@ impl<'a> Value<'a> {
             Self::EditedObject(object) => Some(object),
             _ => None,
         }
+    }
+
+    /// How many containers deep the tree goes: 0 for a scalar, 1 for `[]` or `[1]`.
+    pub fn depth(&self) -> usize {
+        let deepest = match (self.as_array(), self.as_object()) {
+            (Some(elements), _) => elements.iter().map(Self::depth).max(),
+            (_, Some(object)) => object.iter().map(|member| member.value.depth()).max(),
+            _ => return 0,
+        };
+        1 + deepest.unwrap_or(0)
     }
 
     /// The kind of value with its article, for messages.

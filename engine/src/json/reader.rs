@@ -1,0 +1,143 @@
+//! A pull reader, for files whose fields need their spans, their spelling or their repetitions.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+
+use super::error::{Fault, Parsed, SyntaxError};
+use super::parser::{Open, Parser};
+use super::text::END;
+use super::{Dialect, Oddities, Value};
+
+/// What comes next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Peek {
+    Object,
+    Array,
+    /// Anything else, holes and mistakes included: [`Reader::value`] tells them apart.
+    Scalar,
+    /// The end of the text.
+    End,
+}
+
+/// Walks a text in order. Each value must be consumed: whole, or by entering it and reading to its end.
+pub struct Reader<'a> {
+    parser: Parser<'a>,
+    at: usize,
+    /// The end of the last colon, comma or opening bracket.
+    gap_start: usize,
+    /// The start of the innermost container's last value. `None` before its first.
+    last_value: Option<usize>,
+    open: Vec<Open>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Self {
+        Self { parser: Parser::new(arena, text, dialect), at: 0, gap_start: 0, last_value: None, open: Vec::new() }
+    }
+
+    /// Skips white space and comments, and tells what follows without consuming it.
+    #[inline]
+    pub fn peek(&mut self) -> Result<Peek, SyntaxError> {
+        Ok(match self.token()? {
+            b'{' => Peek::Object,
+            b'[' => Peek::Array,
+            END => Peek::End,
+            _ => Peek::Scalar,
+        })
+    }
+
+    /// The current byte offset. After [`peek`](Self::peek), where the value starts.
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// Whether a comment lay between the last colon, comma or bracket and the value just peeked.
+    pub fn passed_comment(&self) -> bool {
+        self.parser.text.as_bytes()[self.gap_start..self.at].iter().any(|byte| matches!(byte, b'/' | b'#'))
+    }
+
+    /// Consumes the `[` that [`peek`](Self::peek) announced.
+    pub fn enter_array(&mut self) -> Result<(), SyntaxError> {
+        Ok(self.enter(b'[', b']')?)
+    }
+
+    /// Consumes the `{` that [`peek`](Self::peek) announced.
+    pub fn enter_object(&mut self) -> Result<(), SyntaxError> {
+        Ok(self.enter(b'{', b'}')?)
+    }
+
+    /// Moves to the array's next element, or past its `]` if it has no more.
+    #[inline]
+    pub fn next_element(&mut self) -> Result<bool, SyntaxError> {
+        Ok(self.next_entry()?.is_some())
+    }
+
+    /// Moves past the object's next key and its colon, or past its `}` if it has no more.
+    /// A repeated key is reported each time, and not noted as an oddity.
+    #[inline]
+    pub fn next_key(&mut self) -> Result<Option<(&'a str, Range<usize>)>, SyntaxError> {
+        let Some((first, open)) = self.next_entry()? else { return Ok(None) };
+        let start = self.at;
+        let (key, end) = self.parser.key(start, first, open)?;
+        self.move_past_punctuation(self.parser.colon_end(start..end, open)?);
+        Ok(Some((key, start..end)))
+    }
+
+    /// Parses one whole value. A hole is null, with an empty span.
+    pub fn value(&mut self) -> Result<(Value<'a>, Range<usize>), SyntaxError> {
+        let first = self.token()?;
+        let start = self.at;
+        let (value, end) = self.parser.value(start, first, self.open.last().copied(), self.open.len())?;
+        (self.at, self.last_value) = (end, Some(start));
+        Ok((value, start..end))
+    }
+
+    /// Checks that only white space and comments follow.
+    pub fn finish(mut self) -> Result<Oddities, SyntaxError> {
+        if self.token()? != END {
+            return Err(*Fault::TrailingText.at(self.parser.text, self.at));
+        }
+        let start = self.parser.space_end(0);
+        let leading_comment = self.parser.comment_end(start)?.map(|end| start..end);
+        Ok(Oddities { leading_comment, ..self.parser.oddities })
+    }
+
+    #[inline(always)]
+    fn token(&mut self) -> Parsed<u8> {
+        let (at, first) = self.parser.token(self.at)?;
+        self.at = at;
+        Ok(first)
+    }
+
+    fn move_past_punctuation(&mut self, end: usize) {
+        (self.at, self.gap_start) = (end, end);
+    }
+
+    fn enter(&mut self, opener: u8, closer: u8) -> Parsed<()> {
+        if self.token()? != opener {
+            return Err(Fault::ExpectedValue.at(self.parser.text, self.at));
+        }
+        self.open.push(self.parser.open(self.at, closer, self.open.len())?);
+        self.move_past_punctuation(self.at + 1);
+        self.last_value = None;
+        Ok(())
+    }
+
+    /// Moves to the next entry and gives its first byte and its container, or leaves the container.
+    #[inline(always)]
+    fn next_entry(&mut self) -> Parsed<Option<(u8, Open)>> {
+        let Some(&open) = self.open.last() else { return Ok(None) };
+        if let Some(start) = self.last_value.take() {
+            let (at, separator) = self.parser.separator(start..self.at, open)?;
+            self.move_past_punctuation(at + usize::from(separator == b','));
+        }
+        let first = self.token()?;
+        if first != open.closer {
+            return Ok(Some((first, open)));
+        }
+        self.open.pop();
+        (self.at, self.last_value) = (self.at + 1, Some(open.at));
+        Ok(None)
+    }
+}

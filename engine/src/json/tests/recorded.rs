@@ -1,0 +1,28 @@
+//! Inputs with the results that Newtonsoft.Json gave.
+
+use std::collections::HashMap;
+
+use base64::prelude::*;
+use bumpalo::Bump;
+use serde_json::value::RawValue;
+
+use crate::json::{Dialect, decode, parse};
+
+#[test]
+fn agrees_with_every_recorded_case() {
+    let cases = include_str!("../../../../corpora/cases/json.jsonl");
+    for line in cases.lines() {
+        let case: HashMap<&str, &RawValue> = serde_json::from_str(line).unwrap();
+        let field = |name| case.get(name).map(|raw| serde_json::from_str::<String>(raw.get()).unwrap());
+        let bytes = field("text").map_or_else(|| BASE64_STANDARD.decode(field("base64").unwrap()).unwrap(), Vec::from);
+        let (arena, text) = (Bump::new(), decode(&bytes));
+        let found = parse(&arena, &text, Dialect::Game).ok().map(|document| document.root);
+        let expected = case.get("expect").map(|raw| raw.get());
+        let strict = |text| parse(&arena, text, Dialect::Cards).unwrap().root;
+        assert_eq!(found, expected.map(strict), "{line}");
+
+        // A second opinion, so that a fault on both sides of the comparison above cannot hide.
+        let independent = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+        assert_eq!(found.map(|root| independent(&root.to_string())), expected.map(independent), "{line}");
+    }
+}
