@@ -97,6 +97,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline]
+    pub fn is_container(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Object(_) | Self::EditedArray(_) | Self::EditedObject(_))
+    }
+
     /// The value under `key`, if this is an object that has it.
     #[inline]
     pub fn get(&self, key: &str) -> Option<&Value<'a>> {
