@@ -21,6 +21,9 @@ pub use diagnostic::{Diagnostic, Error, Excerpt, Location, Related, Result, Seve
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internals {
+    pub mod rules {
+        pub use crate::rules::in_memory::*;
+    }
     pub mod json {
         pub use crate::json::*;
     }

@@ -1,0 +1,58 @@
+//! From markers to tag comments.
+
+use ahash::AHashMap;
+use regex::Regex;
+
+use super::{INPUT, Style, check_size};
+use crate::diagnostic::SourceText;
+use crate::rules::context::suggest;
+use crate::rules::origin::quoted;
+use crate::rules::references::substitute;
+use crate::rules::variables::Variable;
+use crate::{Diagnostic, Result};
+
+pub fn unpack(style: &Style, code: &str) -> Result<String> {
+    let line = format!(r"(?i:@{}Tag)(\w*)\((.*)\)\r?\n", regex::escape(style.plugin));
+    let line = Regex::new(&line).map_err(|error| {
+        Diagnostic::error("limit", format!("cannot search for markers: {error}")).with_help("shorten the plugin's name")
+    })?;
+    let mut lines = line.captures_iter(code).map(|hit| (hit.get_match().range(), hit.extract().1)).peekable();
+    let (mut unpacked, mut copied) = (String::with_capacity(code.len()), 0);
+    while let Some((span, [kind, note])) = lines.next() {
+        let kind = match kind {
+            "" => None,
+            "Begin" => style.constructors.begin,
+            "End" => style.constructors.end,
+            _ => {
+                let help = suggest(kind, ["Begin", "End"], "a marker's kind is `Begin`, `End` or nothing");
+                let problem = Diagnostic::error("bad-marker", format!("{} is no kind of marker", quoted(kind)));
+                return Err(problem.with_help(help).at(SourceText::new(code).locate(INPUT, span)).into());
+            }
+        };
+        unpacked.push_str(&code[copied..span.start]);
+        copied = span.end;
+        let mut captures = AHashMap::new();
+        while let Some((span, [name, text])) =
+            lines.next_if(|(span, [name, _])| span.start == copied && is_capture(name))
+        {
+            captures.insert(name, text);
+            copied = span.end;
+        }
+        let write = |piece| construct(style, piece, &captures);
+        let body = [style.tag, note, &write(style.constructors.suffix)?].concat();
+        unpacked.push_str(&style.arrange(&write(style.constructors.prefix)?, &body, &write(kind)?));
+        check_size(unpacked.len())?;
+    }
+    Ok(unpacked + &code[copied..])
+}
+
+fn is_capture(name: &str) -> bool {
+    name.strip_prefix("Capture").is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+/// Resolves a piece afresh, because this marker's captures go before the variables.
+fn construct(style: &Style, piece: Option<&Variable>, captures: &AHashMap<&str, &str>) -> Result<String> {
+    let Some(Variable { written, .. }) = piece else { return Ok(String::new()) };
+    let value_of = |name: &str| captures.get(name).copied().or_else(|| Some(&*style.variables.get(name)?.value));
+    substitute(written.text(), written.origin(), |reference| Ok(reference.names().find_map(value_of)))
+}
