@@ -29,7 +29,8 @@ impl Layer {
     /// What stands in for `BaseCrysknife.ini`.
     pub fn defaults(context: &mut Context) -> Result<Self> {
         let is_base_repo = context.facts.version >= Some([5, 3, 0]);
-        let text = format!("{}CRYSKNIFE_BASE_REPO={}", include_str!("defaults.ini"), u8::from(is_base_repo));
+        let text =
+            format!("{}\n[Variables]\nCRYSKNIFE_BASE_REPO={}", include_str!("defaults.ini"), u8::from(is_base_repo));
         Ok(Self { rank: Rank::Base, sections: ini::parse(BUILT_IN, &text, context)? })
     }
 

@@ -33,12 +33,12 @@ impl Key {
         let found = KEYS.iter().position(matches);
         if found.is_none() {
             context.warn("unknown-key", origin, key, || {
-                let otherwise = match nearest(origin.section().trim(), ["Variables", "Dependencies"]) {
+                let help = match nearest(origin.section().trim(), ["Variables", "Dependencies"]) {
                     _ if key.starts_with('#') => "a comment starts with `;` or `//`".to_owned(),
-                    Some(title) => format!("did you mean the title `[{title}]`?"),
-                    None => "the rules are SkipIf, RemapIf, RemapTarget and FlattenIf".to_owned(),
+                    Some(title) => suggest(key, KEYS, &format!("did you mean the title `[{title}]`?")),
+                    None => suggest(key, KEYS, "the rules are SkipIf, RemapIf, RemapTarget and FlattenIf"),
                 };
-                (format!("{} is not a rule, so it is ignored", quoted(key)), suggest(key, KEYS, &otherwise))
+                (format!("{} is not a rule, so it is ignored", quoted(key)), help)
             });
         }
         found.map(Self)

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::context::Context;
 use super::ini::{Entry, Section, split};
-use super::origin::Origin;
+use super::origin::{BUILT_IN, Origin};
 use super::paths::Bounds;
 use super::rule::{File, Inheritance, Key, Routed, Rules};
 use super::variables::Variables;
@@ -46,7 +46,7 @@ impl Scopes {
     /// `sections` are the rule sections of all layers, in reading order.
     pub fn new(sections: &[Section], variables: &Variables, context: &mut Context) -> Result<Self> {
         let mut builder = Builder { nodes: vec![Node::default()], drafts: AHashMap::new() };
-        builder.scope("Global", &Origin::named(super::origin::BUILT_IN), context)?;
+        builder.scope("Global", &Origin::named(BUILT_IN), context)?;
         sections.iter().try_for_each(|section| builder.add(section, variables, context))?;
         builder.finish(context)
     }
@@ -73,7 +73,7 @@ impl Scopes {
     /// The deepest node on the way to `path`, and whether it is the whole way.
     fn descend(&self, path: &str) -> (&Node, bool) {
         let mut node = &self.nodes[GLOBAL];
-        for part in path.split('/').filter(|part| !part.is_empty()) {
+        for part in path.split_terminator('/') {
             match node.children.get(part) {
                 Some(&child) => node = &self.nodes[child],
                 None => return (node, false),

@@ -47,7 +47,13 @@ impl Transfer<'_> {
 
     fn collides(&self, other: &Self, how: &str) -> Box<Diagnostic> {
         let reason = format!("{} {how}", quoted(&other.route.source));
-        self.refuse("target-collision", &reason, "skip, rename or remap one of the two")
+        let problem = self.refuse("target-collision", &reason, "skip, rename or remap one of the two");
+        match other.route.decided_by.as_ref().filter(|&rule| Some(rule) != self.route.decided_by.as_ref()) {
+            Some(rule) => {
+                problem.with_related("this rule moves the other file", None, Some(rule.location.clone())).into()
+            }
+            None => problem,
+        }
     }
 }
 

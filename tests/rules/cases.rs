@@ -1,0 +1,50 @@
+//! The recorded cases.
+
+use serde_json::{Map, Value, json};
+
+use crate::support::each_case;
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+#[test]
+fn routes() {
+    each_case("rules", |case, sandbox| {
+        let defines = case["defines"].as_object().unwrap().iter();
+        let defines: Vec<_> = defines.map(|(key, value)| format!("--define={key}={}", text(value))).collect();
+        let mut args = vec!["route", text(&case["plugin"]), "--engine", text(&case["engine"]), "--format", "json"];
+        args.extend(defines.iter().map(String::as_str));
+        if case["error"] == true {
+            sandbox.run(&args).exits(2).says("error[").says("help:");
+            return;
+        }
+        let (found, wanted) = (&sandbox.run(&args).exits(0).rows()[0], &case["expect"]);
+        let files = found["files"].as_array().unwrap();
+        let route =
+            |file: &Value| (format!("{}:{}", text(&file["plugin"]), text(&file["source"])), file["target"].clone());
+        assert_eq!(json!(files.iter().map(route).collect::<Map<_, _>>()), wanted["routes"]);
+        for (name, value) in wanted["variables"].as_object().unwrap() {
+            assert_eq!(&found["variables"][name], value, "{name}");
+        }
+        if let Some(order) = wanted.get("order") {
+            let mut plugins: Vec<_> = files.iter().map(|file| &file["plugin"]).collect();
+            plugins.dedup();
+            assert_eq!(&json!(plugins), order);
+        }
+    });
+}
+
+#[test]
+fn tags() {
+    each_case("retag", |case, sandbox| {
+        let [plugin, engine, direction, code] = ["plugin", "engine", "direction", "text"].map(|key| text(&case[key]));
+        let run =
+            sandbox.run_with_input(&["retag", plugin, "--engine", engine, "--direction", direction], code.as_bytes());
+        if case["error"] == true {
+            run.exits(2).says("error[").says("help:");
+        } else {
+            assert_eq!(run.exits(0).stdout, text(&case["expect"]["text"]));
+        }
+    });
+}
