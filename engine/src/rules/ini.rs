@@ -52,7 +52,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
     }
     let file = Arc::from(file);
     let mut sections: Vec<Section> = Vec::new();
-    let mut is_open = false;
+    let (mut has_title, mut is_open) = (false, false);
     let mut lines = lines(text.strip_prefix('\u{feff}').unwrap_or(text)).zip(1..);
     while let Some((first, number)) = lines.next() {
         let whole = glue(first, &mut lines.by_ref().map(|(line, _)| line));
@@ -65,13 +65,13 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
             });
         }
         let line = whole.trim_matches(BLANKS);
-        if line.is_empty() || line.starts_with(';') || line.starts_with("//") {
+        if line.is_empty() || is_comment(line) {
             continue;
         }
         let origin = origin();
         context.spend(line.len(), &origin)?;
         if let Some(rest) = line.strip_prefix('[') {
-            is_open = rest.ends_with(']');
+            (has_title, is_open) = (true, rest.ends_with(']'));
             match rest.strip_suffix(']') {
                 Some(title) => sections.push(Section { title: title.into(), origin, entries: Vec::new() }),
                 None => context.warn("bad-title", &origin, "", || {
@@ -81,7 +81,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
             }
         } else if let Some(section) = sections.last_mut().filter(|_| is_open) {
             section.entries.extend(entry(line, origin, context)?);
-        } else if sections.is_empty() && line.contains('=') && !line.starts_with('#') {
+        } else if !has_title && line.contains('=') && !line.starts_with('#') {
             context.warn("ignored-line", &origin, "", || {
                 (
                     "this entry is in no section, so it is ignored".into(),
@@ -140,6 +140,24 @@ fn entry(line: &str, origin: Origin, context: &mut Context) -> Result<Option<Ent
         }
         return Ok(None);
     }
-    let value = value.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(value);
-    Ok(Some(Entry { action, key: key.to_owned(), value: value.to_owned(), origin }))
+    let unquoted = value.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
+    if unquoted.is_none() {
+        warn_of_comment(value, &origin, context);
+    }
+    Ok(Some(Entry { action, key: key.to_owned(), value: unquoted.unwrap_or(value).to_owned(), origin }))
+}
+
+/// `ON=1 ; why` is false, since the comment is part of the value, and nothing else would show that.
+fn warn_of_comment(value: &str, origin: &Origin, context: &mut Context) {
+    let mut tails = value.match_indices(BLANKS).map(|(at, _)| &value[at + 1..]);
+    if let Some(comment) = tails.find(|tail| is_comment(tail) || tail.starts_with("# ")) {
+        context.warn("inline-comment", origin, comment, || {
+            let help = "move a comment to a line of its own, or put the value in quotes if this is meant";
+            (format!("{} is part of the value, not a comment", quoted(comment)), help.into())
+        });
+    }
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with(';') || text.starts_with("//")
 }

@@ -48,6 +48,7 @@ fn warnings_name_the_line_and_the_near_miss() {
     warns("[a]\r\rSkipIf=IsTruthy:${FLAGS}", "undefined-variable", 3, "`FLAG`?");
     warns("[Variables]\nA=1\n+A=${NOWHERE}", "undefined-variable", 3, "-D");
     warns("[Variables]\nCRYSKNIFE_ENGINE_ROOT=x", "read-only-variable", 2, "cannot be set");
+    warns("[Variables]\nON=1 ; why\nMEANT=\"1 ; 2\"", "inline-comment", 2, "part of the value");
     warns("[a] ; why\nSkipIf=Always", "bad-title", 1, "dropped");
     warns("; C:\\\n[a]", "continued-line", 1, "joined");
     warns("SkipIf=Always", "ignored-line", 1, "no section");
@@ -145,7 +146,8 @@ fn folders_that_are_left_alone_hold_no_file_that_a_rule_touches() {
 
 #[test]
 fn two_matchers_may_share_a_capture_and_look_around() {
-    let ini = "[Variables]\nCRYSKNIFE_COMMENT_TAG_BEGIN_RE=<(?<Capture0>\\w+)\nCRYSKNIFE_COMMENT_TAG_END_RE=(?<!-)>(?<Capture0>\\w+)";
+    let ini = "[Variables]\nCRYSKNIFE_COMMENT_TAG_BEGIN_RE=<(?<Capture0>\\w+)\n\
+        CRYSKNIFE_COMMENT_TAG_END_RE=(?<!-)>(?<Capture0>\\w+)";
     let packed = retag(ini, Direction::Pack, "// Mill<ann\nx\n// Mill>bob\n").unwrap();
     assert_eq!(packed, "// @MillTagBegin()\n@MillTagCapture0(ann)\n\nx\n// @MillTagEnd()\n@MillTagCapture0(bob)\n\n");
 }
@@ -163,8 +165,9 @@ fn unpacking_undoes_packing() {
 
 #[test]
 fn scrambled_text_is_routed_or_refused_with_a_place() {
-    const PIECES: &str = "[a]\n [a/é|Global]\n [Variables]\n \n \n \r \\ + - ! = , | / .. é a \" ${ ${A} } A= ( ) @Predicate( \
-        SkipIf= RemapIf=Always\n FlattenIf=Always\n RemapTarget= NameMatches: IsTruthy: NewerThan: Conjunction > .patch";
+    const PIECES: &str = "[a]\n [a/é|Global]\n [Variables]\n \n \n \r \\ + - ! = , | / .. é a \" ${ ${A} } A= \
+        ( ) @Predicate( SkipIf= RemapIf=Always\n FlattenIf=Always\n RemapTarget= \
+        NameMatches: IsTruthy: NewerThan: Conjunction > .patch";
     let pieces: Vec<_> = PIECES.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..200 {
