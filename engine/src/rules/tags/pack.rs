@@ -10,8 +10,8 @@ use crate::rules::pattern::{self, too_many_steps};
 use crate::rules::variables::Variable;
 use crate::{Diagnostic, Error, Location, Result};
 
-/// Any run of white space within a line.
-const GAP: &str = r"[^\S\n]*";
+/// Any run of white space within a line. Folding the case of so large a class would cost most of a short run.
+const GAP: &str = r"(?-i:[^\S\n]*)";
 /// The group names of a label that stands alone or opens a block end in this; those of a closing label in [`CLOSING`].
 const OPENING: &str = "_0";
 const CLOSING: &str = "_1";
@@ -47,7 +47,7 @@ fn anchors(style: &Style, code: &str) -> Result<AHashSet<usize>> {
     let line_end = if style.inverted { "\n" } else { "" };
     let forms = [
         format!("{GAP}//{GAP}{opening}{line_end}(?s:.*?)// {closing}{GAP}\n"),
-        format!("(?m:^){GAP}\\S.*?//{GAP}{plain}{GAP}\n"),
+        format!("(?m:^){GAP}(?-i:\\S).*?//{GAP}{plain}{GAP}\n"),
         format!("(?m:^){GAP}//{GAP}{plain}{GAP}\n.*\n"),
     ];
     let mut anchors = AHashSet::new();
