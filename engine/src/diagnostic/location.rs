@@ -97,6 +97,12 @@ impl<'a> SourceText<'a> {
         self.text
     }
 
+    /// Where `part` lies in the text, if it is a slice of it. Parsed keys and strings without escapes are.
+    pub fn span_of(&self, part: &str) -> Option<Range<usize>> {
+        let start = part.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?;
+        (start + part.len() <= self.text.len()).then(|| start..start + part.len())
+    }
+
     /// Locates a span of bytes. Only its first line is underlined. Lines end in LF, CRLF or CR.
     pub fn locate(&self, file: impl Into<String>, span: Range<usize>) -> Location {
         let start = self.text.floor_char_boundary(span.start);

@@ -61,6 +61,9 @@ pub struct Diagnostic {
     /// The file that an edit was aimed at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+    /// A phrase that all diagnostics with one root cause share, such as an absent mod. Use it to group them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// The other parties.
     pub related: Vec<Related>,
 }
@@ -90,6 +93,7 @@ impl Diagnostic {
             mod_id: None,
             location: None,
             target: None,
+            cause: None,
             related: Vec::new(),
         }
     }
@@ -137,6 +141,11 @@ impl Diagnostic {
 
     pub(crate) fn with_target(mut self, target: impl Into<String>) -> Self {
         self.target = Some(target.into());
+        self
+    }
+
+    pub(crate) fn with_cause(mut self, cause: impl Into<String>) -> Self {
+        self.cause = Some(cause.into());
         self
     }
 

@@ -1,0 +1,213 @@
+//! A document under edit: every change passes through here, is held to the limits and is shown to the observer.
+
+use bumpalo::Bump;
+
+use super::obstacle::{Obstacle, place};
+use super::operation::{self, differs_only_slightly};
+use super::pointer::{self, Pointer};
+use super::{Effect, Field, Op, Operation, Outcome, Remark};
+use crate::json::{MAX_DEPTH, Step, Value};
+
+/// The nesting that edits may create. It bounds every recursion over a tree.
+pub const MAX_EDITED_DEPTH: usize = 256;
+/// The bytes that edits may add to one document. Copying a value into itself doubles it each time.
+pub const MAX_GROWTH: usize = 128 << 20;
+/// What a value weighs towards [`MAX_GROWTH`] besides its text and its indentation.
+const NODE_WEIGHT: usize = 16;
+
+/// Watches a document change. `()` watches nothing and costs nothing.
+pub trait Observer<'a> {
+    /// A query has matched these places, and none of them is edited yet.
+    fn matched(&mut self, _matches: &[Vec<Step<'a>>]) {}
+}
+
+impl Observer<'_> for () {}
+
+pub struct Editor<'a, O> {
+    pub root: Value<'a>,
+    pub arena: &'a Bump,
+    pub observer: O,
+    growth_left: usize,
+    /// Something was put deeper than the parser reads, and may still be there.
+    may_be_deep: bool,
+}
+
+/// An array whose elements an operation moved.
+#[derive(Clone, Copy, Debug)]
+pub enum Shift<'p, 'a> {
+    Inserted { array: Pointer<'p, 'a>, index: usize, count: usize },
+    Removed { array: Pointer<'p, 'a>, index: usize },
+}
+
+impl<'p, 'a> Shift<'p, 'a> {
+    fn of(path: Pointer<'p, 'a>, effect: &Effect) -> Option<Self> {
+        let (_, array) = path.split_last()?;
+        match *effect {
+            Effect::Inserted { index, count } => Some(Self::Inserted { array, index, count }),
+            Effect::Removed { index: Some(index), .. } => Some(Self::Removed { array, index }),
+            _ => None,
+        }
+    }
+}
+
+/// In order: the shift at the path, and for a move the one at its source.
+pub type Shifts<'p, 'a> = [Option<Shift<'p, 'a>>; 2];
+
+impl<'a, O: Observer<'a>> Editor<'a, O> {
+    pub fn new(arena: &'a Bump, root: Value<'a>, observer: O) -> Self {
+        Self { root, arena, observer, growth_left: MAX_GROWTH, may_be_deep: false }
+    }
+
+    /// The bytes that edits have added so far.
+    pub fn growth(&self) -> usize {
+        MAX_GROWTH - self.growth_left
+    }
+
+    /// Whether the parser would refuse the document as it now stands.
+    pub(super) fn is_too_deep_to_read(&mut self) -> bool {
+        self.may_be_deep = self.may_be_deep && self.root.depth() > MAX_DEPTH;
+        self.may_be_deep
+    }
+
+    /// Runs one operation and counts it. A failure changes nothing.
+    pub(super) fn perform<'p>(&mut self, operation: &Operation<'p, 'a>, outcome: &mut Outcome) -> Shifts<'p, 'a> {
+        match self.attempt(operation, outcome) {
+            Ok(shifts) => {
+                outcome.applied += 1;
+                shifts
+            }
+            Err(obstacle) => {
+                outcome.fail(obstacle.describe(&self.root, operation));
+                [None, None]
+            }
+        }
+    }
+
+    /// Overwrites a value that is known to exist, the root included, with a scalar.
+    pub(super) fn overwrite(&mut self, path: Pointer<'_, 'a>, value: Value<'a>) {
+        if let Some(old) = pointer::find_mut(&mut self.root, path) {
+            *old = value;
+        }
+    }
+
+    fn attempt<'p>(
+        &mut self,
+        operation: &Operation<'p, 'a>,
+        outcome: &mut Outcome,
+    ) -> Result<Shifts<'p, 'a>, Obstacle> {
+        let Operation { op, path, from, .. } = *operation;
+        if op == Op::Remove {
+            return Ok([Shift::of(path, &operation::remove(&mut self.root, path)?), None]);
+        }
+        let (value, weight) = self.incoming(operation)?;
+        let float = matches!(value, Value::Float(_)).then(|| value.clone());
+        let effect = match op {
+            Op::Replace => operation::replace(&mut self.root, path, value),
+            Op::Copy | Op::Move => operation::add(&mut self.root, Op::AddMerge, path, value),
+            _ => operation::add(&mut self.root, op, path, value),
+        }?;
+        self.growth_left -= weight;
+        warn_of_surprises(operation, &effect, float.as_ref(), outcome);
+        let shift = Shift::of(path, &effect);
+        let Some(from) = from.filter(|_| op == Op::Move) else { return Ok([shift, None]) };
+        let source = self.follow(from, shift).inspect(|_| outcome.warn(move_shift())).unwrap_or(from);
+        // A merge into an ancestor can overwrite the source, which leaves nothing to delete.
+        let removal = operation::remove(&mut self.root, source).ok();
+        Ok([shift, removal.and_then(|effect| Shift::of(source, &effect))])
+    }
+
+    /// The value that an operation puts in, and how much it grows the document.
+    fn incoming(&mut self, operation: &Operation<'_, 'a>) -> Result<(Value<'a>, usize), Obstacle> {
+        let Operation { op, path, from, value } = *operation;
+        let value = if op.has_source() {
+            let from = from.ok_or(Obstacle::NoFromPath)?;
+            let source = pointer::find(&self.root, from).ok_or(Obstacle::NoSource)?;
+            if op == Op::Move && !path.is_empty() && pointer::spell(path).starts_with(&pointer::spell(from)) {
+                return Err(Obstacle::MoveIntoItself);
+            }
+            source
+        } else {
+            value.ok_or(Obstacle::NoValue)?
+        };
+        let allowance = if op == Op::Move { usize::MAX } else { self.growth_left };
+        let mut left = allowance;
+        let Some(depth) = measure(value, path.len(), &mut left) else {
+            // Refusing everything from here on keeps a thousand more copies from each measuring the whole tree.
+            self.growth_left = 0;
+            return Err(Obstacle::TooLarge);
+        };
+        if path.len() + depth > MAX_EDITED_DEPTH {
+            return Err(Obstacle::TooDeep);
+        }
+        self.may_be_deep |= path.len() + depth > MAX_DEPTH;
+        Ok((value.clone(), if op == Op::Move { 0 } else { allowance - left }))
+    }
+
+    /// Where `source` is after an insertion, if that moved it.
+    fn follow(&self, source: Pointer<'_, 'a>, shift: Option<Shift<'_, 'a>>) -> Option<Pointer<'a, 'a>> {
+        let Shift::Inserted { array, index, count } = shift? else { return None };
+        let position = pointer::index(source.get(array.len())?).filter(|&position| position >= index)?;
+        // `01` and `1` name one element, so the arrays are compared rather than their pointers.
+        let same_array =
+            std::ptr::eq(pointer::find(&self.root, array)?, pointer::find(&self.root, &source[..array.len()])?);
+        same_array.then(|| {
+            let moved = self.arena.alloc_slice_copy(source);
+            moved[array.len()] = self.arena.alloc_str(itoa::Buffer::new().format(position + count));
+            &*moved
+        })
+    }
+}
+
+/// Takes a value's weight from `allowance` and returns its depth, or `None` as soon as the allowance is spent.
+fn measure(value: &Value, level: usize, allowance: &mut usize) -> Option<usize> {
+    let text = match value {
+        Value::String(text) | Value::Integer(text) | Value::Float(text) => text.len(),
+        _ => 0,
+    };
+    *allowance = allowance.checked_sub(NODE_WEIGHT + level + text)?;
+    if let Some(elements) = value.as_array() {
+        return elements
+            .iter()
+            .try_fold(1, |depth, element| Some(depth.max(1 + measure(element, level + 1, allowance)?)));
+    }
+    value.as_object().map_or(Some(0), |object| {
+        object.iter().try_fold(1, |depth, member| {
+            *allowance = allowance.checked_sub(member.key.len())?;
+            Some(depth.max(1 + measure(&member.value, level + 1, allowance)?))
+        })
+    })
+}
+
+fn warn_of_surprises(operation: &Operation, effect: &Effect, float: Option<&Value>, outcome: &mut Outcome) {
+    let tiny_float = match (effect, float) {
+        (Effect::Set { old: Some(old) }, Some(new)) => differs_only_slightly(old, new),
+        (Effect::Merged { tiny_float }, _) => *tiny_float,
+        _ => false,
+    };
+    if tiny_float {
+        outcome.warn(Remark::warning(
+            "tiny-float",
+            Field::Value,
+            "the new number is so close to the old one that the game would keep the old; packmill writes it",
+            "`remove` the key first and then `add` it, if the difference matters",
+        ));
+    }
+    if matches!(effect, Effect::Ignored) {
+        let loss = if operation.op == Op::Move { ", and the moved value is lost" } else { "" };
+        outcome.warn(Remark::warning(
+            "merge-ignored",
+            Field::Path,
+            format!("{} is an object, so merging anything else into it changes nothing{loss}", place(operation.path)),
+            "give an object to merge, or use `replace` to put something else there",
+        ));
+    }
+}
+
+fn move_shift() -> Remark {
+    Remark::warning(
+        "move-shift",
+        Field::FromPath,
+        "the insertion shifts the source, so the game would delete its neighbour; packmill deletes the source",
+        "use `copy`, then `remove` the source at its new index",
+    )
+}

@@ -1,0 +1,157 @@
+//! Why an operation failed, and how to say so to its author.
+
+use super::editor::{MAX_EDITED_DEPTH, MAX_GROWTH};
+use super::pointer::{self, Pointer};
+use super::{Field, Operation, Remark};
+use crate::diagnostic::nearest;
+use crate::json::{Object, Value};
+
+const KEYS_LISTED: usize = 8;
+/// Bounds the cost of a failure in a language file, which has tens of thousands of keys.
+const KEYS_SEARCHED: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Root,
+    NoValue,
+    NoFromPath,
+    NoPath,
+    NoSource,
+    EachOfNoArray,
+    EachAtKey,
+    IndexInNoArray,
+    KeyInNoObject,
+    MergeIntoArray,
+    MoveIntoItself,
+    TooDeep,
+    TooLarge,
+}
+
+impl Obstacle {
+    #[cold]
+    pub fn describe(self, root: &Value, operation: &Operation) -> Remark {
+        let (op, path) = (operation.op.name(), operation.path);
+        let (last, parent) = path.split_last().map_or(("", path), |(last, parent)| (*last, parent));
+        let parent_kind = pointer::find(root, parent).map_or("missing", Value::kind);
+        let wrong_kind = |field, message: String, help: &str| Remark::error("wrong-kind", field, message, help);
+        match self {
+            Self::Root => Remark::error(
+                "root-path",
+                Field::Path,
+                format!("the path names the whole file, which `{op}` cannot change"),
+                "start the path with a slash and name a key; a JPath (`$…`) needs the Patch Wars loader",
+            ),
+            Self::NoValue => {
+                Remark::error("missing-field", Field::Entry, format!("`{op}` needs a `value`"), "add a `value`")
+            }
+            Self::NoFromPath => Remark::error(
+                "missing-field",
+                Field::Entry,
+                format!("`{op}` needs a `fromPath`; without one the game stops patching altogether"),
+                "name the source in `fromPath` (`from` is not read)",
+            ),
+            Self::NoPath => path_not_found(root, path, Field::Path),
+            Self::NoSource => path_not_found(root, operation.from.unwrap_or_default(), Field::FromPath),
+            Self::EachOfNoArray => wrong_kind(
+                Field::Value,
+                format!("`addeach` needs an array as its value, not {}", operation.value.map_or("", Value::kind)),
+                "put [ ] around the value, or use `add` for one element or `addmerge` for several keys",
+            ),
+            Self::EachAtKey => match pointer::find(root, path) {
+                Some(found) if found.as_array().is_none() => wrong_kind(
+                    Field::Path,
+                    format!("`addeach` needs an array, but {} is {}", place(path), found.kind()),
+                    "use `addmerge` with an object as its value to add several keys",
+                ),
+                _ => wrong_kind(
+                    Field::Path,
+                    format!("`addeach` needs a position in an array, but {} ends in a key", place(path)),
+                    "end the path in `/-` to append, or use `addmerge`, which also creates the array",
+                ),
+            },
+            Self::IndexInNoArray => wrong_kind(
+                Field::Path,
+                format!("`{last}` is a position in an array, but {} is {parent_kind}", place(parent)),
+                "name a key instead, or use `addmerge` on the parent with an object as its value",
+            ),
+            Self::KeyInNoObject => wrong_kind(
+                Field::Path,
+                format!("`{last}` is a key of an object, but {} is {parent_kind}", place(parent)),
+                "in an array, use an index or `-` for the end; otherwise replace the parent whole",
+            ),
+            Self::MergeIntoArray => wrong_kind(
+                Field::Path,
+                format!("{} is an array, so `{op}` can merge only an array into it", place(path)),
+                "put [ ] around the value, or end the path in `/-` to append one element",
+            ),
+            Self::MoveIntoItself => Remark::error(
+                "move-prefix",
+                Field::Path,
+                format!("the game refuses this move, because {} starts with the text of `fromPath`", place(path)),
+                "use `copy` and then `remove`",
+            ),
+            Self::TooDeep => Remark::error(
+                "limit",
+                Field::Path,
+                format!("this would nest the file more than {MAX_EDITED_DEPTH} levels deep"),
+                "look for a `copy` of a value into itself",
+            ),
+            Self::TooLarge => Remark::error(
+                "limit",
+                Field::Path,
+                format!("edits have grown this file by more than {} MiB", MAX_GROWTH >> 20),
+                "look for a `copy` of a value into itself",
+            ),
+        }
+    }
+}
+
+pub(super) fn place(pointer: Pointer) -> String {
+    if pointer.is_empty() { "the top of the file".to_owned() } else { pointer::spell(pointer) }
+}
+
+fn path_not_found(root: &Value, path: Pointer, field: Field) -> Remark {
+    let (mut found, mut depth) = (root, 0);
+    while let Some(child) = path.get(depth).and_then(|piece| pointer::child(found, piece)) {
+        (found, depth) = (child, depth + 1);
+    }
+    let (reached, piece) = (place(&path[..depth]), path.get(depth).copied().unwrap_or_default());
+    let (problem, help) = if let Some(object) = found.as_object() {
+        (format!("has no key `{piece}`; {}", list_keys(object)), key_help(object, piece))
+    } else if let Some(elements) = found.as_array() {
+        let help = match piece {
+            "-" => "`-` can only end the path of an add; use the element's index",
+            _ if pointer::index(piece).is_some() => "indexes start at 0; to append, end the path in `/-`",
+            _ => "use the element's index, counted from 0",
+        };
+        (format!("is an array of length {} and has no element `{piece}`", elements.len()), help.to_owned())
+    } else {
+        (
+            format!("is {} and has no `{piece}` inside", found.kind()),
+            "shorten the path and replace that value".to_owned(),
+        )
+    };
+    Remark::error("path-not-found", field, format!("{reached} {problem}"), help)
+}
+
+fn list_keys(object: Object) -> String {
+    let keys = object.iter().take(KEYS_LISTED).map(|member| member.key).collect::<Vec<_>>().join(", ");
+    match object.len() {
+        0 => "it is empty".to_owned(),
+        1..=KEYS_LISTED => format!("it has {keys}"),
+        count => format!("it has {keys} and {} more", count - KEYS_LISTED),
+    }
+}
+
+fn key_help(object: Object, piece: &str) -> String {
+    let keys = || object.iter().take(KEYS_SEARCHED).map(|member| member.key);
+    // The game's files move between `drops` and `dropsByType` from one version to the next.
+    let stem = |key: &str| key.to_lowercase().trim_end_matches("bytype").to_owned();
+    let wanted = stem(piece);
+    match keys().find(|key| stem(key) == wanted).or_else(|| nearest(piece, keys())) {
+        Some(key) => format!("did you mean `{key}`?"),
+        None => "correct the path for this version of the file; to create missing keys, `addmerge` an object into \
+                 the last one that exists"
+            .to_owned(),
+    }
+}

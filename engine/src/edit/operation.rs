@@ -1,0 +1,146 @@
+//! The seven operations on a tree.
+
+use super::obstacle::Obstacle;
+use super::pointer::{self, Pointer};
+use crate::json::{Number, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Add,
+    AddEach,
+    Remove,
+    Replace,
+    Copy,
+    Move,
+    AddMerge,
+}
+
+impl Op {
+    /// In the order of their numbers, which patch files may use in place of names.
+    pub const ALL: [Self; 7] =
+        [Self::Add, Self::AddEach, Self::Remove, Self::Replace, Self::Copy, Self::Move, Self::AddMerge];
+    pub const NAMES: [&str; 7] = ["add", "addeach", "remove", "replace", "copy", "move", "addmerge"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn has_source(self) -> bool {
+        matches!(self, Self::Copy | Self::Move)
+    }
+}
+
+/// One operation at one place. A patch with a query makes one for each match.
+#[derive(Clone, Copy, Debug)]
+pub struct Operation<'p, 'a> {
+    pub op: Op,
+    pub path: Pointer<'p, 'a>,
+    pub from: Option<Pointer<'p, 'a>>,
+    pub value: Option<&'p Value<'a>>,
+}
+
+/// What happened at an operation's `path`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect<'a> {
+    /// A key or an element now holds the value. `old` is `None` for a new key.
+    Set { old: Option<Value<'a>> },
+    /// Elements went into the array that is the path's parent.
+    Inserted { index: usize, count: usize },
+    /// The value was merged into the object there, or its elements appended to the array there.
+    Merged { tiny_float: bool },
+    /// The game ignores merging anything but an object into an object.
+    Ignored,
+    /// `index` is set for an array's element.
+    Removed { old: Value<'a>, index: Option<usize> },
+}
+
+/// Puts `value` at `path` as `add`, `addeach` or `addmerge` does.
+pub(super) fn add<'a>(
+    root: &mut Value<'a>,
+    op: Op,
+    path: Pointer<'_, 'a>,
+    value: Value<'a>,
+) -> Result<Effect<'a>, Obstacle> {
+    let (&last, parent) = path.split_last().ok_or(Obstacle::Root)?;
+    let parent = pointer::find_mut(root, parent).ok_or(Obstacle::NoPath)?;
+    let elements = match op {
+        Op::AddEach => Some(value.as_array().ok_or(Obstacle::EachOfNoArray)?),
+        _ => None,
+    };
+    let position = pointer::int_like(last);
+    if position.is_some() || last == "-" {
+        let array = parent.array_mut().ok_or(Obstacle::IndexInNoArray)?;
+        let count = elements.map_or(1, <[_]>::len);
+        let index = match position {
+            Some(index) if count > 0 => {
+                usize::try_from(index).ok().filter(|&index| index <= array.len()).ok_or(Obstacle::NoPath)?
+            }
+            _ => array.len(),
+        };
+        match elements {
+            Some(elements) => drop(array.splice(index..index, elements.iter().cloned())),
+            None => array.insert(index, value),
+        }
+        return Ok(Effect::Inserted { index, count });
+    }
+    if op == Op::AddEach {
+        return Err(Obstacle::EachAtKey);
+    }
+    let object = parent.object_mut().ok_or(Obstacle::KeyInNoObject)?;
+    match object.get_mut(last).filter(|_| op == Op::AddMerge) {
+        Some(old) if old.as_array().is_some() && value.as_array().is_none() => Err(Obstacle::MergeIntoArray),
+        Some(old) if old.as_object().is_some() && value.as_object().is_none() => Ok(Effect::Ignored),
+        Some(old) if old.as_array().is_some() || old.as_object().is_some() => {
+            Ok(Effect::Merged { tiny_float: merge(old, &value) })
+        }
+        _ => Ok(Effect::Set { old: object.insert(last, value) }),
+    }
+}
+
+/// Returns whether it overwrote a float with one that the game takes for the same.
+fn merge<'a>(target: &mut Value<'a>, value: &Value<'a>) -> bool {
+    if let Some(members) = value.as_object()
+        && let Some(object) = target.object_mut()
+    {
+        return members.iter().fold(false, |tiny_float, member| match object.get_mut(member.key) {
+            Some(old) => merge(old, &member.value) | tiny_float,
+            None => {
+                object.insert(member.key, member.value.clone());
+                tiny_float
+            }
+        });
+    }
+    if let Some(elements) = value.as_array()
+        && let Some(array) = target.array_mut()
+    {
+        array.extend_from_slice(elements);
+        return false;
+    }
+    !matches!(value, Value::Null) && differs_only_slightly(&std::mem::replace(target, value.clone()), value)
+}
+
+/// Two floats that differ, but by so little that the game would not bother to write the new one.
+pub(super) fn differs_only_slightly(old: &Value, new: &Value) -> bool {
+    let (Value::Float(_), Value::Float(_)) = (old, new) else { return false };
+    let (Some(Number::Float(a)), Some(Number::Float(b))) = (old.as_number(), new.as_number()) else { return false };
+    a != b && (a - b).abs() < (a.abs() + b.abs() + 10.0) * f64::EPSILON
+}
+
+pub(super) fn replace<'a>(root: &mut Value<'a>, path: Pointer, value: Value<'a>) -> Result<Effect<'a>, Obstacle> {
+    if path.is_empty() {
+        return Err(Obstacle::Root);
+    }
+    let old = pointer::find_mut(root, path).ok_or(Obstacle::NoPath)?;
+    Ok(Effect::Set { old: Some(std::mem::replace(old, value)) })
+}
+
+pub(super) fn remove<'a>(root: &mut Value<'a>, path: Pointer) -> Result<Effect<'a>, Obstacle> {
+    let (&last, parent) = path.split_last().ok_or(Obstacle::Root)?;
+    let parent = pointer::find_mut(root, parent).ok_or(Obstacle::NoPath)?;
+    if let Some(array) = parent.array_mut() {
+        let index = pointer::index(last).filter(|&index| index < array.len()).ok_or(Obstacle::NoPath)?;
+        return Ok(Effect::Removed { old: array.remove(index), index: Some(index) });
+    }
+    let old = parent.object_mut().and_then(|object| object.remove(last)).ok_or(Obstacle::NoPath)?;
+    Ok(Effect::Removed { old, index: None })
+}

@@ -1,0 +1,71 @@
+//! What became of one edit on one file.
+
+use crate::diagnostic::Severity;
+
+/// A query can fail at a million matches; all are counted, but only this many are described.
+const MAX_REMARKS: usize = 100;
+
+/// The part of an edit that a remark underlines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Entry,
+    Op,
+    File,
+    Path,
+    FromPath,
+    Value,
+    Condition,
+    DependsOn,
+}
+
+impl Field {
+    pub const COUNT: usize = Self::DependsOn as usize + 1;
+}
+
+/// A problem with an edit, which the pack turns into a diagnostic by adding the mod and the place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub severity: Severity,
+    pub code: &'static str,
+    pub field: Field,
+    pub message: String,
+    pub help: String,
+}
+
+impl Remark {
+    pub fn error(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, code, field, message: message.into(), help: help.into() }
+    }
+
+    pub fn warning(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, field, message, help) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// Operations that succeeded, whether or not they changed anything.
+    pub applied: usize,
+    pub failed: usize,
+    pub remarks: Vec<Remark>,
+}
+
+impl Outcome {
+    pub fn failure(remark: Remark) -> Self {
+        Self { applied: 0, failed: 1, remarks: vec![remark] }
+    }
+
+    pub fn fail(&mut self, remark: Remark) {
+        self.failed += 1;
+        if self.failed <= MAX_REMARKS {
+            self.remarks.push(remark);
+        }
+    }
+
+    /// Keeps the first warning of each code.
+    pub fn warn(&mut self, remark: Remark) {
+        if self.remarks.iter().all(|earlier| earlier.code != remark.code) {
+            self.remarks.push(remark);
+        }
+    }
+}

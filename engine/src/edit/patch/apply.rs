@@ -1,0 +1,176 @@
+//! Applies one patch to one document.
+
+use super::waiting::Waiting;
+use super::{Patch, Path, Query};
+use crate::edit::{Editor, Field, Observer, Op, Operation, Outcome, Remark, pointer};
+use crate::json::{self, MAX_DEPTH, Step, Value};
+
+/// `value` is the patch's own, or the world setting that stands in for it.
+pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, patch: &Patch<'a>, value: Option<&Value<'a>>) -> Outcome {
+    let mut outcome = Outcome::default();
+    if let Err(remark) = run(editor, patch, value, &mut outcome) {
+        outcome.fail(remark);
+    }
+    outcome
+}
+
+fn run<'a>(
+    editor: &mut Editor<'a, impl Observer<'a>>,
+    patch: &Patch<'a>,
+    value: Option<&Value<'a>>,
+    outcome: &mut Outcome,
+) -> Result<(), Remark> {
+    if patch.patch_wars && editor.is_too_deep_to_read() {
+        let message =
+            format!("earlier patches nested the file beyond {MAX_DEPTH} levels, so Patch Wars cannot read it");
+        return Err(Remark::error("unreadable-target", Field::File, message, "mend the patch that nests it so deeply"));
+    }
+    let op = patch.op.map_err(|number| {
+        let help = format!("use one of {}", Op::NAMES.join(", "));
+        Remark::error(
+            "unknown-op",
+            Field::Op,
+            format!("there is no operation {number}; the game would do nothing"),
+            help,
+        )
+    })?;
+    let operation = Operation { op, path: &[], from: patch.from, value };
+    match &patch.path {
+        None => {
+            let message = "the patch has no `path`; the game's own loader stops patching altogether on that";
+            return Err(Remark::error("missing-field", Field::Path, message, "add a `path`, such as \"/code\""));
+        }
+        Some(Path::Pointer(path)) => {
+            editor.perform(&Operation { path, ..operation }, outcome);
+            warn_of_lost_start(patch.path_text, Field::Path, outcome);
+        }
+        Some(Path::Query(query)) => apply_to_matches(editor, query, operation, outcome)?,
+    }
+    if op.has_source() {
+        warn_of_lost_start(patch.from_text, Field::FromPath, outcome);
+    }
+    Ok(())
+}
+
+fn warn_of_lost_start(pointer: Option<&str>, field: Field, outcome: &mut Outcome) {
+    let Some(text) = pointer.filter(|text| !text.is_empty() && !text.starts_with(['/', '$'])) else { return };
+    let message =
+        format!("the pointer does not start with a slash, so `{}` is ignored", text.split('/').next().unwrap_or(text));
+    outcome.warn(Remark::warning("no-leading-slash", field, message, format!("write \"/{text}\"")));
+}
+
+fn apply_to_matches<'a>(
+    editor: &mut Editor<'a, impl Observer<'a>>,
+    query: &Query<'a>,
+    operation: Operation<'_, 'a>,
+    outcome: &mut Outcome,
+) -> Result<(), Remark> {
+    let matches = find_matches(editor, query)?;
+    let mut waiting = Waiting::new(&matches);
+    let mut first_container: Option<String> = None;
+    for (number, original) in matches.iter().enumerate() {
+        let Some(steps) = waiting.current(number) else {
+            let message =
+                format!("{} was removed by an earlier match of the same query", json::spell_pointer(original));
+            outcome.fail(Remark::error(
+                "match-gone",
+                Field::Path,
+                message,
+                "narrow the query to the outermost matches",
+            ));
+            outcome.warn(Surprise::IndexShift.remark());
+            continue;
+        };
+        let text = pointer::spell_steps(&steps) + query.append;
+        let surprises = [
+            (steps != *original, Surprise::IndexShift),
+            (waiting.is_repeat(number), Surprise::RepeatedMatch),
+            (steps.is_empty(), Surprise::RootMatch),
+            (steps.iter().any(needs_escape), Surprise::KeyEscape),
+            (!query.append.is_empty() && !query.append.starts_with('/'), Surprise::AppendToKey),
+            (
+                number + 1 < matches.len() && first_container.as_ref().is_some_and(|first| text.starts_with(first)),
+                Surprise::SharedValue,
+            ),
+        ];
+        surprises.into_iter().filter(|(holds, _)| *holds).for_each(|(_, surprise)| outcome.warn(surprise.remark()));
+        let path = pointer::parse(editor.arena, editor.arena.alloc_str(&text));
+        let shifts = editor.perform(&Operation { path, ..operation }, outcome);
+        shifts.into_iter().flatten().for_each(|shift| waiting.shift(shift));
+        if outcome.applied == 1 && first_container.is_none() && operation.value.is_some_and(|value| value.depth() > 0) {
+            first_container = Some(text + "/");
+        }
+    }
+    Ok(())
+}
+
+fn find_matches<'a>(
+    editor: &mut Editor<'a, impl Observer<'a>>,
+    query: &Query<'a>,
+) -> Result<Vec<Vec<Step<'a>>>, Remark> {
+    let found = query.program.as_ref().map_err(Clone::clone).and_then(|program| program.select(&editor.root));
+    let found = found.map_err(|error| Remark::error("bad-query", Field::Path, error.message, error.help))?;
+    let matches: Vec<_> = (0..found.len()).map(|at| found.steps(at)).collect();
+    if matches.is_empty() {
+        let help = "try it on the file with `packmill query`";
+        return Err(Remark::error("no-match", Field::Path, "the query matches nothing", help));
+    }
+    editor.observer.matched(&matches);
+    if matches.len() > 1 && !query.multiple {
+        let message = format!("the query matches {} places, but the patch allows only one", matches.len());
+        return Err(Remark::error("many-matches", Field::Path, message, "narrow it, or add `patchMultiple: true`"));
+    }
+    Ok(matches)
+}
+
+fn needs_escape(step: &Step) -> bool {
+    matches!(*step, Step::Key(key) if key.contains('/') || (key.contains(['%', '~']) && pointer::decode(key) != key))
+}
+
+/// Where Patch Wars does something else than packmill, or something that few authors mean.
+#[derive(Clone, Copy)]
+enum Surprise {
+    IndexShift,
+    KeyEscape,
+    RootMatch,
+    SharedValue,
+    RepeatedMatch,
+    AppendToKey,
+}
+
+impl Surprise {
+    fn remark(self) -> Remark {
+        const BAKE: &str = "bake the pack, so that the game gets packmill's result";
+        let (code, message, help) = match self {
+            Self::IndexShift => (
+                "index-shift",
+                "an earlier match moved this one; packmill follows it, but Patch Wars would use its old index",
+                "make the query give the elements last first, as `[::-1]` does, or bake the pack",
+            ),
+            Self::KeyEscape => (
+                "key-escape",
+                "a matched key holds `/`, `~` or `%`; packmill patches it, but Patch Wars would miss it",
+                "use a pointer in which that key is escaped",
+            ),
+            Self::RootMatch => (
+                "root-match",
+                "the query matches the whole file, which Patch Wars would take for a key named \"\"",
+                "use a pointer in place of the query",
+            ),
+            Self::SharedValue => (
+                "shared-value",
+                "a match lies inside the first inserted value; Patch Wars would pass that change on to the rest",
+                BAKE,
+            ),
+            Self::RepeatedMatch => {
+                ("repeated-match", "the query matches one place twice, so it is patched twice", "narrow the query")
+            }
+            Self::AppendToKey => (
+                "no-leading-slash",
+                "`pathAppend` does not start with a slash, so it lengthens the matched key",
+                "start it with a slash to reach inside the match",
+            ),
+        };
+        Remark::warning(code, Field::Path, message, help)
+    }
+}
