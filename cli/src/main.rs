@@ -41,11 +41,12 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut console = Console::new(&cli.console);
-    let result = start_threads(cli.threads).and_then(|()| match cli.command {
-        Command::Pack(command) => command.run(&mut console),
-        Command::Rules(command) => command.run(&mut console),
-        Command::Cards(command) => command.run(&mut console),
-    });
+    let result = match cli.command {
+        // A manifest may name the number of threads, so these start them themselves.
+        Command::Pack(command) => command.run(&mut console, cli.threads),
+        Command::Rules(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
+        Command::Cards(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
+    };
     console.finish(result)
 }
 

@@ -1,5 +1,7 @@
 //! Where output goes: results to stdout, diagnostics to stderr, or both as JSON lines to stdout.
 
+mod digest;
+mod progress;
 mod render;
 mod text;
 
@@ -10,7 +12,8 @@ use anstream::ColorChoice;
 use packmill::{Diagnostic, Severity};
 use serde::Serialize;
 
-pub use text::{count, printable};
+pub use progress::with_progress;
+pub use text::{count, elapsed, printable};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "General")]
@@ -113,10 +116,28 @@ impl Console {
             if self.json_diagnostics {
                 self.json_line(diagnostic)?;
             } else if !self.quiet || diagnostic.severity == Severity::Error {
-                self.stderr(&format!("{}\n", render::diagnostic(diagnostic)));
+                self.stderr(&render::diagnostic(diagnostic));
             }
         }
         Ok(())
+    }
+
+    /// Prints a job's diagnostics in about a screen, or all of them with `--verbose` or as JSON.
+    pub fn digest(&mut self, diagnostics: &[Diagnostic]) -> io::Result<()> {
+        if self.json_diagnostics || self.verbose {
+            return self.diagnostics(diagnostics);
+        }
+        let shown: Vec<_> =
+            diagnostics.iter().filter(|found| !self.quiet || found.severity == Severity::Error).collect();
+        if !shown.is_empty() {
+            self.stderr(&digest::render(&shown));
+        }
+        Ok(())
+    }
+
+    /// Prints a job's closing line on stdout.
+    pub fn result(&mut self, line: &str) -> io::Result<()> {
+        writeln!(self.out, "{line}")
     }
 
     /// Prints a line about the job on stderr, unless `--quiet` is given.

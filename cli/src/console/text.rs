@@ -20,3 +20,11 @@ pub fn count(number: usize, noun: &str) -> String {
     };
     format!("{} {noun}{ending}", indicatif::HumanCount(number as u64))
 }
+
+/// "41 ms", "2.3 s".
+pub fn elapsed(start: std::time::Instant) -> String {
+    match start.elapsed() {
+        time if time.as_secs() == 0 => format!("{} ms", time.as_millis().max(1)),
+        time => format!("{:.1} s", time.as_secs_f64()),
+    }
+}

@@ -1,13 +1,33 @@
-//! The pack commands.
+//! The commands that work on a pack.
+
+mod args;
+mod build;
+mod init;
+mod plan;
+mod query;
 
 use crate::Outcome;
 use crate::console::Console;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Rebuild a pack: route and overlay its files, then apply its patches and modifiers
+    Build(build::Args),
+    /// Show the load order, the phases and each file's chain of edits
+    Plan(plan::Args),
+    /// Run a JPath over files, folders, zips or a built pack
+    Query(query::Args),
+    /// Write a commented packmill.ini
+    Init(init::Args),
+}
 
 impl Command {
-    pub fn run(self, _console: &mut Console) -> Outcome {
-        match self {}
+    pub fn run(self, console: &mut Console, threads: Option<u16>) -> Outcome {
+        match self {
+            Self::Build(args) => build::run(args, console, threads),
+            Self::Plan(args) => plan::run(args, console, threads),
+            Self::Query(args) => query::run(args, console, threads),
+            Self::Init(args) => init::run(&args, console),
+        }
     }
 }

@@ -1,0 +1,198 @@
+//! A build: plan, run the jobs whose inputs changed, and put their files into the output.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use ahash::AHashMap;
+use rayon::prelude::*;
+use thread_local::ThreadLocal;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Pack;
+use super::jobs::{self, Job, Scratch};
+use super::output::{self, Cache, Delivery, OutputFolder, Record};
+use super::plan::{Action, Plan};
+use super::report::{self, Detail, Report, Tally};
+use super::source::{Digest, Disk, digest};
+use super::workspace::with_plan;
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::edit::patch::Path as PatchPath;
+use crate::json::Style;
+
+/// How a pack is built.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// Write the whole merged pack, not only what changes.
+    pub all: bool,
+    /// Indent JSON for reading, which makes the files larger.
+    pub pretty: bool,
+    /// Move other programs' files aside when they stand where an output belongs, rather than fail.
+    pub force: bool,
+    /// Add notes: why each patch was skipped, what each query matched, and why each file was redone.
+    pub verbose: bool,
+    /// Keep a clone to watch the build from another thread.
+    pub progress: Progress,
+}
+
+/// How far a job has come.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<[AtomicUsize; 2]>);
+
+impl Progress {
+    /// The files that are done, and their total. Both are 0 while the job plans.
+    pub fn files(&self) -> (usize, usize) {
+        (self.0[0].load(Ordering::Relaxed), self.0[1].load(Ordering::Relaxed))
+    }
+
+    /// Runs `work` on every job in parallel, lending it a worker's memory, and returns the results in order.
+    pub(super) fn run<'j, T: Send>(
+        &self,
+        jobs: &'j [Job<'j>],
+        work: impl Fn(&'j Job<'j>, &mut Scratch) -> T + Sync,
+    ) -> Vec<T> {
+        let ([done, total], scratches) = (&*self.0, ThreadLocal::<RefCell<Scratch>>::new());
+        done.store(0, Ordering::Relaxed);
+        total.store(jobs.len(), Ordering::Relaxed);
+        let run_one = |job| {
+            let mut scratch = scratches.get_or_default().borrow_mut();
+            scratch.arena.reset();
+            let result = work(job, &mut scratch);
+            done.fetch_add(1, Ordering::Relaxed);
+            result
+        };
+        jobs.par_iter().with_max_len(16).map(run_one).collect()
+    }
+}
+
+impl BuildOptions {
+    pub(super) fn style(&self) -> Style {
+        if self.pretty { Style::Pretty } else { Style::Compact }
+    }
+}
+
+impl Pack {
+    /// Builds the pack into the folder `out`, redoing only what has changed since the last build there.
+    ///
+    /// Patches that fail are in the report, as they are in the game's log. An error means that the job could not be
+    /// done at all, and that the output is as it was or, after a failed write, will be repaired by the next build.
+    pub fn build(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
+        output::refuse_overlap(self, out)?;
+        let mut folder = OutputFolder::open(out, options.force)?;
+        let settings = digest(
+            format!("{self:?} {:?} {} {}", std::env::current_dir().ok(), options.all, options.pretty).as_bytes(),
+        );
+        let mut cache = folder.load_cache();
+        if !options.verbose
+            && let Some(report) = cache.as_mut().and_then(|cache| cache.report_if_fresh(settings, &folder))
+        {
+            return Ok(report);
+        }
+        let Cache { seen, records, .. } = cache.unwrap_or_default();
+        let disk = Arc::new(Disk::noting(seen));
+        with_plan(self, &disk, |plan| {
+            let jobs = jobs::list(plan, options.all);
+            let earlier = records.iter().map(|record| (&*record.path, record)).collect();
+            let builder = Builder { plan, options, folder: &folder, earlier };
+            let results = options.progress.run(&jobs, |job, scratch| builder.build(job, scratch));
+            let (mut tallies, mut records, mut deliveries, mut notes) =
+                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            for (job, result) in jobs.iter().zip(results) {
+                let Built { tally, record, delivery, reason } = result?;
+                if let (Some(reason), Some(path), true) = (reason, job.output, options.verbose) {
+                    notes.push(Diagnostic::note("redone", format!("Redid {path}, because {reason}")).with_target(path));
+                }
+                tallies.push(tally);
+                records.extend(record);
+                deliveries.extend(delivery);
+            }
+            let detail = Detail { skips: options.verbose, search: false };
+            let mut report = report::assemble(plan, jobs.iter().zip(tallies), detail)?;
+            report.diagnostics.extend(output::unportable_names(deliveries.iter().map(|delivery| delivery.path)));
+            let lasting = report.diagnostics.len();
+            folder.commit(&mut deliveries, &mut report)?;
+            let is_lasting = |found: &&Diagnostic| {
+                found.severity != Severity::Note || !matches!(&*found.code, "skipped" | "query-matches")
+            };
+            let cache = Cache::new(
+                settings,
+                disk.take_notes(),
+                records,
+                &deliveries,
+                &report.summary,
+                report.diagnostics[..lasting].iter().filter(is_lasting),
+            );
+            folder.save_cache(&cache)?;
+            report.diagnostics.append(&mut notes);
+            Ok(report)
+        })
+    }
+}
+
+struct Builder<'b> {
+    plan: &'b Plan<'b>,
+    options: &'b BuildOptions,
+    folder: &'b OutputFolder,
+    /// The last build's records, by output path.
+    earlier: AHashMap<&'b str, &'b Record>,
+}
+
+struct Built<'b> {
+    tally: Tally,
+    record: Option<Record>,
+    delivery: Option<Delivery<'b>>,
+    /// Why the job was run again, if an earlier build had run.
+    reason: Option<&'static str>,
+}
+
+impl<'b> Builder<'b> {
+    fn build<'j>(&self, job: &Job<'j>, scratch: &mut Scratch) -> Result<Built<'j>> {
+        let Some(path) = job.output else {
+            let tally = job.run(self.plan, &scratch.arena, self.options.verbose).tally;
+            return Ok(Built { tally, record: None, delivery: None, reason: None });
+        };
+        let (earlier, chain) = (self.earlier.get(path).copied(), self.chain_digest(job));
+        let present = self.folder.inspect(path, earlier.and_then(|record| record.output))?;
+        let staleness = |source: Option<Digest>| match earlier {
+            None => Some("it is new"),
+            Some(record) if Some(record.source) != source => Some("its source changed"),
+            Some(record) if record.chain != chain => Some("its edits changed"),
+            Some(record) if record.output.is_some_and(|output| Some(output.digest) != present.digest()) => {
+                Some("its output was changed or removed")
+            }
+            Some(_) => None,
+        };
+        if let Some(record) =
+            earlier.filter(|record| record.chain == chain && !(self.options.verbose && self.has_query(job)))
+            && let Some(tally) = &record.tally
+            && staleness(self.plan.workspace.catalog.source(job.file).store.known_digest(&job.file.supply.path))
+                .is_none()
+        {
+            let delivery = record.output.and_then(|output| Delivery::unchanged(path, output.digest, present));
+            return Ok(Built { tally: tally.clone(), record: Some(record.clone()), delivery, reason: None });
+        }
+        let product = job.run(self.plan, &scratch.arena, self.options.verbose);
+        let bytes = product.content.as_ref().map(|made| made.bytes(self.options.style(), &mut scratch.buffer));
+        let delivery = bytes.map(|bytes| self.folder.stage(path, bytes, present)).transpose()?;
+        // Diagnostics name lines of patch files, which move without changing any edit: so such a job runs each time.
+        let tally = product.tally.problems.is_empty().then(|| product.tally.clone());
+        let record = Record { path: path.to_owned(), source: product.source, chain, tally, output: None };
+        let reason = staleness(Some(product.source)).filter(|_| !self.earlier.is_empty());
+        Ok(Built { tally: product.tally, record: Some(record), delivery, reason })
+    }
+
+    /// Covers all that a job's result depends on besides its source file.
+    fn chain_digest(&self, job: &Job) -> Digest {
+        let (catalog, mut hasher) = (&self.plan.workspace.catalog, Xxh3::new());
+        hasher.update(&[job.is_due.into(), self.options.pretty.into(), catalog.role(job.file) as u8]);
+        job.edits.iter().for_each(|&id| hasher.update(&self.plan.edit(id).digest.to_le_bytes()));
+        hasher.digest128()
+    }
+
+    fn has_query(&self, job: &Job) -> bool {
+        let is_query = |action: &Action| matches!(action, Action::Patch { patch, .. } if matches!(patch.path, Some(PatchPath::Query(_))));
+        job.edits.iter().any(|&id| is_query(&self.plan.edit(id).action))
+    }
+}

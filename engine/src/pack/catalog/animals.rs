@@ -1,0 +1,33 @@
+//! Hungry Animals ships its list of animals in two parts, but reads only the joined one.
+
+use bumpalo::Bump;
+
+use super::{File, Supply};
+use crate::diagnostic::{Result, SourceText};
+use crate::json::{self, Dialect, Style, Value};
+use crate::pack::source::Source;
+
+const PARTS: [&str; 2] = ["animal/minecraft/animal.json", "animal/animania/animal.json"];
+const JOINED: &str = "animal.json";
+/// How diagnostics name the joined list, which no real file can be taken for.
+const JOINED_SOURCE: &str = "animal/*/animal.json";
+
+pub(super) fn join_lists(files: &mut Vec<File>, source: &mut Source) -> Result<()> {
+    let parts: Vec<_> = PARTS.iter().filter_map(|part| files.iter().find(|file| file.path == *part)).collect();
+    let Some(index) = parts.first().map(|file| file.supply.source) else { return Ok(()) };
+    let (arena, store) = (Bump::new(), &source.store);
+    let mut animals = Vec::new();
+    for path in parts.iter().map(|file| &file.supply.path) {
+        let content = store.read(&arena, path).map_err(|error| store.failure("read", path, &error))?;
+        let text = json::decode_in(&arena, content.bytes);
+        let document = json::parse(&arena, text, Dialect::Gson)
+            .map_err(|error| error.to_diagnostic(&store.display(path), &SourceText::new(text)))?;
+        animals.extend_from_slice(document.root.as_array().unwrap_or_default());
+    }
+    let mut joined = Vec::new();
+    json::write(&Value::Array(&animals), Style::Pretty, &mut joined);
+    source.store.made = Some((JOINED_SOURCE, joined));
+    files.retain(|file| !PARTS.contains(&&*file.path));
+    files.push(File::new(JOINED.to_owned(), Supply { source: index, path: JOINED_SOURCE.to_owned() }));
+    Ok(())
+}

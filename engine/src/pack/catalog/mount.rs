@@ -1,0 +1,168 @@
+//! Decides where each source's folders and files stand in the catalog.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::routing::{Rerouted, Routing};
+use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, output_name, split_name};
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::pack::category::{Category, split_asset};
+use crate::pack::source::{Disk, Entry, Source, SourceKind, join};
+use crate::pack::{Loader, Pack, Phase};
+
+pub struct Mounted {
+    pub catalog: Catalog,
+    /// The files that a rule skipped or moved.
+    pub rerouted: Vec<Rerouted>,
+    /// The first source with a `prepatches` or `postpatches` folder, and that folder.
+    pub phase_folder: Option<Supply>,
+    pub problems: Vec<Diagnostic>,
+}
+
+pub fn mount(
+    mut sources: Vec<Source>,
+    pack: &Pack,
+    loader: Loader,
+    game_version: &str,
+    disk: &Disk,
+) -> Result<Mounted> {
+    let mut problems = Vec::new();
+    let routing = Routing::load(pack, game_version, &sources, disk, &mut problems)?;
+    let mount_one = |(index, source)| {
+        let mut mounter = Mounter { index, source, pack, loader, routing: &routing, mounts: Mounts::default() };
+        mounter.run().map(|()| mounter.mounts)
+    };
+    let mounts: Vec<Result<Mounts>> = sources.par_iter().enumerate().map(mount_one).collect();
+    let (mut root, mut rerouted, mut phase_folder) = (Seed::default(), Vec::new(), None);
+    let mut plain_paths = Vec::new();
+    for (index, mounts) in mounts.into_iter().enumerate() {
+        let mut mounts = mounts?;
+        if sources[index].kind == SourceKind::Default {
+            animals::join_lists(&mut mounts.files, &mut sources[index])?;
+        }
+        if sources[index].kind.is_plain_tree() {
+            plain_paths.extend(mounts.files.iter().map(|file| file.path.clone()));
+        }
+        mounts.folders.into_iter().for_each(|(path, supply)| root.below(&path).parts.push(supply));
+        mounts.files.into_iter().for_each(|file| root.below(split_name(&file.path).0).files.push(file));
+        rerouted.append(&mut mounts.rerouted);
+        problems.append(&mut mounts.problems);
+        phase_folder = phase_folder.or(mounts.phase_folder);
+    }
+    problems.extend(routing.idle_scopes(&sources));
+    plain_paths.sort_unstable();
+    plain_paths.dedup();
+    let catalog = Catalog { sources, plain_paths, root: Folder::new(String::new(), root), problems: Mutex::default() };
+    Ok(Mounted { catalog, rerouted, phase_folder, problems })
+}
+
+#[derive(Default)]
+struct Mounts {
+    /// Folders that need not be listed yet, with their output paths.
+    folders: Vec<(String, Supply)>,
+    files: Vec<File>,
+    rerouted: Vec<Rerouted>,
+    phase_folder: Option<Supply>,
+    problems: Vec<Diagnostic>,
+}
+
+struct Mounter<'m> {
+    index: usize,
+    source: &'m Source,
+    pack: &'m Pack,
+    loader: Loader,
+    routing: &'m Routing,
+    mounts: Mounts,
+}
+
+impl Mounter<'_> {
+    fn run(&mut self) -> Result<()> {
+        match self.source.kind {
+            SourceKind::Game(folder) => self.assets(&join("assets", folder), "assets/game"),
+            SourceKind::Mod { .. } => self.domains(),
+            SourceKind::Default | SourceKind::Custom => self.source.store.walk("").into_iter().try_for_each(|path| {
+                let path = path.map_err(|problem| *problem)?;
+                self.file(path.clone(), path)
+            }),
+        }
+    }
+
+    fn domains(&mut self) -> Result<()> {
+        for domain in self.list("assets").into_iter().filter(|entry| entry.is_folder) {
+            self.assets(&join("assets", &domain.name), &join("assets", &domain.name.to_lowercase()))?;
+        }
+        Ok(())
+    }
+
+    /// A mod need not have assets, nor the game all three folders.
+    fn list(&mut self, folder: &str) -> Vec<Entry> {
+        let store = &self.source.store;
+        store.list(folder).unwrap_or_else(|problem| {
+            if store.root.join(folder).is_dir() {
+                self.mounts.problems.push(problem.in_mod(&self.source.owner));
+            }
+            Vec::new()
+        })
+    }
+
+    /// Goes down only as far as the categories, unless a rule reaches further.
+    fn assets(&mut self, folder: &str, output_folder: &str) -> Result<()> {
+        let is_domain = split_asset(output_folder).is_none();
+        for entry in self.list(folder) {
+            let path = join(folder, &entry.name);
+            let name = output_name(self.source.kind, entry.name);
+            let output = join(output_folder, &name);
+            if !entry.is_folder {
+                if !is_litter(&name) {
+                    self.file(path, output)?;
+                }
+                continue;
+            }
+            if is_domain {
+                self.inspect_category(&name, &path);
+            }
+            if !self.routing.leaves_alone(&output) {
+                self.assets(&path, &output)?;
+            } else if self.is_visible(&output) {
+                self.mounts.folders.push((output, Supply { source: self.index, path }));
+            }
+        }
+        Ok(())
+    }
+
+    fn inspect_category(&mut self, name: &str, path: &str) {
+        if [Phase::Pre, Phase::Post].iter().any(|phase| phase.folder() == name) {
+            self.mounts.phase_folder.get_or_insert_with(|| Supply { source: self.index, path: path.to_owned() });
+        }
+        if name.bytes().any(|byte| byte.is_ascii_uppercase())
+            && Category::named(&name.to_lowercase(), self.loader).is_some()
+        {
+            let warning =
+                Diagnostic::warning("capitals-in-path", format!("the game does not load the folder `{name}`"))
+                    .with_help(format!("rename it to `{}`", name.to_lowercase()));
+            self.mounts
+                .problems
+                .push(warning.in_mod(&self.source.owner).at(Location::file(self.source.store.display(path))));
+        }
+    }
+
+    /// Whether an asset source may supply this path on the side being built.
+    fn is_visible(&self, output: &str) -> bool {
+        let Some((_, rest)) = split_asset(output) else { return !output.starts_with("assets/") };
+        let is_theme = self.source.kind == SourceKind::Mod { theme: true };
+        Category::of(rest, self.loader).is_some_and(|category| {
+            category.sides & self.pack.side.bit() != 0 && (category.open_to_themes || !is_theme)
+        })
+    }
+
+    fn file(&mut self, path: String, output: String) -> Result<()> {
+        let supply = Supply { source: self.index, path };
+        let Some(output) = self.routing.route(&supply, output, &mut self.mounts.rerouted)? else { return Ok(()) };
+        let lies_in_category = split_asset(&output).is_none_or(|(_, rest)| rest.contains('/'));
+        if self.source.kind.is_plain_tree() || (lies_in_category && self.is_visible(&output)) {
+            self.mounts.files.push(File::new(output, supply));
+        }
+        Ok(())
+    }
+}

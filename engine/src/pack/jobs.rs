@@ -1,0 +1,200 @@
+//! One job a file: read it, parse it, run its whole chain and write it to a buffer.
+
+use ahash::AHashSet;
+use bumpalo::Bump;
+
+use super::catalog::{File, Role};
+use super::category::asset_name;
+use super::plan::{Action, EditId, FileKey, Plan};
+use super::replay::Replay;
+use super::report::{self, Tally};
+use super::source::Digest;
+use crate::diagnostic::{Diagnostic, SourceText};
+use crate::edit::{Field, Observer, Remark};
+use crate::json::{self, Step, Style, Value};
+
+pub struct Job<'p> {
+    pub file: &'p File,
+    /// `None` for a file that is never written: a control file, or one that another has replaced.
+    pub output: Option<&'p str>,
+    pub edits: &'p [EditId],
+    /// It is written even if no edit applies.
+    pub is_due: bool,
+}
+
+/// What a job made of its file.
+pub struct Product<'a> {
+    pub tally: Tally,
+    /// The digest of the file as it was read.
+    pub source: Digest,
+    /// `None` if nothing is to be written.
+    pub content: Option<Made<'a>>,
+}
+
+pub enum Made<'a> {
+    Tree(Value<'a>),
+    /// A file that is no JSON, or that does not parse.
+    Bytes(&'a [u8]),
+}
+
+impl Made<'_> {
+    pub fn bytes<'b>(&'b self, style: Style, buffer: &'b mut Vec<u8>) -> &'b [u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Tree(root) => {
+                buffer.clear();
+                json::write(root, style, buffer);
+                if buffer.last() != Some(&b'\n') {
+                    buffer.push(b'\n');
+                }
+                buffer
+            }
+        }
+    }
+}
+
+/// A worker's memory, reused from job to job.
+#[derive(Default)]
+pub struct Scratch {
+    pub arena: Bump,
+    pub buffer: Vec<u8>,
+}
+
+/// The jobs of a build, sorted by path. With `all`, every file of the merged pack has one.
+pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
+    let catalog = &plan.workspace.catalog;
+    let mut due: Vec<&File> = plan.assets.placed().map(|asset| asset.file).collect();
+    if all {
+        catalog.folder("").into_iter().for_each(|root| catalog.preload(root));
+        due.extend(catalog.files_with_prefix(""));
+    } else {
+        due.extend(
+            catalog
+                .plain_paths
+                .iter()
+                .filter_map(|path| catalog.file(path))
+                .filter(|file| catalog.role(file) != Role::Asset),
+        );
+    }
+    due.extend(&plan.workspace.hidden_documents);
+    let mut listed = AHashSet::with_capacity(due.len() + plan.chains.len());
+    let files = due.into_iter().map(|file| (file, true)).chain(plan.chains.iter().map(|chain| (chain.file, false)));
+    let job = |(file, is_due): (&'p File, bool)| {
+        let output = plan.assets.output_path(file).filter(|_| !catalog.role(file).is_control());
+        Job { file, output, edits: plan.edits_on(file), is_due }
+    };
+    let must_parse =
+        |file: &File| matches!(catalog.role(file), Role::Document | Role::Master) && file.path.ends_with(".json");
+    let jobs = files.filter(|(file, _)| listed.insert(FileKey::of(file))).map(job);
+    let mut jobs: Vec<_> =
+        jobs.filter(|job| job.output.is_some() || !job.edits.is_empty() || must_parse(job.file)).collect();
+    jobs.sort_by_key(|job| job.output.unwrap_or(&job.file.path));
+    jobs
+}
+
+/// Keeps the pointers that a query matched, if asked to.
+struct MatchLog(Option<Vec<String>>);
+
+impl<'a> Observer<'a> for MatchLog {
+    fn matched(&mut self, matches: &[Vec<Step<'a>>]) {
+        self.0.iter_mut().for_each(|log| log.extend(matches.iter().map(|steps| json::spell_pointer(steps))));
+    }
+}
+
+impl Job<'_> {
+    /// `verbose` adds a note for each query that matched.
+    pub fn run<'a>(&self, plan: &'a Plan<'a>, arena: &'a Bump, verbose: bool) -> Product<'a> {
+        let mut product = Product { tally: Tally::default(), source: 0, content: None };
+        match plan.workspace.catalog.read(self.file, arena) {
+            Ok(content) => {
+                product.source = content.digest;
+                product.content = Some(Made::Bytes(content.bytes));
+                if self.output.unwrap_or(&self.file.path).ends_with(".json") {
+                    let text = content.text(arena);
+                    match Replay::parse(plan, self.file, text, arena, MatchLog(verbose.then(Vec::new))) {
+                        Ok(replay) => {
+                            product.content = Some(Made::Tree(self.edit(plan, replay, text, &mut product.tally)))
+                        }
+                        Err(problem) => self.fail(plan, *problem, &mut product.tally),
+                    }
+                }
+            }
+            Err(problem) => self.fail(plan, *problem, &mut product.tally),
+        }
+        product.content.take_if(|_| self.output.is_none() || !(self.is_due || product.tally.applied > 0));
+        product
+    }
+
+    fn edit<'a>(
+        &self,
+        plan: &'a Plan<'a>,
+        mut replay: Replay<'_, 'a, MatchLog>,
+        text: &str,
+        tally: &mut Tally,
+    ) -> Value<'a> {
+        let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
+        let is_hidden = self.output.is_none() && catalog.role(self.file) == Role::Document;
+        for (position, &id) in self.edits.iter().enumerate() {
+            let outcome = replay.apply(id);
+            let is_modifier = matches!(plan.edit(id).action, Action::Modifier(_));
+            if let Some(pointers) = replay.editor.observer.0.as_mut().filter(|pointers| !pointers.is_empty()) {
+                tally.problems.push((Some(id), report::query_note(plan, id, path, &std::mem::take(pointers))));
+            }
+            tally.problems.extend(
+                outcome.remarks.into_iter().map(|remark| (Some(id), report::diagnose(plan, id, Some(path), remark))),
+            );
+            if is_modifier && outcome.failed > 0 {
+                tally.is_fatal = true;
+                break;
+            }
+            if is_modifier && is_hidden {
+                continue;
+            }
+            if is_modifier && outcome.applied > 0 {
+                tally.reached.push(position);
+            }
+            tally.applied += outcome.applied;
+            tally.failed += outcome.failed;
+        }
+        if self.output.is_some()
+            && (self.is_due || tally.applied > 0)
+            && catalog.dialect(self.file) == json::Dialect::Game
+        {
+            let mut oddities = replay.oddities;
+            oddities.date.take_if(|_| tally.applied == 0);
+            let source = SourceText::new(text);
+            let warnings = report::oddity_warnings(&oddities, &source, || catalog.display(&self.file.supply));
+            tally.problems.extend(warnings.map(|warning| (None, warning.in_mod(plan.owner(self.file)))));
+        }
+        replay.editor.root
+    }
+
+    /// The file cannot be read or parsed.
+    fn fail(&self, plan: &Plan, problem: Diagnostic, tally: &mut Tally) {
+        let path = plan.assets.real_path(self.file);
+        if !matches!(plan.workspace.catalog.role(self.file), Role::Asset | Role::OwnPatches) {
+            tally.is_fatal = true;
+            return tally.problems.push((None, problem));
+        }
+        for &id in self.edits {
+            let help = problem.help.clone().unwrap_or_default();
+            let remark = Remark::error(
+                "unreadable-target",
+                Field::File,
+                "the file cannot be read",
+                format!("in that file, {help}"),
+            );
+            let failure = report::diagnose(plan, id, Some(path), remark)
+                .with_cause(format!("{} cannot be read", asset_name(path)));
+            tally.problems.push((
+                Some(id),
+                failure.with_related(&problem.message, problem.mod_id.as_deref(), problem.location.clone()),
+            ));
+        }
+        tally.failed += self.edits.len();
+        let is_script = || plan.scripts.iter().any(|script| std::ptr::eq(script.asset.file, self.file));
+        if self.edits.is_empty() && !is_script() {
+            tally.problems.push((None, report::copied_as_it_is(problem)));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads `modinfo.json`.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+
+use super::{Mod, ModKind, Requirement};
+use crate::diagnostic::{Diagnostic, SourceText};
+use crate::edit::patch::{BOTH_SIDES, fields};
+use crate::json::{self, Dialect, Peek, Reader, SyntaxError, Value};
+
+const KIND_NAMES: [&str; 3] = ["theme", "content", "code"];
+const KINDS: [ModKind; 3] = [ModKind::Theme, ModKind::Content, ModKind::Code];
+
+struct Field<'a> {
+    name: &'a str,
+    value: Value<'a>,
+    span: Range<usize>,
+}
+
+struct ModInfo<'a> {
+    file: &'a str,
+    source: SourceText<'a>,
+    fields: Vec<Field<'a>>,
+}
+
+type Checked<T> = Result<T, Box<Diagnostic>>;
+
+/// `file` names the `modinfo.json` for diagnostics; `file_name` is the name of the mod's folder or zip.
+pub(super) fn read(arena: &Bump, bytes: &[u8], file: &str, file_name: &str) -> Checked<Mod> {
+    let source = SourceText::new(json::decode_in(arena, bytes));
+    let fields = read_fields(arena, source.text()).map_err(|error| error.to_diagnostic(file, &source))?;
+    let info = ModInfo { file, source, fields };
+    info.fields.iter().try_for_each(|field| info.check_type(field))?;
+    let kind = info.get("type").and_then(|field| fields::named_number(&field.value, &KIND_NAMES, 0));
+    let kind = kind.ok_or_else(|| info.invalid(0..1, "it has no `type`", "add \"type\": \"content\""))?;
+    let (id, span) = info.id()?;
+    Ok(Mod {
+        id,
+        version: info.text("version").map(|(text, _)| text.to_owned()).unwrap_or_default(),
+        dependencies: info.dependencies()?,
+        kind: KINDS[kind as usize],
+        sides: info.get("side").and_then(|field| fields::sides(&field.value)).unwrap_or(BOTH_SIDES),
+        file_name: file_name.to_owned(),
+        has_source_code: false,
+        location: Some(info.source.locate(file, span)),
+        store: None,
+    })
+}
+
+/// A root that is no object has no fields.
+fn read_fields<'a>(arena: &'a Bump, text: &'a str) -> Result<Vec<Field<'a>>, SyntaxError> {
+    let (mut reader, mut fields) = (Reader::new(arena, text, Dialect::Game), Vec::new());
+    if reader.peek()? == Peek::Object {
+        reader.enter_object()?;
+        while let Some((name, _)) = reader.next_key()? {
+            let (value, span) = reader.value()?;
+            fields.push(Field { name, value, span });
+        }
+    } else {
+        reader.value()?;
+    }
+    reader.finish().map(|_| fields)
+}
+
+impl<'a> ModInfo<'a> {
+    fn get(&self, name: &str) -> Option<&Field<'a>> {
+        self.fields.iter().rfind(|field| field.name.eq_ignore_ascii_case(name))
+    }
+
+    fn text(&self, name: &str) -> Option<(&'a str, Range<usize>)> {
+        let field = self.get(name)?;
+        Some((fields::text(&field.value, &self.source.text()[field.span.clone()])??, field.span.clone()))
+    }
+
+    fn check_type(&self, Field { name, value, span }: &Field) -> Checked<()> {
+        let is_text = |value: &Value| fields::text(value, "").is_some();
+        let (fits, wanted) = match name.to_ascii_lowercase().as_str() {
+            "type" => (matches!(fields::named_number(value, &KIND_NAMES, 0), Some(0..=2)), "theme, content or code"),
+            "side" => (fields::sides(value).is_some(), "server, client or universal"),
+            "name" | "modid" | "version" | "networkversion" | "description" | "website" => (is_text(value), "a text"),
+            "requiredonclient" | "requiredonserver" => (fields::flag(value).is_some(), "true or false"),
+            "authors" | "contributors" => (
+                fields::is_blank(value) || value.as_array().is_some_and(|names| names.iter().all(is_text)),
+                "a list of texts, such as [\"me\"]",
+            ),
+            "dependencies" => (
+                *value == Value::Null || value.as_object().is_some_and(|all| all.iter().all(|one| is_text(&one.value))),
+                "an object of ids and versions, such as { \"game\": \"1.19.0\" }",
+            ),
+            _ => return Ok(()),
+        };
+        if fits {
+            return Ok(());
+        }
+        Err(self.invalid(span.clone(), &format!("`{name}` is {}", value.preview(40)), &format!("make it {wanted}")))
+    }
+
+    fn id(&self) -> Checked<(String, Range<usize>)> {
+        let (name, span) = self.text("name").ok_or_else(|| self.invalid(0..1, "it has no `name`", "add a \"name\""))?;
+        if let Some((id, span)) = self.text("modid") {
+            return Ok((id.to_owned(), span));
+        }
+        let id: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+        if id.is_empty() || name.starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(self.invalid(
+                span,
+                "no id can be made from its name",
+                "add a \"modid\" that starts with a letter",
+            ));
+        }
+        Ok((id, span))
+    }
+
+    fn dependencies(&self) -> Checked<Vec<Requirement>> {
+        let Some(field) = self.get("dependencies") else { return Ok(Vec::new()) };
+        let requirement = |member: &json::Member<'a>| {
+            let (id, span) = (member.key, self.source.span_of(member.key).unwrap_or(field.span.clone()));
+            if !id.starts_with(|c: char| c.is_ascii_lowercase())
+                || !id.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9'))
+            {
+                return Err(self.invalid(span, &format!("`{id}` is no valid id"), "use only small letters and digits"));
+            }
+            let version = crate::edit::modifier::text_of(&member.value).unwrap_or_default().to_owned();
+            Ok(Requirement { id: id.to_owned(), version, location: Some(self.source.locate(self.file, span)) })
+        };
+        field.value.as_object().into_iter().flat_map(|all| all.iter()).map(requirement).collect()
+    }
+
+    fn invalid(&self, span: Range<usize>, problem: &str, help: &str) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error("bad-modinfo", problem).at(self.source.locate(self.file, span)).with_help(help))
+    }
+}

@@ -1,0 +1,56 @@
+//! Which mods a pack has, and in what order they load.
+
+mod discover;
+mod info;
+mod order;
+mod version;
+
+pub use discover::discover;
+pub use order::load_order;
+pub use version::Version;
+
+use super::source::Store;
+use crate::diagnostic::{Diagnostic, Location};
+
+pub const PATCH_WARS: &str = "patchwars";
+
+pub struct Mod {
+    pub id: String,
+    /// Empty if unknown.
+    pub version: String,
+    pub dependencies: Vec<Requirement>,
+    pub kind: ModKind,
+    /// The sides that its code runs on.
+    sides: i32,
+    /// The name of its folder or zip, which decides the order within a wave.
+    file_name: String,
+    has_source_code: bool,
+    /// Where `modinfo.json` names it. `None` for a built-in mod.
+    pub location: Option<Location>,
+    /// Its files, until the catalog takes them. `None` for a built-in mod.
+    pub store: Option<Store>,
+}
+
+pub struct Requirement {
+    pub id: String,
+    version: String,
+    location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModKind {
+    Theme,
+    Content,
+    Code,
+}
+
+impl Mod {
+    pub fn uses_patch_wars(&self) -> bool {
+        self.id == PATCH_WARS || self.dependencies.iter().any(|wanted| wanted.id == PATCH_WARS)
+    }
+
+    fn blame(&self, mut diagnostic: Diagnostic, location: Option<&Location>) -> Diagnostic {
+        diagnostic.location = location.or(self.location.as_ref()).cloned();
+        diagnostic.in_mod(&self.id)
+    }
+}

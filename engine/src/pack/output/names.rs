@@ -1,0 +1,69 @@
+//! Output paths that are unsafe anywhere, or that Windows and macOS cannot hold.
+
+use ahash::AHashMap;
+
+use super::STATE;
+use crate::diagnostic::Diagnostic;
+
+/// Whether joining `path` to the output stays inside it and clear of packmill's own state.
+pub(super) fn is_contained(path: &str) -> bool {
+    let is_plain =
+        |name: &str| !matches!(name, "" | "." | "..") && !(cfg!(windows) && windows_objection(name).is_some());
+    path.split('/').all(is_plain) && !path.split('/').next().is_some_and(|top| top.eq_ignore_ascii_case(STATE))
+}
+
+fn windows_objection(name: &str) -> Option<&'static str> {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().as_bytes();
+    let is_one_of = |word: &[u8], words: &[&[u8; 3]]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let is_device = match stem {
+        [word @ .., b'1'..=b'9'] => is_one_of(word, &[b"COM", b"LPT"]),
+        word => is_one_of(word, &[b"CON", b"PRN", b"AUX", b"NUL"]),
+    };
+    if is_device {
+        Some("is the name of a device")
+    } else if name.ends_with(['.', ' ']) {
+        Some("ends in a dot or a space")
+    } else {
+        name.bytes().any(|byte| byte < b' ' || b"<>:\"\\|?*".contains(&byte)).then_some("holds a forbidden character")
+    }
+}
+
+pub fn unportable_names<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<Diagnostic> {
+    let (mut spellings, mut warnings) = (AHashMap::new(), Vec::new());
+    for path in paths {
+        if let Some((name, objection)) = path.split('/').find_map(|name| Some((name, windows_objection(name)?))) {
+            let message = format!("Windows cannot hold {path}: `{name}` {objection}");
+            warnings.push(
+                Diagnostic::warning("reserved-name", message)
+                    .with_target(path)
+                    .with_help("rename it, or skip it with a routing rule"),
+            );
+        }
+        if let Some(other) = spellings.insert(path.to_lowercase(), path) {
+            let message =
+                format!("{other} and {path} differ only in case, so Windows and macOS take them for one file");
+            warnings
+                .push(Diagnostic::warning("case-collision", message).with_target(path).with_help("rename one of them"));
+        }
+    }
+    warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reports_what_windows_cannot_hold() {
+        let paths = ["a/Nul.json", "com1/x", "a/console.json", "a/b?.json", "a./b", "a/CONSOLE.json", "com0"];
+        let found: Vec<_> =
+            unportable_names(paths.into_iter()).into_iter().map(|found| found.target.unwrap()).collect();
+        assert_eq!(found, ["a/Nul.json", "com1/x", "a/b?.json", "a./b", "a/CONSOLE.json"]);
+    }
+
+    #[test]
+    fn keeps_paths_inside_the_output() {
+        assert!(is_contained("a/.hidden/b..c"));
+        assert!(!["../a", "/a", "a//b", "a/..", ".Packmill/x", ""].into_iter().any(is_contained));
+    }
+}

@@ -1,0 +1,107 @@
+//! Turns a phase's modifier entries into scripts, and finds the files that each pattern matches.
+
+use rayon::prelude::*;
+
+use super::master::{self, Control};
+use super::{Action, Edit, Fate, Modifier, Plan, Script};
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::edit::modifier::Pattern;
+use crate::json::Value;
+use crate::pack::Phase;
+use crate::pack::catalog::{File, Role};
+use crate::pack::source::digest;
+
+const DOMAINS: [&str; 3] = ["default", "custom", "all"];
+
+pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagnostic>)> {
+    let (mut scripts, mut problems) = (Vec::new(), Vec::new());
+    for list in master::lists(plan, phase, &mut problems)? {
+        let entries = list.value.as_array().ok_or_else(|| {
+            let problem = Diagnostic::error(
+                "bad-master-config",
+                format!("a list of modifiers must be an array, not {}", list.value.kind()),
+            );
+            list.blame(problem.with_help("put [ ] around the entries"), &list.value, "")
+        })?;
+        let read_entry = |(index, entry)| {
+            let mut problems = Vec::new();
+            edit(plan, &list, index, entry, &mut problems).map(|edit| (edit, problems))
+        };
+        let mut edits = Vec::new();
+        for result in entries.par_iter().enumerate().map(read_entry).collect::<Vec<_>>() {
+            let (edit, mut found) = result?;
+            edits.extend(edit);
+            problems.append(&mut found);
+        }
+        if !edits.is_empty() {
+            scripts.push(Script { edits, ..list.script });
+        }
+    }
+    // The lists are read again in each phase, because patches may edit them; one round of warnings is enough.
+    problems.retain(|_| phase == Phase::Normal);
+    Ok((scripts, problems))
+}
+
+/// `None` for an entry that does not run in the list's phase.
+fn edit<'w>(
+    plan: &Plan<'w>,
+    list: &Control<'_, 'w>,
+    index: usize,
+    entry: &Value<'w>,
+    problems: &mut Vec<Diagnostic>,
+) -> Result<Option<Edit<'w>>> {
+    let whose = format!("entry {index}");
+    let refuse = |message: String, help: &str, key| {
+        list.blame(Diagnostic::error("bad-modifier", message).with_help(help), entry, key)
+    };
+    if entry.as_object().is_none() {
+        return Err(refuse(
+            format!("{whose} is {}", entry.kind()),
+            "each entry is an object with `domain`, `pattern` and `modifier`",
+            "",
+        )
+        .into());
+    }
+    let domain = list.required_text(entry, "domain", &whose, "all")?;
+    if !DOMAINS.contains(&domain) {
+        let help = nearest(domain, DOMAINS)
+            .map_or("use default, custom or all".to_owned(), |meant| format!("did you mean \"{meant}\"?"));
+        let warning =
+            Diagnostic::warning("unknown-domain", format!("{whose} is skipped: there is no domain \"{domain}\""));
+        problems.push(list.blame(warning.with_help(help), entry, "domain"));
+        return Ok(None);
+    }
+    problems.extend(list.misspelt(entry, "phase"));
+    let phase = entry.get("phase").map_or(Ok("normal"), |_| list.required_text(entry, "phase", &whose, "normal"))?;
+    let phase = Phase::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(phase)).ok_or_else(|| {
+        refuse(format!("{whose} has the unknown phase \"{phase}\""), "use pre, normal or post", "phase")
+    })?;
+    if phase != list.script.phase {
+        return Ok(None);
+    }
+    let pattern = list.required_text(entry, "pattern", &whose, "*.json")?;
+    let compiled = Pattern::compile(pattern).map_err(|problem| {
+        let help = "a pattern is a regular expression in which * is any text; write a choice as (cow|pig)";
+        refuse(format!("the pattern of {whose} is invalid: {problem}"), help, "pattern")
+    })?;
+    let (files, template) = (matching_files(plan, &compiled, domain), entry.get("modifier").cloned());
+    if template.is_none() && !files.is_empty() {
+        list.required_text(entry, "modifier", &whose, "…")?;
+    }
+    let digest = digest(template.as_ref().map(Value::to_string).unwrap_or_default().as_bytes());
+    let pattern_span = list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern"));
+    let modifier = Modifier { domain, pattern, template, pattern_span, template_span: list.span(entry, "modifier") };
+    let fate = Fate::Aimed { files: plan.workspace.arena().alloc_slice_copy(&files), missing: &[] };
+    Ok(Some(Edit { index, action: Action::Modifier(modifier), fate, digest }))
+}
+
+/// Replaced documents are among them: an entry has no effect there, but its errors count.
+fn matching_files<'w>(plan: &Plan<'w>, pattern: &Pattern, domain: &str) -> Vec<&'w File> {
+    let (catalog, hidden) = (&plan.workspace.catalog, &plan.workspace.hidden_documents);
+    let visible = plan.assets.with_prefix(pattern.prefix()).into_iter().filter(|asset| {
+        asset.path.ends_with(".json") && pattern.matches(asset.path) && plan.assets.real_path(asset.file) == asset.path
+    });
+    let files = visible.map(|asset| asset.file).chain(hidden.iter().filter(|file| pattern.matches(&file.path)));
+    let is_in_domain = |file: &File| domain == "all" || (domain == "default") == catalog.source(file).kind.is_default();
+    files.filter(|file| matches!(catalog.role(file), Role::Asset | Role::Document) && is_in_domain(file)).collect()
+}

@@ -1,0 +1,104 @@
+//! Runs edits on one file. Building, planning and explaining all go through here.
+
+use std::sync::atomic::Ordering;
+
+use bumpalo::Bump;
+
+use super::catalog::{File, Role};
+use super::plan::{Action, EditId, Plan};
+use crate::diagnostic::{Diagnostic, SourceText};
+use crate::edit::{Editor, Field, Observer, Outcome, Remark, modifier, patch};
+use crate::json::{self, Dialect, Oddities};
+
+/// The bytes that edits may add to all of a pack's documents together.
+const MAX_PACK_GROWTH: usize = 1 << 30;
+
+pub struct Replay<'p, 'a, O> {
+    plan: &'p Plan<'a>,
+    pub editor: Editor<'a, O>,
+    pub oddities: Oddities,
+    /// The game takes a comment before the root for the whole document.
+    hidden_by_comment: bool,
+}
+
+impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
+    /// `text` is the content of `file`.
+    pub fn parse(
+        plan: &'p Plan<'a>,
+        file: &File,
+        text: &'a str,
+        arena: &'a Bump,
+        observer: O,
+    ) -> Result<Self, Box<Diagnostic>> {
+        let catalog = &plan.workspace.catalog;
+        let dialect = catalog.dialect(file);
+        let document = json::parse(arena, text, dialect).map_err(|error| {
+            error.to_diagnostic(&catalog.display(&file.supply), &SourceText::new(text)).in_mod(plan.owner(file))
+        })?;
+        Ok(Self {
+            plan,
+            editor: Editor::new(arena, document.root, observer),
+            hidden_by_comment: dialect == Dialect::Game && document.oddities.leading_comment.is_some(),
+            oddities: document.oddities,
+        })
+    }
+
+    pub fn apply(&mut self, id: EditId) -> Outcome {
+        let plan = self.plan;
+        if plan.has_overgrown() {
+            return Outcome::default();
+        }
+        let before = self.editor.growth();
+        let outcome = match &plan.edit(id).action {
+            Action::Modifier(entry) => {
+                entry.template.as_ref().map(|template| modifier::apply(&mut self.editor, template)).unwrap_or_default()
+            }
+            Action::Patch { .. }
+                if self.hidden_by_comment
+                    && plan.workspace.catalog.role(plan.script(id).asset.file) != Role::OwnPatches =>
+            {
+                let message = "the file starts with a comment, and the game cannot patch such a file";
+                Outcome::failure(Remark::error(
+                    "leading-comment",
+                    Field::File,
+                    message,
+                    "move that comment inside the file's first bracket",
+                ))
+            }
+            Action::Patch { patch, setting } => {
+                let mut outcome = patch::apply(&mut self.editor, patch, setting.as_ref().or(patch.value.as_ref()));
+                if setting.as_ref().and_then(json::Value::as_str).is_some_and(|text| text.contains(['\\', '"'])) {
+                    let message = "the setting holds `\\` or `\"`; packmill takes it as it is, but the game reads it as JSON escapes";
+                    outcome.warn(Remark::warning(
+                        "use-value",
+                        Field::Condition,
+                        message,
+                        "keep those characters out of the setting",
+                    ));
+                }
+                outcome
+            }
+        };
+        // Counted in whole megabytes, so that threads rarely touch the shared total.
+        let megabytes = (self.editor.growth() >> 20) - (before >> 20);
+        if megabytes > 0 {
+            plan.growth.fetch_add(megabytes << 20, Ordering::Relaxed);
+        }
+        outcome
+    }
+}
+
+impl Plan<'_> {
+    /// Once true, edits do nothing and the job must fail.
+    fn has_overgrown(&self) -> bool {
+        self.growth.load(Ordering::Relaxed) > MAX_PACK_GROWTH
+    }
+
+    pub fn check_growth(&self) -> crate::Result<()> {
+        if !self.has_overgrown() {
+            return Ok(());
+        }
+        let message = format!("edits grow the pack by more than the limit of {} GiB", MAX_PACK_GROWTH >> 30);
+        Err(Diagnostic::error("limit", message).with_help("look for a `copy` of a value into itself").into())
+    }
+}

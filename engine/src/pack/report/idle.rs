@@ -1,0 +1,44 @@
+//! Says why a modifier entry changes nothing.
+
+use bumpalo::Bump;
+
+use super::diagnose;
+use crate::diagnostic::Diagnostic;
+use crate::edit::{Field, Remark, modifier};
+use crate::pack::catalog::File;
+use crate::pack::plan::{EditId, Modifier, Plan};
+use crate::pack::replay::Replay;
+
+/// Files that are read again in search of a misspelt key.
+const FILES_SEARCHED: usize = 8;
+
+pub(super) fn describe(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File]) -> Diagnostic {
+    let is_written = |file: &&File| plan.assets.output_path(file).is_some();
+    let (field, reason, help) = if files.is_empty() {
+        let reason = format!("its pattern matches no file of the domain `{}`", entry.domain);
+        let help = "a pattern must match the whole output path, as `attributes/*` or `assets/*/entities/*` do";
+        (Field::File, reason, help.to_owned())
+    } else if !files.iter().any(is_written) {
+        (
+            Field::File,
+            "every file that it matches is replaced by a later one".to_owned(),
+            "use the domain `all`".to_owned(),
+        )
+    } else {
+        let step = files.len().div_ceil(FILES_SEARCHED);
+        let help = files.iter().step_by(step).find_map(|file| misspelt_key(plan, entry, file));
+        let help = help
+            .unwrap_or_else(|| "compare the keys with one of those files; a modifier never creates keys".to_owned());
+        (Field::Value, format!("its keys lead to no value in the {} matching files", files.len()), help)
+    };
+    let message = format!("entry {} changes nothing: {reason}", plan.edit(id).index);
+    diagnose(plan, id, None, Remark::warning("no-effect", field, message, help))
+}
+
+fn misspelt_key(plan: &Plan, entry: &Modifier, file: &File) -> Option<String> {
+    let arena = Bump::new();
+    let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
+    let replay = Replay::parse(plan, file, text, &arena, ()).ok()?;
+    let (written, meant) = modifier::near_miss(entry.template.as_ref()?, &replay.editor.root)?;
+    Some(format!("is `{written}` meant to be `{meant}`?"))
+}

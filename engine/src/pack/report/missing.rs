@@ -1,0 +1,161 @@
+//! Says why a target is missing: which mod is absent, or which file was probably meant.
+
+use ahash::AHashMap;
+
+use super::diagnose;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::edit::{Field, Remark};
+use crate::pack::Side;
+use crate::pack::catalog::{File, split_name};
+use crate::pack::category::{Category, asset_name, asset_path, split_asset};
+use crate::pack::plan::{EditId, Plan};
+
+#[derive(Clone)]
+struct Guess {
+    /// Follows "X does not exist".
+    detail: String,
+    help: String,
+    cause: Option<String>,
+}
+
+/// Guesses for one script, whose patches often share a target.
+pub(super) struct Guesses<'p, 'w> {
+    plan: &'p Plan<'w>,
+    search: bool,
+    known: AHashMap<&'p str, Guess>,
+}
+
+fn because(cause: String, help: impl Into<String>) -> Guess {
+    Guess { detail: format!(": {cause}"), help: help.into(), cause: Some(cause) }
+}
+
+fn meant(path: &str, reason: &str) -> Guess {
+    Guess { detail: String::new(), help: format!("did you mean {}?{reason}", asset_name(path)), cause: None }
+}
+
+impl<'p, 'w> Guesses<'p, 'w> {
+    pub fn new(plan: &'p Plan<'w>, search: bool) -> Self {
+        Self { plan, search, known: AHashMap::new() }
+    }
+
+    pub fn describe(&mut self, id: EditId, path: &'p str) -> Diagnostic {
+        let Guess { detail, help, cause } = match self.known.get(path) {
+            Some(guess) => guess.clone(),
+            None => {
+                let guess = self.guess(self.plan.script(id).asset.file, path);
+                self.known.entry(path).or_insert(guess).clone()
+            }
+        };
+        let name = asset_name(path);
+        let remark = Remark::error("missing-target", Field::File, format!("{name} does not exist{detail}"), help);
+        Diagnostic { cause, ..diagnose(self.plan, id, None, remark).with_target(name) }
+    }
+
+    fn guess(&self, script: &File, path: &str) -> Guess {
+        let guess = self.routed_away(path).or_else(|| self.not_json(path));
+        let guess =
+            guess.or_else(|| split_asset(path).and_then(|(domain, rest)| self.about_asset(script, domain, rest)));
+        guess
+            .or_else(|| self.other_case(path))
+            .or_else(|| self.moved(path))
+            .or_else(|| self.misspelt(path))
+            .unwrap_or_else(|| Guess {
+                detail: String::new(),
+                help: "an update may have renamed or removed it; correct `file`, or remove the patch".to_owned(),
+                cause: None,
+            })
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.plan.assets.get(path).is_some()
+    }
+
+    fn routed_away(&self, path: &str) -> Option<Guess> {
+        let rerouted = self.plan.workspace.rerouted.iter().find(|rerouted| rerouted.from == path)?;
+        let help = format!("see the rule at {}, or drop this patch file with another rule", rerouted.location);
+        Some(because(
+            format!("the rule {} {} it", rerouted.rule, if rerouted.to.is_some() { "moves" } else { "skips" }),
+            help,
+        ))
+    }
+
+    fn not_json(&self, path: &str) -> Option<Guess> {
+        let help = "only .json files can be patched; narrow the wildcard or correct the name";
+        self.exists(path.strip_suffix(".json")?)
+            .then(|| because("the file of that name is no JSON file".to_owned(), help))
+    }
+
+    fn about_asset(&self, script: &File, domain: &str, rest: &str) -> Option<Guess> {
+        let (workspace, folder) = (self.plan.workspace, rest.split('/').next()?);
+        let home = split_asset(&script.path).map(|(home, _)| home);
+        if let Some(category) = Category::named(folder, workspace.loader)
+            && category.sides & workspace.pack.side.bit() == 0
+        {
+            let other = if workspace.pack.side == Side::Server { Side::Client } else { Side::Server };
+            return Some(because(
+                format!("such files exist only on the {other}"),
+                format!("add side: \"{other}\" to the patch"),
+            ));
+        }
+        let in_game = asset_path("game", rest);
+        if self.exists(&in_game) && home == Some(domain) {
+            return Some(meant(&in_game, " A name with no domain is looked up in the patch file's own"));
+        }
+        if self.exists(&in_game) && matches!(domain, "survival" | "creative") {
+            return Some(meant(&in_game, " All of the game's own files are in the domain `game`"));
+        }
+        let is_loaded = workspace.mods.iter().any(|found| found.id.eq_ignore_ascii_case(domain));
+        if !is_loaded && home != Some(domain) && workspace.catalog.folder(&asset_path(domain, folder)).is_none() {
+            let domains = workspace.catalog.subfolders("assets").iter().map(|folder| folder.name());
+            let slip = nearest(domain, domains.filter(|other| *other != domain)).map(|other| asset_path(other, rest));
+            let help = format!(
+                "harmless if `{domain}` is optional; dependsOn: [{{ modid: \"{domain}\" }}] on the patch says so"
+            );
+            return Some(match slip.filter(|path| self.exists(path)) {
+                Some(path) => meant(&path, ""),
+                None => because(format!("the mod `{domain}` is not in the pack"), help),
+            });
+        }
+        let elsewhere =
+            ["game"].into_iter().chain(home).map(|domain| asset_path(domain, rest)).find(|path| self.exists(path));
+        elsewhere.map(|path| meant(&path, "")).or_else(|| {
+            let help = "start the path with a category such as blocktypes, itemtypes or recipes";
+            Category::named(folder, workspace.loader)
+                .is_none()
+                .then(|| because(format!("`{folder}` is no asset category"), help))
+        })
+    }
+
+    fn other_case(&self, path: &str) -> Option<Guess> {
+        let (catalog, (folder, name)) = (&self.plan.workspace.catalog, split_name(path));
+        let is_alike = |a: &str, b: &str| a.len() == b.len() && a.to_lowercase() == b.to_lowercase();
+        let folder =
+            folder.split('/').filter(|name| !name.is_empty()).try_fold(catalog.folder("")?, |parent, name| {
+                catalog
+                    .subfolder(parent, name)
+                    .or_else(|| catalog.listing(parent).folders.iter().find(|folder| is_alike(folder.name(), name)))
+            })?;
+        let file = catalog.listing(folder).files.iter().find(|file| is_alike(file.name(), name))?;
+        Some(match split_asset(path) {
+            Some(_) => meant(&file.path, " The game lower-cases `file`, so that file must be renamed to small letters"),
+            None => meant(&file.path, ""),
+        })
+    }
+
+    fn moved(&self, path: &str) -> Option<Guess> {
+        let (domain, rest) = split_asset(path).filter(|_| self.search)?;
+        let (category, name) = (asset_path(domain, rest.split('/').next()?) + "/", split_name(path).1);
+        let shared_start = |other: &str| other.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
+        let namesakes =
+            self.plan.assets.with_prefix(&category).into_iter().filter(|asset| split_name(asset.path).1 == name);
+        namesakes.max_by_key(|asset| shared_start(asset.path)).map(|asset| meant(asset.path, ""))
+    }
+
+    fn misspelt(&self, path: &str) -> Option<Guess> {
+        let (folder, name) = split_name(path);
+        let siblings =
+            self.plan.workspace.catalog.files_in(folder).iter().filter_map(|file| file.name().strip_suffix(".json"));
+        let stem = nearest(name.strip_suffix(".json")?, siblings)?;
+        Some(meant(&format!("{}.json", crate::pack::source::join(folder, stem)), ""))
+    }
+}

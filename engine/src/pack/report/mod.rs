@@ -1,0 +1,219 @@
+//! Turns what planning and the jobs found into diagnostics and counts, in an order that no scheduler can change.
+
+mod idle;
+mod missing;
+
+use ahash::AHashSet;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::category::asset_name;
+use super::jobs::Job;
+use super::plan::{Action, EditId, Fate, Plan, Script};
+use super::{Loader, Side};
+use crate::diagnostic::{Diagnostic, Error, Result, Severity, SourceText};
+use crate::edit::{Field, Remark};
+use crate::json::Oddities;
+
+/// The problems that a job met, and its counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Problems with the mods first, then those of each edit in the order in which the edits run.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The counts.
+    pub summary: Summary,
+}
+
+/// The counts of a job. It serialises as the command line's `"type":"summary"` line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename = "summary")]
+#[non_exhaustive]
+pub struct Summary {
+    /// Operations that succeeded: one for each entry, target file and match.
+    pub applied: usize,
+    /// Operations that failed, targets that are missing and patch files that are rejected.
+    pub failed: usize,
+    /// Entries that are disabled, are for the other side, or whose condition or dependency is not met.
+    pub skipped: usize,
+    /// Files that this job wrote.
+    pub written: usize,
+    /// Files that the output already had right.
+    pub unchanged: usize,
+    /// Files of an earlier build that were no longer due.
+    pub removed: usize,
+    /// The loader that was reproduced.
+    pub loader: Loader,
+    /// The side that was built.
+    pub side: Side,
+    /// The ids of the mods in load order, the built-in ones too.
+    pub mods: Vec<String>,
+}
+
+impl Report {
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.severity == Severity::Error)
+    }
+}
+
+/// What one job found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub applied: usize,
+    pub failed: usize,
+    /// The positions in the chain of the modifiers that reached a value.
+    pub reached: Vec<usize>,
+    /// With the edit that each belongs to, if it does.
+    #[serde(skip)]
+    pub problems: Vec<(Option<EditId>, Diagnostic)>,
+    /// One of the problems stops the whole build.
+    pub is_fatal: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detail {
+    /// Add a note for each skipped patch.
+    pub skips: bool,
+    /// List whole categories in search of a missing target that has moved.
+    pub search: bool,
+}
+
+/// Fails if any job met a fatal problem.
+pub fn assemble<'j>(plan: &Plan, jobs: impl Iterator<Item = (&'j Job<'j>, Tally)>, detail: Detail) -> Result<Report> {
+    plan.check_growth()?;
+    let workspace = plan.workspace;
+    let (mut applied, mut failed, mut reached) = (0, 0, AHashSet::new());
+    let (mut found, mut fatal) = (Vec::new(), Vec::new());
+    for (job, mut tally) in jobs {
+        (applied, failed) = (applied + tally.applied, failed + tally.failed);
+        reached.extend(tally.reached.iter().map(|&position| job.edits[position]));
+        fatal.extend(
+            tally.problems.iter().rfind(|(_, problem)| tally.is_fatal && problem.severity == Severity::Error).cloned(),
+        );
+        found.append(&mut tally.problems);
+    }
+    fatal.sort_by_key(|(id, _)| *id);
+    fatal.dedup_by(|a, b| a.0.is_some() && a.0 == b.0);
+    Error::check(fatal.into_iter().map(|(_, problem)| problem).collect())?;
+
+    let of_script = |(number, script)| script_problems(plan, number as u32, script, &reached, detail);
+    let mut planned: Vec<_> = plan.scripts.par_iter().enumerate().flat_map_iter(of_script).collect();
+    failed += planned.iter().filter(|(_, problem)| problem.severity == Severity::Error).count();
+    planned.append(&mut found);
+    planned.sort_by_cached_key(|(id, _)| (id.is_none(), *id));
+    let general =
+        workspace.problems.iter().cloned().chain(workspace.catalog.problems()).chain(plan.problems.iter().cloned());
+    let summary = Summary {
+        applied,
+        failed,
+        skipped: plan.edits().filter(|(_, edit)| matches!(edit.fate, Fate::Skipped(_))).count(),
+        written: 0,
+        unchanged: 0,
+        removed: 0,
+        loader: workspace.loader,
+        side: workspace.pack.side,
+        mods: workspace.mods.iter().map(|found| found.id.clone()).collect(),
+    };
+    Ok(Report { diagnostics: general.chain(planned.into_iter().map(|(_, problem)| problem)).collect(), summary })
+}
+
+/// Each error among them counts as one failure.
+fn script_problems(
+    plan: &Plan,
+    number: u32,
+    script: &Script,
+    reached: &AHashSet<EditId>,
+    detail: Detail,
+) -> Vec<(Option<EditId>, Diagnostic)> {
+    let (catalog, file) = (&plan.workspace.catalog, script.asset.file);
+    let oddities =
+        Oddities { hole: script.oddities.hole.clone().filter(|_| !has_blank_entry(script)), ..script.oddities.clone() };
+    let of_file = oddity_warnings(&oddities, &script.source, || catalog.display(&file.supply))
+        .map(|warning| warning.in_mod(plan.owner(file)));
+    let first = Some(EditId { script: number, edit: 0 });
+    let mut problems: Vec<_> =
+        script.rejection.as_deref().cloned().into_iter().chain(of_file).map(|problem| (first, problem)).collect();
+    let mut guesses = missing::Guesses::new(plan, detail.search);
+    for (id, edit) in (0..).map(|edit| EditId { script: number, edit }).zip(&script.edits) {
+        let mut add = |problem| problems.push((Some(id), problem));
+        match (&edit.fate, &edit.action) {
+            (Fate::Skipped(reason), _) if detail.skips => {
+                add(note(plan, id, "skipped", format!("Skipped, because {reason}")))
+            }
+            (Fate::Skipped(_), _) => {}
+            (Fate::Failed(remark), _) => add(diagnose(plan, id, None, Remark::clone(remark))),
+            (Fate::Aimed { files, .. }, Action::Modifier(entry)) if !reached.contains(&id) => {
+                add(idle::describe(plan, id, entry, files))
+            }
+            (Fate::Aimed { missing, .. }, _) => missing.iter().for_each(|path| add(guesses.describe(id, path))),
+        }
+    }
+    problems
+}
+
+fn has_blank_entry(script: &Script) -> bool {
+    script.edits.iter().any(|edit| matches!(&edit.action, Action::Patch { patch, .. } if patch.blank))
+}
+
+/// Gives a remark its mod and its place. `target` is an output path.
+pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -> Diagnostic {
+    let (script, edit, target) = (plan.script(id), plan.edit(id), target.map(asset_name));
+    let mut message = match (&edit.action, &target) {
+        (Action::Modifier(_), Some(target)) => format!("entry {} on {target}: {}", edit.index, remark.message),
+        (Action::Patch { .. }, Some(target)) => format!("in {target}, {}", remark.message),
+        (_, None) => remark.message,
+    };
+    if script.origins.is_some() {
+        message += &format!(" (entry {} of this file, as other patches left it)", edit.index);
+    }
+    let mut problem = Diagnostic::new(remark.severity, remark.code, message).with_help(remark.help);
+    problem.target = target;
+    problem.in_mod(plan.owner(script.asset.file)).at(plan.locate_edit(id, remark.field))
+}
+
+/// A line in the words of Patch Wars' log.
+fn note(plan: &Plan, id: EditId, code: &str, text: String) -> Diagnostic {
+    let script = plan.script(id);
+    Diagnostic::note(code, format!("Patch {} in {}: {text}", plan.edit(id).index, asset_name(script.asset.path)))
+        .in_mod(plan.owner(script.asset.file))
+        .at(plan.locate_edit(id, Field::Entry))
+}
+
+pub fn query_note(plan: &Plan, id: EditId, target: &str, pointers: &[String]) -> Diagnostic {
+    let query = plan.edit(id).path_text();
+    let text = format!("Found {} paths using supplied JPath ({query}): {}", pointers.len(), pointers.join(", "));
+    note(plan, id, "query-matches", text).with_target(asset_name(target))
+}
+
+/// Where packmill reads a file's values otherwise than the game does.
+pub fn oddity_warnings(
+    oddities: &Oddities,
+    source: &SourceText,
+    file: impl Fn() -> String,
+) -> impl Iterator<Item = Diagnostic> {
+    let hole = (
+        "hole",
+        "a value is missing here; packmill writes null, where the game keeps `undefined`",
+        "remove the extra comma, or write null",
+    );
+    let date = (
+        "date",
+        "this text looks like a date; packmill keeps it, but the game rewrites dates when it patches",
+        "spell it another way if its exact form matters",
+    );
+    [(oddities.hole.clone(), hole), (oddities.date.clone(), date)].into_iter().filter_map(
+        move |(span, (code, message, help))| {
+            span.map(|span| Diagnostic::warning(code, message).with_help(help).at(source.locate(file(), span)))
+        },
+    )
+}
+
+/// For an asset that nothing edits: bad syntax is the game's problem, but a file that cannot be read is missed.
+pub fn copied_as_it_is(mut problem: Diagnostic) -> Diagnostic {
+    if problem.code != "io" {
+        problem.severity = Severity::Warning;
+        problem.message = format!("the file is not readable JSON, and is copied as it is: {}", problem.message);
+    }
+    problem
+}

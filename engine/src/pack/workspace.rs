@@ -1,0 +1,188 @@
+//! A pack, opened: its mods in order and its files in one catalog. Plans borrow from it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ahash::AHashSet;
+use bumpalo::Bump;
+use thread_local::ThreadLocal;
+
+use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
+use super::mods::{self, Mod, ModKind, PATCH_WARS};
+use super::plan::Plan;
+use super::source::{Disk, Source, SourceKind, Store};
+use super::{Loader, Pack};
+use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+
+const GAME_FOLDERS: [&str; 3] = ["game", "creative", "survival"];
+
+pub struct Workspace<'p> {
+    pub pack: &'p Pack,
+    pub loader: Loader,
+    /// In load order, the built-in ones too.
+    pub mods: Vec<Mod>,
+    mod_ids: AHashSet<String>,
+    pub catalog: Catalog,
+    pub rerouted: Vec<Rerouted>,
+    /// Plain trees' documents that a later source replaces. They are never written, but must still be sound.
+    pub hidden_documents: Vec<File>,
+    /// The files of `--modifiers`, which have no place in the catalog.
+    pub modifier_lists: Vec<File>,
+    pub problems: Vec<Diagnostic>,
+    /// The first sign, short of reading patch files, that the pack needs Patch Wars.
+    patch_wars_sign: Option<Diagnostic>,
+    /// Holds the patch files and all that is parsed from them, for as long as the plan lives.
+    arenas: ThreadLocal<Bump>,
+}
+
+/// Opens and plans `pack`, and runs `job` on the plan.
+pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, job: impl FnOnce(&Plan) -> Result<T>) -> Result<T> {
+    let mut workspace = Workspace::open(pack, pack.loader, disk)?;
+    if pack.loader.is_none() && workspace.loader == Loader::Game {
+        // Only reading every patch file can show that none has a query, so plan for the usual answer first.
+        let sign = match workspace.patch_wars_sign.clone() {
+            Some(sign) => sign,
+            None => {
+                let plan = Plan::new(&workspace)?;
+                match plan.first_mod_query() {
+                    Some((owner, location)) => needs_patch_wars("a JPath query", owner, location),
+                    None => return job(&plan),
+                }
+            }
+        };
+        workspace = Workspace::open(pack, Some(Loader::PatchWars), disk)?;
+        workspace.patch_wars_sign = Some(sign);
+    }
+    let is_absent = workspace.mods.iter().any(|found| found.id == PATCH_WARS && found.location.is_none());
+    if pack.loader.is_none() && is_absent {
+        workspace.problems.extend(workspace.patch_wars_sign.take());
+    }
+    job(&Plan::new(&workspace)?)
+}
+
+fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnostic {
+    Diagnostic::warning(
+        "needs-patchwars",
+        format!("{feature} needs Patch Wars, which is not in the pack; packmill acts as if it were"),
+    )
+    .with_help("add the Patch Wars mod, or give the game a mod made by `packmill bake`")
+    .in_mod(owner)
+    .at(location)
+}
+
+impl<'p> Workspace<'p> {
+    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &Arc<Disk>) -> Result<Self> {
+        let mut problems = Vec::new();
+        let game_version = game_version(pack, disk)?;
+        let found = mods::discover(disk, &pack.mods, &mut problems)?;
+        let user = found.iter().find(|found| found.uses_patch_wars());
+        let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
+        let dependency_sign =
+            user.and_then(|user| Some(needs_patch_wars("a dependency", &user.id, user.location.clone()?)));
+        let mut mods = mods::load_order(found, loader, pack.side, &game_version, &mut problems);
+        let sources = sources(pack, &mut mods, disk, &mut problems)?;
+        let Mounted { mut catalog, rerouted, phase_folder, problems: mut unmounted } =
+            catalog::mount(sources, pack, loader, &game_version, disk)?;
+        problems.append(&mut unmounted);
+        let folder_sign = phase_folder.map(|folder| {
+            needs_patch_wars(
+                "a phase folder",
+                &catalog.sources[folder.source].owner,
+                Location::file(catalog.display(&folder)),
+            )
+        });
+        let hidden_documents = hidden_documents(&catalog);
+        let modifier_lists = pack.modifiers.iter().map(|path| loose_file(&mut catalog, disk, path)).collect();
+        Ok(Self {
+            pack,
+            loader,
+            mod_ids: mods.iter().map(|found| found.id.clone()).collect(),
+            mods,
+            catalog,
+            rerouted,
+            hidden_documents,
+            modifier_lists,
+            problems,
+            patch_wars_sign: dependency_sign.or(folder_sign),
+            arenas: ThreadLocal::new(),
+        })
+    }
+
+    /// This thread's share of the memory that lives as long as the workspace.
+    pub fn arena(&self) -> &Bump {
+        self.arenas.get_or_default()
+    }
+
+    pub fn has_mod(&self, id: &str) -> bool {
+        self.mod_ids.contains(id)
+    }
+}
+
+/// Empty if unknown. Also makes sure that the game's folder is one.
+fn game_version(pack: &Pack, disk: &Arc<Disk>) -> Result<String> {
+    let entries = pack.game.as_ref().map(|game| {
+        Store::folder(disk, game).list("assets").map_err(|problem| {
+            let problem = if game.join("assets").exists() { *problem } else { no_game(game) };
+            problem.with_help("--game names the folder that holds the game's `assets` folder")
+        })
+    });
+    let entries = entries.transpose()?.unwrap_or_default();
+    let named = entries.iter().filter_map(|entry| entry.name.strip_prefix("version-")?.strip_suffix(".txt"));
+    let newest = named.max_by_key(|version| mods::Version::parse(version));
+    Ok(pack.game_version.as_deref().or(newest).unwrap_or_default().to_owned())
+}
+
+fn no_game(game: &Path) -> Diagnostic {
+    let problem = if game.exists() { "has no `assets` folder" } else { "does not exist" };
+    Diagnostic::error("no-game", format!("the game's folder {} {problem}", display_path(game)))
+}
+
+fn sources(pack: &Pack, mods: &mut [Mod], disk: &Arc<Disk>, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source>> {
+    let folder = |kind, owner: &str, root| Source { kind, owner: owner.to_owned(), store: Store::folder(disk, root) };
+    let mut tree = |kind, owner, root: Option<&'_ Path>| -> Result<Option<Source>> {
+        let Some(root) = root else { return Ok(None) };
+        match disk.probe(root) {
+            Ok(_) => Ok(Some(Source { kind, owner: String::from(owner), store: Store::folder(disk, root) })),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                let message = format!("the {owner} tree {} does not exist, so it counts as empty", display_path(root));
+                problems.push(Diagnostic::warning("missing-tree", message).with_help("check the spelling of the path"));
+                Ok(None)
+            }
+            Err(error) => Err(Diagnostic::io("read", root, &error).into()),
+        }
+    };
+    let mut sources = Vec::new();
+    if let Some(game) = &pack.game {
+        sources.extend(GAME_FOLDERS.map(|name| folder(SourceKind::Game(name), "game", game)));
+    }
+    sources.extend(tree(SourceKind::Default, "default", pack.default.as_deref())?);
+    for theme in [false, true] {
+        for found in mods.iter_mut().filter(|found| (found.kind == ModKind::Theme) == theme) {
+            sources.extend(found.store.take().map(|store| Source {
+                kind: SourceKind::Mod { theme },
+                owner: found.id.clone(),
+                store,
+            }));
+        }
+    }
+    sources.extend(tree(SourceKind::Custom, "custom", pack.custom.as_deref())?);
+    Ok(sources)
+}
+
+fn hidden_documents(catalog: &Catalog) -> Vec<File> {
+    let replaced = catalog.plain_paths.iter().filter_map(|path| catalog.file(path));
+    let hidden =
+        replaced.flat_map(|file| file.replaced.iter().map(|supply| File::new(file.path.clone(), supply.clone())));
+    hidden
+        .filter(|file| matches!(catalog.role(file), Role::Document | Role::Master) && file.path.ends_with(".json"))
+        .collect()
+}
+
+fn loose_file(catalog: &mut Catalog, disk: &Arc<Disk>, path: &Path) -> File {
+    catalog.sources.push(Source {
+        kind: SourceKind::Custom,
+        owner: "custom".to_owned(),
+        store: Store::folder(disk, path),
+    });
+    File::new(String::new(), Supply { source: catalog.sources.len() - 1, path: String::new() })
+}
