@@ -74,7 +74,10 @@ impl Query {
         let is_zip = !path.is_dir() && has_extension(&path.to_string_lossy(), "zip");
         let store = match if is_zip { Store::zip(&disk, path) } else { Ok(Store::folder(&disk, path)) } {
             Ok(store) => store,
-            Err(error) => return _ = each(failure(Diagnostic::io("read", path, &error))),
+            Err(error) => {
+                let _ = each(failure(Diagnostic::io("read", path, &error)));
+                return;
+            }
         };
         // A lone file is the top of its own store.
         let files = if is_zip || path.is_dir() { store.walk("") } else { vec![Ok(String::new())] };
