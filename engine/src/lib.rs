@@ -24,6 +24,9 @@ pub mod internals {
     pub mod rules {
         pub use crate::rules::in_memory::*;
     }
+    pub mod cards {
+        pub use crate::cards::language::*;
+    }
     pub mod json {
         pub use crate::json::*;
     }

@@ -1,13 +1,188 @@
 //! The cards commands.
 
+mod coverage;
+mod explain;
+mod rows;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use packmill::cards::{BoardLines, Configs, Hook, Program};
+use packmill::{Diagnostic, Severity};
+
 use crate::Outcome;
-use crate::console::Console;
+use crate::console::{Answer, Console, Failure, Format, count};
+
+/// Warnings that `eval` and `score` show in full. The rest are for `lint` or `--verbose`.
+const WARNINGS_SHOWN: usize = 3;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Evaluate a card condition or value on each board
+    #[command(after_long_help = "Examples:
+  packmill eval \"opp_minions(count(), taunt) == 0\" --boards games.jsonl
+  packmill eval \"my_hero(max(health)) - opp_minions(sum(attack))\" --boards games.jsonl --format csv")]
+    Eval(EvalArgs),
+    /// Score each board with a folder of card configs: one hook's bonus, or the board value
+    #[command(after_long_help = "Examples:
+  packmill score --cards defaults --cards zoo --boards games.jsonl
+  packmill score --cards zoo --hook BeforePlayCardBonus --boards games.jsonl --explain g1-42
+  packmill score --cards zoo --hook BeforePlayCardBonus --boards games.jsonl --coverage")]
+    Score(ScoreArgs),
+    /// Find the errors and likely mistakes in folders of card configs
+    Lint(LintArgs),
+}
+
+#[derive(clap::Args)]
+pub struct EvalArgs {
+    /// The condition or value, such as "my_hand(count(), cost <= mana) > 0"
+    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    expression: String,
+    #[command(flatten)]
+    boards: BoardArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ScoreArgs {
+    /// A folder of card configs. Repeat it to layer folders: a later one replaces cards of an earlier one
+    #[arg(long, value_name = "DIR", required = true)]
+    cards: Vec<PathBuf>,
+    /// Give this hook's bonus for each board's `self` card, such as BeforePlayCardBonus [default: the board value]
+    #[arg(long)]
+    hook: Option<String>,
+    /// Show each rule tried, each term and what each entity adds: for every board, or the one with this id
+    #[arg(long, value_name = "ID", conflicts_with = "coverage")]
+    #[allow(clippy::option_option, reason = "clap's spelling of a flag whose value is optional")]
+    explain: Option<Option<String>>,
+    /// Count how often each rule is tried and matches, instead of scoring
+    #[arg(long)]
+    coverage: bool,
+    #[command(flatten)]
+    boards: BoardArgs,
+}
+
+#[derive(clap::Args)]
+pub struct LintArgs {
+    /// A folder of card configs
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    strict: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+struct BoardArgs {
+    /// A file with one board a line, in JSON [default: standard input]
+    #[arg(long = "boards", value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: RowFormat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum RowFormat {
+    /// A table for people
+    #[default]
+    Text,
+    /// One JSON value a line
+    Json,
+    /// Comma-separated values, with a header
+    Csv,
+}
 
 impl Command {
-    pub fn run(self, _console: &mut Console) -> Outcome {
-        match self {}
+    pub fn run(self, console: &mut Console) -> Outcome {
+        match self {
+            Self::Eval(args) => args.run(console),
+            Self::Score(args) => args.run(console),
+            Self::Lint(args) => args.run(console),
+        }
     }
+}
+
+impl BoardArgs {
+    fn open(&self) -> Result<BoardLines<'static>, Failure> {
+        match &self.file {
+            Some(file) if file.as_os_str() != "-" => Ok(BoardLines::open(file)?),
+            None if io::stdin().is_terminal() => {
+                Err(Failure::new("no-boards", "there are no boards to read", "give --boards FILE, or pipe them in"))
+            }
+            _ => Ok(BoardLines::from_reader("<stdin>", io::stdin().lock())),
+        }
+    }
+}
+
+impl EvalArgs {
+    fn run(self, console: &mut Console) -> Outcome {
+        let program = Program::expressions([&self.expression])?;
+        warn(console, program.warnings())?;
+        rows::print(console, &program, self.boards.open()?, rows::Kind::Result, self.boards.format)
+    }
+}
+
+impl ScoreArgs {
+    fn run(self, console: &mut Console) -> Outcome {
+        let hook = self.hook.as_deref().map(str::parse::<Hook>).transpose()?;
+        let configs = Configs::load(&self.cards)?;
+        warn(console, configs.warnings())?;
+        let (program, kind) = match hook {
+            Some(hook) => (Program::hook(&configs, hook), rows::Kind::Bonus),
+            None => (Program::board_value(&configs), rows::Kind::Value),
+        };
+        let (lines, format) = (self.boards.open()?, self.boards.format);
+        match self.explain {
+            Some(id) => explain::print(console, &program, lines, id.as_deref(), format),
+            None if self.coverage => coverage::print(console, &program, lines, format),
+            None => rows::print(console, &program, lines, kind, format),
+        }
+    }
+}
+
+fn warn(console: &mut Console, warnings: &[Diagnostic]) -> io::Result<()> {
+    let shown = if console.verbose { warnings.len() } else { warnings.len().min(WARNINGS_SHOWN) };
+    console.diagnostics(&warnings[..shown])?;
+    if shown < warnings.len() {
+        console.status(&format!(
+            "{} not shown: use --verbose or `packmill lint`",
+            count(warnings.len() - shown, "more warning")
+        ));
+    }
+    Ok(())
+}
+
+impl LintArgs {
+    fn run(self, console: &mut Console) -> Outcome {
+        console.report_as(self.format);
+        let loaded = Configs::load(&self.folders);
+        let found = loaded.as_ref().map_or_else(|error| error.diagnostics(), Configs::warnings);
+        console.diagnostics(found)?;
+        let errors = found.iter().filter(|problem| problem.severity == Severity::Error).count();
+        let warnings = found.len() - errors;
+        if self.format == Format::Json {
+            console.json_line(&LintSummary { errors, warnings })?;
+        } else {
+            let size = |configs: &Configs| {
+                format!(" in {} with {}", count(configs.file_count(), "file"), count(configs.rule_count(), "rule"))
+            };
+            let checked = loaded.as_ref().map(size).unwrap_or_default();
+            console.status(&format!("{}, {}{checked}", count(errors, "error"), count(warnings, "warning")));
+        }
+        Ok(match errors {
+            _ if found.iter().any(|problem| problem.code == "io") => Answer::Incomplete,
+            0 if !self.strict || warnings == 0 => Answer::Yes,
+            _ => Answer::No,
+        })
+    }
+}
+
+#[derive(serde::Serialize)]
+#[serde(tag = "type", rename = "summary")]
+struct LintSummary {
+    errors: usize,
+    warnings: usize,
 }

@@ -1,0 +1,248 @@
+//! One board as plain rows.
+
+pub(super) mod entity;
+mod flags;
+pub(super) mod names;
+mod word;
+
+use std::{fmt, mem};
+
+pub use entity::Entity;
+pub use flags::Flags;
+pub(crate) use names::Place;
+pub use names::{Field, Flag, Side, SideFlag, SideStat, Stat, Zone};
+pub(crate) use word::Dictionary;
+pub use word::Word;
+
+/// The state of a game at one moment.
+///
+/// All its entities share one allocation, which [`reset`](Self::reset) and [`clone_from`](Clone::clone_from) keep.
+pub struct Board {
+    entities: Vec<Entity>,
+    spans: [Span; Place::COUNT],
+    /// How many entities each span can hold before it must move.
+    rooms: [u32; Place::COUNT],
+    sides: [SideState; 2],
+    turn: i32,
+    bonus: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    #[inline]
+    fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct SideState {
+    stats: [i32; SideStat::ALL.len()],
+    flags: [bool; SideFlag::ALL.len()],
+    deck_type: Word,
+}
+
+impl Board {
+    /// The board `{}`: turn 1, and on each side a player and a hero with 30 health.
+    pub fn new() -> Self {
+        Self::starting_in(Vec::new())
+    }
+
+    /// Makes this the board `{}` again.
+    pub fn reset(&mut self) {
+        *self = Self::starting_in(mem::take(&mut self.entities));
+    }
+
+    fn starting_in(mut entities: Vec<Entity>) -> Self {
+        entities.clear();
+        let (spans, rooms, sides) = Default::default();
+        let mut board = Self { entities, spans, rooms, sides, turn: 1, bonus: 0.0 };
+        for &side in Side::ALL {
+            board.reset_side_fields(side);
+            board.clear(side, Zone::Player);
+            board.clear(side, Zone::Hero);
+        }
+        board
+    }
+
+    pub(crate) fn reset_side_fields(&mut self, side: Side) {
+        self.sides[side as usize] = SideState::default();
+        self.set_side_stat(side, SideStat::QuestProgress, -1);
+    }
+
+    /// The entities of a zone.
+    #[inline]
+    pub fn zone(&self, side: Side, zone: Zone) -> &[Entity] {
+        self.at(Place { side, zone })
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, place: Place) -> &[Entity] {
+        &self.entities[self.spans[place.index()].range()]
+    }
+
+    /// The entities of a zone, for changing.
+    #[inline]
+    pub fn zone_mut(&mut self, side: Side, zone: Zone) -> &mut [Entity] {
+        &mut self.entities[self.spans[Place { side, zone }.index()].range()]
+    }
+
+    /// Puts an entity at the end of a zone. In a [single](Zone::is_single) zone it replaces the one that was there.
+    ///
+    /// # Panics
+    /// If the board outgrows 2³² entities.
+    #[inline]
+    pub fn add(&mut self, side: Side, zone: Zone, entity: Entity) {
+        let index = Place { side, zone }.index();
+        if zone.is_single() {
+            self.spans[index].len = 0;
+            if zone.is_action() {
+                self.spans[Place { side: side.other(), zone }.index()].len = 0;
+            }
+        }
+        if self.spans[index].len == self.rooms[index] {
+            self.make_room(index);
+        }
+        self.entities[self.spans[index].range().end] = entity;
+        self.spans[index].len += 1;
+    }
+
+    /// Grows a full span in place if it is the last, and else moves it to the end with room to double.
+    #[inline]
+    fn make_room(&mut self, index: usize) {
+        let (old, end) = (self.spans[index].range(), self.entities.len());
+        let start = if old.end == end { old.start } else { end };
+        if start != old.start {
+            self.entities.extend_from_within(old.clone());
+            self.entities.resize(end + 2 * old.len(), Entity::new());
+        }
+        self.entities.push(Entity::new());
+        let total = u32::try_from(self.entities.len()).expect("a board holds fewer than 2^32 entities");
+        self.spans[index].start = start as u32;
+        self.rooms[index] = total - start as u32;
+    }
+
+    /// Takes an entity out of a zone, if it is there. A player or hero is replaced by the default one.
+    pub fn remove(&mut self, side: Side, zone: Zone, index: usize) -> Option<Entity> {
+        let rest = self.zone_mut(side, zone).get_mut(index..)?;
+        let entity = mem::take(rest.first_mut()?);
+        rest.rotate_left(1);
+        if zone.is_single() {
+            self.clear(side, zone);
+        } else {
+            self.spans[Place { side, zone }.index()].len -= 1;
+        }
+        Some(entity)
+    }
+
+    /// Empties a zone. A player or hero is replaced by the default one.
+    #[inline]
+    pub fn clear(&mut self, side: Side, zone: Zone) {
+        self.spans[Place { side, zone }.index()].len = 0;
+        if zone.is_never_empty() {
+            self.add(side, zone, Entity::default_in(zone));
+        }
+    }
+
+    /// The acting card and its owner.
+    #[inline]
+    pub fn acting(&self) -> Option<(Side, &Entity)> {
+        Side::ALL.iter().find_map(|&side| Some((side, self.zone(side, Zone::Acting).first()?)))
+    }
+
+    /// My own turn count: 1 on my first turn.
+    #[inline]
+    pub fn turn(&self) -> i32 {
+        self.turn
+    }
+
+    /// Sets the turn.
+    pub fn set_turn(&mut self, turn: i32) {
+        self.turn = turn;
+    }
+
+    /// The number added to the board value: what a search has earned on its way here.
+    #[inline]
+    pub fn bonus(&self) -> f64 {
+        self.bonus
+    }
+
+    /// Sets the bonus. One that is not finite counts as 0.
+    pub fn set_bonus(&mut self, bonus: f64) {
+        self.bonus = super::language::finite(bonus);
+    }
+
+    /// One of a side's numbers.
+    #[inline]
+    pub fn side_stat(&self, side: Side, stat: SideStat) -> i32 {
+        self.sides[side as usize].stats[stat as usize]
+    }
+
+    /// Sets one of a side's numbers.
+    #[inline]
+    pub fn set_side_stat(&mut self, side: Side, stat: SideStat, value: i32) {
+        self.sides[side as usize].stats[stat as usize] = value;
+    }
+
+    /// One of a side's flags.
+    #[inline]
+    pub fn side_flag(&self, side: Side, flag: SideFlag) -> bool {
+        self.sides[side as usize].flags[flag as usize]
+    }
+
+    /// Sets one of a side's flags.
+    #[inline]
+    pub fn set_side_flag(&mut self, side: Side, flag: SideFlag, on: bool) {
+        self.sides[side as usize].flags[flag as usize] = on;
+    }
+
+    /// The label of a side's deck.
+    #[inline]
+    pub fn deck_type(&self, side: Side) -> Word {
+        self.sides[side as usize].deck_type
+    }
+
+    /// Sets the label of a side's deck.
+    pub fn set_deck_type(&mut self, side: Side, label: Word) {
+        self.sides[side as usize].deck_type = label;
+    }
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self { entities: self.entities.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.entities.clone_from(&source.entities);
+        *self = Self { entities: mem::take(&mut self.entities), ..*source };
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.turn, self.bonus, self.sides) == (other.turn, other.bonus, other.sides)
+            && Place::all().all(|place| self.at(place) == other.at(place))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Board");
+        for place in Place::all().filter(|&place| !self.at(place).is_empty()) {
+            fields.field(&format!("{}.{}", place.side, place.zone), &self.at(place));
+        }
+        fields.field("turn", &self.turn).field("bonus", &self.bonus).field("sides", &self.sides).finish()
+    }
+}

@@ -1,0 +1,95 @@
+//! What a program needs to know of a board.
+
+use std::fmt;
+
+use super::plane::{Plane, Planes};
+use crate::cards::board::{Field, Place, Side, Zone};
+
+/// The zones and fields that a [`Program`](crate::cards::Program) reads. Nothing else can change its answers.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Reads {
+    zones: [Option<ZoneReads>; Place::COUNT],
+    turn: bool,
+    bonus: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct ZoneReads {
+    /// A bit for each of [`Field::all`].
+    fields: u128,
+    planes: Planes,
+}
+
+impl Reads {
+    /// The zones that are read, if only for their length. Side fields count as fields of [`Zone::Player`].
+    pub fn zones(&self) -> impl Iterator<Item = (Side, Zone)> {
+        self.places().map(|(place, _)| (place.side, place.zone))
+    }
+
+    /// The fields that are read in a zone.
+    pub fn fields(&self, side: Side, zone: Zone) -> impl Iterator<Item = Field> + use<> {
+        let fields = self.zones[Place { side, zone }.index()].unwrap_or_default().fields;
+        Field::all().enumerate().filter(move |(index, _)| fields >> index & 1 != 0).map(|(_, field)| field)
+    }
+
+    /// Whether the board's turn is read.
+    pub fn turn(&self) -> bool {
+        self.turn
+    }
+
+    /// Whether the board's bonus is read.
+    pub fn bonus(&self) -> bool {
+        self.bonus
+    }
+
+    /// What either reads: a batch made for this serves both programs.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        let zones = std::array::from_fn(|index| match (self.zones[index], other.zones[index]) {
+            (Some(a), Some(b)) => {
+                Some(ZoneReads { fields: a.fields | b.fields, planes: Planes(a.planes.0 | b.planes.0) })
+            }
+            (a, b) => a.or(b),
+        });
+        Self { zones, turn: self.turn | other.turn, bonus: self.bonus | other.bonus }
+    }
+
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        self == other || self.union(other) == *self
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = (Place, Planes)> {
+        Place::all().filter_map(|place| Some((place, self.zones[place.index()]?.planes)))
+    }
+
+    fn zone(&mut self, place: Place) -> &mut ZoneReads {
+        self.zones[place.index()].get_or_insert_default()
+    }
+
+    pub(super) fn add_planes(&mut self, place: Place, planes: impl IntoIterator<Item = Plane>) {
+        let zone = self.zone(place);
+        planes.into_iter().for_each(|plane| zone.planes.insert(plane));
+    }
+
+    pub(super) fn add_field(&mut self, place: Place, field: Field) {
+        let place = if field.is_side_field() { Place { zone: Zone::Player, ..place } } else { place };
+        self.zone(place).fields |= Field::all().position(|known| known == field).map_or(0, |index| 1 << index);
+    }
+
+    pub(super) fn add_turn(&mut self) {
+        self.turn = true;
+    }
+
+    pub(super) fn add_bonus(&mut self) {
+        self.bonus = true;
+    }
+}
+
+impl fmt::Debug for Reads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = |side, zone| self.fields(side, zone).map(Field::name).collect::<Vec<_>>();
+        let mut map = f.debug_map();
+        map.entries(self.zones().map(|(side, zone)| (format!("{side}.{zone}"), names(side, zone))));
+        map.entry(&"turn", &self.turn).entry(&"bonus", &self.bonus).finish()
+    }
+}

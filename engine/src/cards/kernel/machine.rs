@@ -1,0 +1,197 @@
+//! The registers of a graph, and the steps that fill them.
+
+use fearless_simd::Simd;
+
+use super::fold;
+use crate::cards::batch::tile::{ByteLanes, LANES, Tile, ZoneView};
+use crate::cards::board::Zone;
+use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, Step};
+use crate::cards::language::Op;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Integers(pub [i16; LANES]);
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Floats([f64; LANES]);
+
+/// A node's value in each lane.
+#[derive(Clone, Copy)]
+pub enum Lanes<'a> {
+    Integers(&'a [i16; LANES]),
+    Floats(&'a [f64; LANES]),
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn get(self, lane: usize) -> f64 {
+        match self {
+            Self::Integers(values) => values[lane].into(),
+            Self::Floats(values) => values[lane],
+        }
+    }
+
+    /// Converts the first lanes into `out`.
+    #[inline(always)]
+    pub fn store<T>(self, out: &mut [T], integer: impl Fn(i16) -> T, float: impl Fn(f64) -> T) {
+        match self {
+            Self::Integers(values) => out.iter_mut().zip(values).for_each(|(out, &value)| *out = integer(value)),
+            Self::Floats(values) => out.iter_mut().zip(values).for_each(|(out, &value)| *out = float(value)),
+        }
+    }
+}
+
+/// One thread's working memory for a graph.
+pub struct Machine {
+    integers: Vec<Integers>,
+    floats: Vec<Floats>,
+    scratch: Vec<ByteLanes>,
+    /// When each node last ran, by `clock`.
+    ran_at: Vec<u64>,
+    clock: u64,
+    /// When the current tile began. Nodes that do not read `self` hold from then on.
+    tile_began: u64,
+}
+
+impl Machine {
+    pub fn new(graph: &Graph) -> Self {
+        let mut integers = vec![Integers([0; LANES]); graph.integer_registers];
+        let mut floats = vec![Floats([0.0; LANES]); graph.float_registers];
+        for (id, node) in graph.nodes.iter().enumerate() {
+            match (graph.constant(id), node.register) {
+                (Some(value), Register::Integer(index)) => integers[index].0.fill(value as i16),
+                (Some(value), Register::Float(index)) => floats[index].0.fill(value),
+                (None, _) => {}
+            }
+        }
+        let scratch = vec![ByteLanes::ZERO; LONGEST_NARROW_ZONE];
+        Self { integers, floats, scratch, ran_at: vec![0; graph.nodes.len()], clock: 0, tile_began: 0 }
+    }
+
+    /// Forgets every value.
+    pub fn begin_tile(&mut self) {
+        self.clock += 1;
+        self.tile_began = self.clock;
+    }
+
+    /// Forgets the values that depend on `self`.
+    pub fn begin_acting(&mut self) {
+        self.clock += 1;
+    }
+
+    /// Runs the steps of `root` that have not run yet. `acting` stands in for the tile's own `self`.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        root: &Root,
+        tile: Tile,
+        acting: Option<&ZoneView>,
+    ) -> Lanes<'_> {
+        if !root.steps.is_empty() {
+            self.run_steps(simd, graph, &root.steps, tile, acting);
+        }
+        match graph.nodes[root.node].register {
+            Register::Integer(index) => Lanes::Integers(&self.integers[index].0),
+            Register::Float(index) => Lanes::Floats(&self.floats[index].0),
+        }
+    }
+
+    /// Out of line, so that the kernels exist once for each SIMD level.
+    #[inline(never)]
+    fn run_steps<S: Simd>(&mut self, simd: S, graph: &Graph, steps: &[NodeId], tile: Tile, acting: Option<&ZoneView>) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for &id in steps {
+                    let valid_from = if graph.nodes[id].reads_acting { self.clock } else { self.tile_began };
+                    if self.ran_at[id] < valid_from {
+                        self.ran_at[id] = self.clock;
+                        self.step(simd, graph, id, tile, acting);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, graph: &Graph, id: NodeId, tile: Tile, acting: Option<&ZoneView>) {
+        use Register::{Float, Integer};
+        let register = |id: NodeId| graph.nodes[id].register;
+        match (&graph.nodes[id].step, register(id)) {
+            (Step::Term(term), Integer(out)) => {
+                let zone = match acting {
+                    Some(zone) if term.place.zone == Zone::Acting => *zone,
+                    _ => tile.zone(term.place),
+                };
+                fold::evaluate(simd, term, &zone, &mut self.scratch, &mut self.integers[out]);
+            }
+            (&Step::ToFloat(input), Float(out)) if let Integer(input) = register(input) => {
+                Lanes::Integers(&self.integers[input].0).store(&mut self.floats[out].0, f64::from, |value| value);
+            }
+            (&Step::Binary(op, a, b), out) => match (register(a), register(b), out) {
+                (Integer(a), Integer(b), Integer(out)) => {
+                    let (inputs, rest) = self.integers.split_at_mut(out);
+                    combine_integers(op, &inputs[a].0, &inputs[b].0, &mut rest[0].0);
+                }
+                (Float(a), Float(b), Integer(out)) => {
+                    let (a, b) = (&self.floats[a].0, &self.floats[b].0);
+                    combine(op, a, b, &mut self.integers[out].0, |value| i16::from(value != 0.0));
+                }
+                (Float(a), Float(b), Float(out)) => {
+                    let (inputs, rest) = self.floats.split_at_mut(out);
+                    combine(op, &inputs[a].0, &inputs[b].0, &mut rest[0].0, |value| value);
+                }
+                _ => unreachable!("both inputs are in one kind of register"),
+            },
+            _ => unreachable!("constants never run, and terms are integers"),
+        }
+    }
+}
+
+#[inline(always)]
+fn zip<T: Copy, U>(a: &[T; LANES], b: &[T; LANES], out: &mut [U; LANES], apply: impl Fn(T, T) -> U) {
+    for lane in 0..LANES {
+        out[lane] = apply(a[lane], b[lane]);
+    }
+}
+
+/// Runs `$body` with `$fixed` a constant equal to `$op`, so that each operator gets a loop of its own.
+macro_rules! with_fixed_op {
+    ($op:expr, $fixed:ident => $body:expr) => {
+        with_fixed_op!(@ $op, $fixed, $body, Or And Less AtMost Greater AtLeast Equal Unequal Add Subtract Multiply Divide)
+    };
+    (@ $op:expr, $fixed:ident, $body:expr, $($variant:ident)*) => {
+        match $op {
+            $(Op::$variant => {
+                const $fixed: Op = Op::$variant;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_fixed_op;
+
+#[inline(always)]
+pub fn combine<U>(op: Op, a: &[f64; LANES], b: &[f64; LANES], out: &mut [U; LANES], convert: impl Fn(f64) -> U) {
+    with_fixed_op!(op, OP => zip(a, b, out, |a, b| convert(OP.apply(a, b))));
+}
+
+/// Only the lanes of wide boards can overflow, and nothing reads those.
+#[inline(always)]
+fn combine_integers(op: Op, a: &[i16; LANES], b: &[i16; LANES], out: &mut [i16; LANES]) {
+    match op {
+        Op::Or => zip(a, b, out, |a, b| a | b),
+        Op::And => zip(a, b, out, |a, b| a & b),
+        Op::Less => zip(a, b, out, |a, b| (a < b).into()),
+        Op::AtMost => zip(a, b, out, |a, b| (a <= b).into()),
+        Op::Equal => zip(a, b, out, |a, b| (a == b).into()),
+        Op::Unequal => zip(a, b, out, |a, b| (a != b).into()),
+        Op::Add => zip(a, b, out, i16::wrapping_add),
+        Op::Subtract => zip(a, b, out, i16::wrapping_sub),
+        Op::Multiply => zip(a, b, out, i16::wrapping_mul),
+        Op::Greater | Op::AtLeast | Op::Divide => unreachable!("the compiler rewrites these"),
+    }
+}

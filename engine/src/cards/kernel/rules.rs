@@ -1,0 +1,131 @@
+//! Rule lists on a tile whose lanes hold different cards.
+//!
+//! The lanes that hold one card are taken together. Its rules run on the whole tile, and only until each of those
+//! lanes has a match; a node that an earlier card needed is not run again.
+
+use fearless_simd::{i16x32, prelude::*};
+
+use super::fold::load;
+use super::machine::{Lanes, Machine};
+use crate::cards::batch::tile::{LANES, LaneSet, Tile, ZoneView, lanes_in};
+use crate::cards::board::{Place, Side, Word, Zone};
+use crate::cards::compile::{CompiledRule, Graph, Plane, Root};
+use crate::cards::config::weight::{FEATURES, sign_of};
+use crate::cards::language::{WordField, finite};
+use crate::cards::scoring::{CardIndex, Valuation};
+
+/// The rules of each list, from each side's viewpoint.
+pub type CompiledLists = Vec<[Vec<CompiledRule>; 2]>;
+
+pub struct TileRun<'a, S> {
+    pub simd: S,
+    pub machine: &'a mut Machine,
+    pub graph: &'a Graph,
+    pub lists: &'a CompiledLists,
+    pub tile: Tile<'a>,
+}
+
+impl<S: Simd> TileRun<'_, S> {
+    /// Calls `matched` with the lane, rule and bonus of each board whose acting card has a rule that holds.
+    #[inline(always)]
+    pub fn hook(&mut self, cards: &CardIndex, mut matched: impl FnMut(usize, usize, f64)) {
+        for &side in Side::ALL {
+            let zone = self.tile.zone(Place { side, zone: Zone::Acting });
+            if zone.slots > 0 {
+                self.run_cards(cards, side, &zone, None, &mut matched);
+            }
+        }
+    }
+
+    /// `features` holds the total of each of [`FEATURES`] for each side.
+    #[inline(always)]
+    pub fn value(&mut self, valuation: &Valuation, features: &[Vec<Root>; 2]) -> [f64; LANES] {
+        let (mut totals, bonuses) = ([0.0; LANES], self.tile.bonuses());
+        totals[..bonuses.len()].copy_from_slice(bonuses);
+        for &side in Side::ALL {
+            for (feature, root) in FEATURES.iter().zip(&features[side as usize]) {
+                let (s, w) = (side as usize, feature.weight as usize);
+                let fixed = valuation.fixed_weights[s][w];
+                let mut weights = [fixed.unwrap_or(feature.weight.default_for(side)); LANES];
+                if let (None, Some(list)) = (fixed, valuation.weight_lists[s][w]) {
+                    self.first_match(list, Side::My, LaneSet::MAX, None, &mut |lane, _, value| weights[lane] = value);
+                }
+                let (sign, mut amounts) = (feature.sign(side), [0.0; LANES]);
+                self.machine.run(self.simd, self.graph, root, self.tile, None).store(
+                    &mut amounts,
+                    f64::from,
+                    |value| value,
+                );
+                for lane in 0..LANES {
+                    totals[lane] = finite(totals[lane] + finite(sign * weights[lane] * amounts[lane]));
+                }
+            }
+        }
+        for (place, cards) in valuation.hosts() {
+            let (zone, sign) = (self.tile.zone(place), sign_of(place.side));
+            for slot in 0..zone.slots {
+                let acting = zone.only(slot);
+                self.machine.begin_acting();
+                let mut add = |lane: usize, _, bonus: f64| totals[lane] = finite(totals[lane] + sign * bonus);
+                self.run_cards(cards, place.side, &acting, Some(&acting), &mut add);
+            }
+        }
+        totals
+    }
+
+    /// Runs the rules of the cards in the first slot of `holders`.
+    #[inline(always)]
+    fn run_cards(
+        &mut self,
+        cards: &CardIndex,
+        owner: Side,
+        holders: &ZoneView,
+        acting: Option<&ZoneView>,
+        matched: &mut impl FnMut(usize, usize, f64),
+    ) {
+        let [low, high] = Plane::of_word(WordField::CardId);
+        let (low, high) = (&holders.plane(low)[0], &holders.plane(high)[0]);
+        let mut pending = load(self.simd, holders.lengths).simd_gt(holders.first_slot as i8).to_bitmask();
+        while let Some(lane) = lanes_in(pending).next() {
+            let card = u16::from_le_bytes([low.0[lane].cast_unsigned(), high.0[lane].cast_unsigned()]);
+            let Some(list) = cards.list_of(Word(card.into())) else {
+                pending &= pending - 1;
+                continue;
+            };
+            let same = load(self.simd, low).simd_eq(low.0[lane]) & load(self.simd, high).simd_eq(high.0[lane]);
+            let lanes = pending & same.to_bitmask();
+            self.first_match(list, owner, lanes, acting, matched);
+            pending &= !lanes;
+        }
+    }
+
+    #[inline(always)]
+    fn first_match(
+        &mut self,
+        list: usize,
+        viewpoint: Side,
+        mut pending: LaneSet,
+        acting: Option<&ZoneView>,
+        matched: &mut impl FnMut(usize, usize, f64),
+    ) {
+        for (index, rule) in self.lists[list][viewpoint as usize].iter().enumerate() {
+            let hits = pending
+                & holding(self.simd, self.machine.run(self.simd, self.graph, &rule.condition, self.tile, acting));
+            if hits != 0 {
+                let values = self.machine.run(self.simd, self.graph, &rule.value, self.tile, acting);
+                lanes_in(hits).for_each(|lane| matched(lane, index, values.get(lane)));
+                pending &= !hits;
+                if pending == 0 {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn holding<S: Simd>(simd: S, condition: Lanes) -> LaneSet {
+    let Lanes::Integers(values) = condition else { unreachable!("conditions are integers") };
+    let (low, high) = (i16x32::from_slice(simd, &values[..LANES / 2]), i16x32::from_slice(simd, &values[LANES / 2..]));
+    low.simd_gt(0).to_bitmask() | high.simd_gt(0).to_bitmask() << (LANES / 2)
+}

@@ -1,0 +1,156 @@
+//! A program's answers.
+
+use super::kernel::Lanes;
+use super::program::Program;
+
+/// The answers for some boards, in their order: one column for each of the program's outputs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    len: usize,
+    columns: Vec<Stored>,
+    rules: Option<Vec<Option<u32>>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Stored {
+    Conditions(Vec<bool>),
+    Numbers(Vec<f64>),
+}
+
+/// One output for every board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Column<'a> {
+    /// The answers of a condition.
+    Conditions(&'a [bool]),
+    /// Any other answers. They are finite, and never -0.
+    Numbers(&'a [f64]),
+}
+
+impl<'a> Column<'a> {
+    /// The answer for one board, with true as 1.
+    ///
+    /// # Panics
+    /// If there is no such board.
+    #[inline]
+    pub fn get(self, board: usize) -> f64 {
+        match self {
+            Self::Conditions(values) => values[board].into(),
+            Self::Numbers(values) => values[board],
+        }
+    }
+
+    /// The answers, if they are numbers.
+    pub fn as_numbers(self) -> Option<&'a [f64]> {
+        if let Self::Numbers(values) = self { Some(values) } else { None }
+    }
+
+    /// The answers, if they are those of a condition.
+    pub fn as_conditions(self) -> Option<&'a [bool]> {
+        if let Self::Conditions(values) = self { Some(values) } else { None }
+    }
+}
+
+/// The answers for one board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Answer<'a> {
+    /// One for each output, with true as 1.
+    pub values: &'a [f64],
+    /// For a hook, the index of the rule that matched.
+    pub rule: Option<u32>,
+}
+
+impl Results {
+    pub(super) fn new(program: &Program) -> Self {
+        let column = |output| match program.is_condition(output) {
+            true => Stored::Conditions(Vec::new()),
+            false => Stored::Numbers(Vec::new()),
+        };
+        Self {
+            len: 0,
+            columns: (0..program.output_count()).map(column).collect(),
+            rules: program.is_hook().then(Vec::new),
+        }
+    }
+
+    /// How many boards there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no boards.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The answers of one output. A hook and the board value have only output 0.
+    ///
+    /// # Panics
+    /// If the program has no such output.
+    #[inline]
+    pub fn column(&self, output: usize) -> Column<'_> {
+        match &self.columns[output] {
+            Stored::Conditions(values) => Column::Conditions(values),
+            Stored::Numbers(values) => Column::Numbers(values),
+        }
+    }
+
+    /// For a hook, the index of the rule that matched on each board. Empty for other programs.
+    pub fn rules(&self) -> &[Option<u32>] {
+        self.rules.as_deref().unwrap_or_default()
+    }
+
+    /// Makes room for `len` boards. A hook's answers start as "no match"; others must all be written.
+    pub(super) fn reset(&mut self, len: usize) {
+        self.len = len;
+        for column in &mut self.columns {
+            match column {
+                Stored::Conditions(values) => values.resize(len, false),
+                Stored::Numbers(values) => {
+                    if let Some(rules) = &mut self.rules {
+                        values.clear();
+                        rules.clear();
+                        rules.resize(len, None);
+                    }
+                    values.resize(len, 0.0);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, board: usize, answers: &[f64], rule: Option<usize>) {
+        for (column, &answer) in self.columns.iter_mut().zip(answers) {
+            match column {
+                Stored::Conditions(values) => values[board] = answer != 0.0,
+                Stored::Numbers(values) => values[board] = answer,
+            }
+        }
+        if let Some(rules) = &mut self.rules {
+            rules[board] = rule.map(|rule| rule as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_lanes(&mut self, output: usize, boards: std::ops::Range<usize>, lanes: Lanes) {
+        match &mut self.columns[output] {
+            Stored::Conditions(values) => lanes.store(&mut values[boards], |value| value != 0, |value| value != 0.0),
+            Stored::Numbers(values) => lanes.store(&mut values[boards], f64::from, |value| value),
+        }
+    }
+
+    /// Copies `part`, which is of the same program, to the boards from `first` on.
+    pub(super) fn set_part(&mut self, first: usize, part: &Self) {
+        let boards = first..first + part.len;
+        for pair in self.columns.iter_mut().zip(&part.columns) {
+            match pair {
+                (Stored::Conditions(all), Stored::Conditions(part)) => all[boards.clone()].copy_from_slice(part),
+                (Stored::Numbers(all), Stored::Numbers(part)) => all[boards.clone()].copy_from_slice(part),
+                _ => unreachable!("one program has one set of columns"),
+            }
+        }
+        if let Some(rules) = &mut self.rules {
+            rules[boards].copy_from_slice(part.rules());
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Reading board lines.
+
+use super::eval;
+use crate::support::Sandbox;
+
+const TURN: &str = "my_hero(turn())";
+
+#[test]
+fn files_work_however_they_were_saved() {
+    let text = "\u{feff}{\"turn\":2,\"name\":\"é\"}\r\n\r\n{\"turn\":3}\r\n";
+    let utf16 = |order: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(order));
+    for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("boards.jsonl", &bytes);
+        assert_eq!(
+            sandbox.run(&["eval", TURN, "--boards", "boards.jsonl", "--format", "csv"]).stdout,
+            "id,result\n1,2\n3,3\n"
+        );
+        assert_eq!(eval(TURN, bytes).exits(0).stdout, "2\n3\n");
+    }
+}
+
+#[test]
+fn a_large_file_keeps_its_order_and_line_numbers() {
+    let padding = "x".repeat(1500);
+    let lines: String = (1..=3000).map(|turn| format!("{{\"turn\":{turn},\"_\":\"{padding}\"}}\n")).collect();
+    let expected: String = (1..=3000).map(|turn| format!("{turn},{turn}\n")).collect();
+    let (sandbox, input) = (Sandbox::new(), format!("{lines}{{\"trun\":1}}\n{{}}\n"));
+    sandbox.write("boards.jsonl", &input);
+    for (file, threads) in [("boards.jsonl", "1"), ("boards.jsonl", "3"), ("-", "1")] {
+        let args = ["eval", TURN, "--boards", file, "--format", "csv", "--threads", threads];
+        let run = sandbox.run_with_input(&args, input.as_bytes()).exits(2).says(":3001:");
+        assert_eq!(run.stdout, format!("id,result\n{expected}"));
+    }
+}
+
+#[test]
+fn a_bad_line_names_its_line_and_key() {
+    for (line, message, help) in [
+        (r#"{"my":{"hand":[{},{"cots":1}]}}"#, "`my.hand.1.cots`: there is no such key", "did you mean `cost`?"),
+        (r#"{"my":{"hero":{"health":2.5}}}"#, "`my.hero.health`: 2.5 cannot stand here", "a whole number"),
+        (r#"{"my":{"hero":{"mana":2}}}"#, "`my.hero.mana`", "`player`"),
+        (r#"{"my":{"hero":{"murloc":true}}}"#, "`my.hero.murloc`", "no such key"),
+        (r#"{"my":{"hero":{"side":"opp"}}}"#, "`my.hero.side`", "already has a side"),
+        (r#"{"my":{"deck":1001}}"#, "`my.deck`", "a count from 0 to 1000"),
+        (r#"{"my":{"deck":[null]}}"#, "`my.deck.0`", "an entity"),
+        (r#"{"discover":["opp.hand.0"]}"#, "`discover.0`: `opp.hand.0` refers to nothing", "indexes start at 0"),
+        (r#"{"self":"my.hero.0"}"#, "`self`", "a reference"),
+        (r#"{"turn":-1}"#, "`turn`", "from 0"),
+        (r#"{"turn":1,}"#, "not strict JSON: trailing comma", "a line of its own"),
+        (r#"{} {}"#, "not strict JSON", "a line of its own"),
+        (r#"{"_note":01}"#, "not strict JSON", "a line of its own"),
+        ("[]", "a list cannot stand here", "a board"),
+    ] {
+        assert_eq!(
+            eval("1", format!("{{}}\n{line}\n")).exits(2).says("<stdin>:2").says(message).says(help).stdout,
+            "1\n"
+        );
+    }
+}
+
+#[test]
+fn the_last_of_repeated_keys_counts() {
+    let line = r#"{"my":{"deck":9,"player":{"mana":4}},"my":{"hand":5,"hand":[{"cost":1,"cost":2}]}}"#;
+    assert_eq!(eval("my_deck(count()) + my_hand(sum(cost)) + my_hero(max(mana))", line).stdout, "2\n");
+}
+
+#[test]
+fn ids_stay_text_in_csv_and_in_the_terminal() {
+    let boards = br#"{"id":"=1+1,\"x\""}
+{"id":"\u001b[2J"}"#;
+    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).says("\"'=1+1,\"\"x\"\"\",1\n");
+    Sandbox::new().run_with_input(&["eval", "1"], boards).says("\\u{1b}[2J");
+}
