@@ -1,4 +1,5 @@
 //! Seeded generators of packs and boards, shared by the benchmarks.
 
 pub mod boards;
+pub mod packs;
 pub mod scalar;
