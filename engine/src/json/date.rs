@@ -7,7 +7,7 @@ const MAX_FRACTION_DIGITS: usize = 7;
 #[inline]
 pub fn is_date_like(text: &str) -> bool {
     match text.as_bytes() {
-        bytes @ [b'0'..=b'9', ..] => bytes.get(10) == Some(&b'T') && is_iso(bytes).is_some(),
+        bytes @ [_, _, _, _, b'-', _, _, b'-', ..] => is_iso(bytes).is_some(),
         [b'/', ..] => is_milliseconds(text).is_some(),
         _ => false,
     }

@@ -8,6 +8,7 @@ use super::Member;
 
 /// Up to this many members, comparing keys is faster than hashing them.
 const SCAN_LIMIT: usize = 24;
+const LEAST_CAPACITY: usize = 200;
 
 /// The keys that one object has so far.
 #[derive(Default)]
@@ -27,12 +28,15 @@ struct Index {
 impl SeenKeys {
     /// The position of `key` among `members`. If it has none, the caller must append it.
     #[inline(always)]
-    pub fn position(&mut self, members: &[Member<'_>], key: &str) -> Option<usize> {
+    pub fn position<'m, 'a: 'm>(&mut self, members: impl FnOnce() -> &'m [Member<'a>], key: &str) -> Option<usize> {
         let bit = filter_bit(key.as_bytes());
         if self.filter & bit == 0 {
             self.filter |= bit;
-            None
-        } else if members.len() <= SCAN_LIMIT {
+            return None;
+        }
+        std::hint::cold_path();
+        let members = members();
+        if members.len() <= SCAN_LIMIT {
             members.iter().position(|member| member.key == key)
         } else {
             self.index.get_or_insert_default().position(members, key)
@@ -42,13 +46,17 @@ impl SeenKeys {
 
 #[inline(always)]
 fn filter_bit(key: &[u8]) -> u64 {
-    let [first, last] = [key.first(), key.last()].map(|end| usize::from(end.copied().unwrap_or(0)));
-    1 << ((first * 5 + last + key.len() * 9) % 64)
+    let (Some(&first), Some(&last)) = (key.first(), key.last()) else { return 1 };
+    1 << ((usize::from(first) * 4 + usize::from(last) + key.len() * 8) % 64)
 }
 
 impl Index {
     #[inline(never)]
     fn position(&mut self, members: &[Member<'_>], key: &str) -> Option<usize> {
+        // Growing fourfold halves the rehashing, which is a large part of reading a language file.
+        if self.table.len() == self.table.capacity() {
+            self.table.reserve((3 * members.len()).max(LEAST_CAPACITY), |entry| entry.0);
+        }
         for (at, member) in members.iter().enumerate().skip(self.table.len()) {
             let hash = self.hasher.hash_one(member.key);
             self.table.insert_unique(hash, (hash, at), |entry| entry.0);

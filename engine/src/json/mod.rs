@@ -1,5 +1,7 @@
 //! The JSON core: a lenient parser into an arena, a copy-on-write tree, a writer and pointers.
 
+mod containers;
+mod cursor;
 mod date;
 mod decode;
 mod error;
@@ -10,6 +12,7 @@ mod pointer;
 mod reader;
 mod scalar;
 mod scan;
+mod slots;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;

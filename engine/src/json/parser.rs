@@ -1,15 +1,19 @@
 //! The grammar: one pass of recursive descent, straight into the arena.
 //!
-//! Methods take an offset and give the next one, which keeps the position in a register.
+//! This is the plain path, which reads every spelling and reports every error. Its methods take an offset and give
+//! the next one.
 
+use std::array::from_fn;
+use std::cell::RefCell;
 use std::ops::Range;
 
 use bumpalo::Bump;
 
+use super::cursor::fill;
 use super::error::{Fault, Parsed, SyntaxError};
-use super::keys::SeenKeys;
 use super::scan::byte_at;
-use super::text::{END, is_typographic_quote};
+use super::slots::Slots;
+use super::text::{END, Token, is_typographic_quote};
 use super::{Member, Reader, Value, is_date_like};
 
 /// The most arrays and objects that may be open at once, as in the game.
@@ -58,7 +62,25 @@ pub fn parse<'a>(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Result<Doc
 pub(super) struct Open {
     /// The offset of its opening bracket.
     pub at: usize,
-    pub closer: u8,
+    pub is_array: bool,
+}
+
+impl Open {
+    #[inline(always)]
+    pub fn at(text: &str, at: usize) -> Self {
+        Self { at, is_array: byte_at(text.as_bytes(), at) == b'[' }
+    }
+
+    #[inline(always)]
+    pub fn closer(self) -> u8 {
+        if self.is_array { b']' } else { b'}' }
+    }
+}
+
+pub(super) struct Key<'a> {
+    pub name: &'a str,
+    pub span: Range<usize>,
+    pub colon: usize,
 }
 
 pub(super) struct Parser<'a> {
@@ -66,100 +88,88 @@ pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub dialect: Dialect,
     pub oddities: Oddities,
-    /// The entries of all open containers, innermost last. They move to the arena once their number is known.
-    elements: Vec<Value<'a>>,
-    members: Vec<Member<'a>>,
+    /// Where a string with escapes is put together.
+    pub unescaped: RefCell<String>,
+    /// The error that ended the reading of a container, until it is reported.
+    pub error: Option<Box<SyntaxError>>,
+    /// Vacant slots for the next array and the next object at each depth.
+    pub spare_elements: [Slots<'a, Value<'a>>; MAX_DEPTH],
+    pub spare_members: [Slots<'a, Member<'a>>; MAX_DEPTH],
 }
 
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Self {
-        Self { arena, text, dialect, oddities: Oddities::default(), elements: Vec::new(), members: Vec::new() }
-    }
-
-    /// Reads the value whose first byte, at `at`, is `first`. It lies in `depth` containers, the innermost `parent`.
-    #[inline(always)]
-    pub fn value(&mut self, at: usize, first: u8, parent: Option<Open>, depth: usize) -> Parsed<(Value<'a>, usize)> {
-        match first {
-            b'"' => self.string_value(at, b'"'),
-            b'0'..=b'9' | b'-' | b'.' => self.number(at),
-            b'{' => self.object(at, depth),
-            b'[' => self.array(at, depth),
-            b',' | END => self.absent_value(at, parent).map(|end| (Value::Null, end)),
-            _ => self.word(at),
+        let (spare_elements, spare_members) = (from_fn(|_| Default::default()), from_fn(|_| Default::default()));
+        Self {
+            arena,
+            text,
+            unescaped: RefCell::default(),
+            error: None,
+            dialect,
+            oddities: Oddities::default(),
+            spare_elements,
+            spare_members,
         }
     }
 
-    #[inline(always)]
-    pub fn string_value(&mut self, at: usize, quote: u8) -> Parsed<(Value<'a>, usize)> {
+    /// Reads the next value into `slot`. It lies in `depth` containers, the innermost `parent`.
+    pub fn value(&mut self, slot: &mut Value<'a>, from: usize, parent: Option<Open>, depth: usize) -> Parsed<usize> {
+        let (at, first) = self.token(from)?;
+        match first {
+            b'"' => self.string_value(slot, at, b'"'),
+            b'0'..=b'9' | b'-' | b'.' => self.number(slot, at),
+            b'{' | b'[' => self.container(slot, Open::at(self.text, at), depth),
+            b',' | END => self.absent_value(at, parent).inspect(|_| fill(slot, Value::Null)),
+            _ => self.word(slot, at),
+        }
+    }
+
+    pub fn string_value(&mut self, slot: &mut Value<'a>, at: usize, quote: u8) -> Parsed<usize> {
         let (content, end) = self.string(at, quote)?;
+        fill(slot, Value::String(content));
         if is_date_like(content) && self.dialect == Dialect::Game {
             self.oddities.date.get_or_insert(at..end);
         }
-        Ok((Value::String(content), end))
+        Ok(end)
     }
 
-    fn array(&mut self, start: usize, depth: usize) -> Parsed<(Value<'a>, usize)> {
-        let open = self.open(start, b']', depth)?;
-        let base = self.elements.len();
-        let (mut at, mut next) = self.token(start + 1)?;
-        while next != b']' {
-            let (element, end) = self.value(at, next, Some(open), depth + 1)?;
-            self.elements.push(element);
-            (at, next) = self.after_entry(at..end, open)?;
-        }
-        Ok((Value::Array(self.arena.alloc_slice_fill_iter(self.elements.drain(base..))), at + 1))
-    }
-
-    fn object(&mut self, start: usize, depth: usize) -> Parsed<(Value<'a>, usize)> {
-        let open = self.open(start, b'}', depth)?;
-        let base = self.members.len();
-        let mut seen = SeenKeys::default();
-        let (mut at, mut next) = self.token(start + 1)?;
-        while next != b'}' {
-            let (key, key_end) = self.key(at, next, open)?;
-            let earlier = seen.position(&self.members[base..], key);
-            if earlier.is_some() {
-                self.oddities.duplicate_key.get_or_insert(at..key_end);
-            }
-            (at, next) = self.token(self.colon_end(at..key_end, open)?)?;
-            let (value, end) = self.value(at, next, Some(open), depth + 1)?;
-            match earlier {
-                Some(position) => self.members[base + position].value = value,
-                None => self.members.push(Member { key, value }),
-            }
-            (at, next) = self.after_entry(at..end, open)?;
-        }
-        Ok((Value::Object(self.arena.alloc_slice_fill_iter(self.members.drain(base..))), at + 1))
-    }
-
+    /// Checks that the bracket at `at` may open inside `depth` others.
     #[inline(always)]
-    pub fn open(&self, at: usize, closer: u8, depth: usize) -> Parsed<Open> {
-        if depth < MAX_DEPTH { Ok(Open { at, closer }) } else { Err(Fault::TooDeep.at(self.text, at)) }
+    pub fn room_for(&self, at: usize, depth: usize) -> Parsed<()> {
+        if depth < MAX_DEPTH { Ok(()) } else { Err(Fault::TooDeep.at(self.text, at)) }
     }
 
-    #[inline(always)]
-    pub fn key(&self, at: usize, first: u8, open: Open) -> Parsed<(&'a str, usize)> {
-        match first {
-            b'"' => self.string(at, b'"'),
-            b',' | b']' | END => Err(self.misplaced(at, open, Fault::ExtraComma)),
-            _ => self.loose_key(at),
+    /// Reads the next key, and finds its colon.
+    pub fn key(&self, from: usize, open: Open) -> Parsed<Key<'a>> {
+        let (at, _) = self.token(from)?;
+        let (name, end) = self.key_name(at, open)?;
+        let is_close = byte_at(self.text.as_bytes(), end) == b':';
+        Ok(Key { name, span: at..end, colon: if is_close { end } else { self.distant_colon(at..end, open)? } })
+    }
+
+    fn key_name(&self, at: usize, open: Open) -> Parsed<(&'a str, usize)> {
+        let end = match (byte_at(self.text.as_bytes(), at), self.dialect) {
+            (b'"', _) => return self.string(at, b'"'),
+            (b',' | b']' | END, _) => return Err(self.misplaced(at, open, Fault::ExtraComma)),
+            (_, Dialect::Cards) => at,
+            (b'\'', _) => return self.string(at, b'\''),
+            (_, Dialect::Game) => self.word_end(at),
+            (_, Dialect::Gson) => self.loose_word_end(at),
+        };
+        if end == at {
+            return Err(self.not_a_token(at, Fault::UnquotedKey, Fault::ExpectedKey));
         }
-    }
-
-    /// The offset just past the colon that follows `key`.
-    #[inline(always)]
-    pub fn colon_end(&self, key: Range<usize>, open: Open) -> Parsed<usize> {
-        if byte_at(self.text.as_bytes(), key.end) == b':' { Ok(key.end + 1) } else { self.distant_colon_end(key, open) }
+        Ok((&self.text[at..end], end))
     }
 
     #[cold]
-    fn distant_colon_end(&self, key: Range<usize>, open: Open) -> Parsed<usize> {
+    fn distant_colon(&self, key: Range<usize>, open: Open) -> Parsed<usize> {
         let (at, next) = self.token(key.end)?;
         let after_space = self.space_end(key.end);
         let word_end = self.loose_word_end(key.start);
         let is_bare = !self.text[key.start..].starts_with(['"', '\'']);
         Err(match next {
-            b':' if at == after_space || self.dialect != Dialect::Game => return Ok(at + 1),
+            b':' if at == after_space || self.dialect != Dialect::Game => return Ok(at),
             b':' => Fault::CommentBeforeColon.spanning(self.text, after_space..at),
             _ if self.is_runaway_string(key.clone()) => Fault::UnclosedString.at(self.text, key.start),
             _ if is_bare && word_end > key.end => Fault::UnquotedKey.spanning(self.text, key.start..word_end),
@@ -168,18 +178,14 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Passes the comma after `value`. Gives the first token of the next entry, or the closing bracket.
-    #[inline(always)]
-    pub fn after_entry(&self, value: Range<usize>, open: Open) -> Parsed<(usize, u8)> {
-        let (at, next) = self.separator(value, open)?;
-        if next == b',' { self.token(at + 1) } else { Ok((at, next)) }
-    }
-
-    /// The comma or closing bracket after `value`.
-    #[inline(always)]
-    pub fn separator(&self, value: Range<usize>, open: Open) -> Parsed<(usize, u8)> {
+    /// The comma or closing bracket after `value`, which may start with the gap before it.
+    #[inline]
+    pub fn separator(&self, value: Range<usize>, open: Open) -> Parsed<Token> {
         let (at, next) = self.token(value.end)?;
-        if next == b',' || next == open.closer { Ok((at, next)) } else { Err(self.no_separator(value, at, open)) }
+        if next == b',' || next == open.closer() {
+            return Ok((at, next));
+        }
+        Err(self.no_separator(self.token(value.start)?.0..value.end, at, open))
     }
 
     #[cold]
@@ -202,11 +208,11 @@ impl<'a> Parser<'a> {
     fn absent_value(&mut self, at: usize, parent: Option<Open>) -> Parsed<usize> {
         let is_comma = at < self.text.len();
         match (parent, self.dialect) {
-            (Some(_), Dialect::Game) | (Some(Open { closer: b']', .. }), Dialect::Gson) if is_comma => {
+            (Some(_), Dialect::Game) | (Some(Open { is_array: true, .. }), Dialect::Gson) if is_comma => {
                 self.oddities.hole.get_or_insert(at..at + 1);
                 Ok(at)
             }
-            (Some(open @ Open { closer: b']', .. }), _) => Err(self.misplaced(at, open, Fault::ExtraComma)),
+            (Some(open @ Open { is_array: true, .. }), _) => Err(self.misplaced(at, open, Fault::ExtraComma)),
             (Some(open), _) => Err(self.misplaced(at, open, Fault::ExpectedValue)),
             (None, _) if is_comma => Err(Fault::ExpectedValue.at(self.text, at)),
             (None, _) => Err(Fault::Empty.spanning(self.text, 0..0)),

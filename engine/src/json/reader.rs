@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
+use super::cursor::Cursor;
 use super::error::{Fault, Parsed, SyntaxError};
-use super::parser::{Open, Parser};
+use super::parser::{Key, Open, Parser};
 use super::text::END;
 use super::{Dialect, Oddities, Value};
 
@@ -59,12 +60,12 @@ impl<'a> Reader<'a> {
 
     /// Consumes the `[` that [`peek`](Self::peek) announced.
     pub fn enter_array(&mut self) -> Result<(), SyntaxError> {
-        Ok(self.enter(b'[', b']')?)
+        Ok(self.enter(b'[')?)
     }
 
     /// Consumes the `{` that [`peek`](Self::peek) announced.
     pub fn enter_object(&mut self) -> Result<(), SyntaxError> {
-        Ok(self.enter(b'{', b'}')?)
+        Ok(self.enter(b'{')?)
     }
 
     /// Moves to the array's next element, or past its `]` if it has no more.
@@ -77,18 +78,22 @@ impl<'a> Reader<'a> {
     /// A repeated key is reported each time, and not noted as an oddity.
     #[inline]
     pub fn next_key(&mut self) -> Result<Option<(&'a str, Range<usize>)>, SyntaxError> {
-        let Some((first, open)) = self.next_entry()? else { return Ok(None) };
+        let Some(open) = self.next_entry()? else { return Ok(None) };
         let start = self.at;
-        let (key, end) = self.parser.key(start, first, open)?;
-        self.move_past_punctuation(self.parser.colon_end(start..end, open)?);
-        Ok(Some((key, start..end)))
+        let key = match Cursor::new(self.parser.text, start).key(self.parser.dialect) {
+            Some((name, colon)) => Key { name, span: start..start + colon, colon: start + colon },
+            None => self.parser.key(start, open)?,
+        };
+        self.move_past_punctuation(key.colon + 1);
+        Ok(Some((key.name, key.span)))
     }
 
     /// Parses one whole value. A hole is null, with an empty span.
     pub fn value(&mut self) -> Result<(Value<'a>, Range<usize>), SyntaxError> {
-        let first = self.token()?;
+        self.token()?;
         let start = self.at;
-        let (value, end) = self.parser.value(start, first, self.open.last().copied(), self.open.len())?;
+        let mut value = Value::Null;
+        let end = self.parser.value(&mut value, start, self.open.last().copied(), self.open.len())?;
         (self.at, self.last_value) = (end, Some(start));
         Ok((value, start..end))
     }
@@ -114,27 +119,27 @@ impl<'a> Reader<'a> {
         (self.at, self.gap_start) = (end, end);
     }
 
-    fn enter(&mut self, opener: u8, closer: u8) -> Parsed<()> {
+    fn enter(&mut self, opener: u8) -> Parsed<()> {
         if self.token()? != opener {
             return Err(Fault::ExpectedValue.at(self.parser.text, self.at));
         }
-        self.open.push(self.parser.open(self.at, closer, self.open.len())?);
+        self.parser.room_for(self.at, self.open.len())?;
+        self.open.push(Open::at(self.parser.text, self.at));
         self.move_past_punctuation(self.at + 1);
         self.last_value = None;
         Ok(())
     }
 
-    /// Moves to the next entry and gives its first byte and its container, or leaves the container.
+    /// Moves to the next entry and gives its container, or leaves the container.
     #[inline(always)]
-    fn next_entry(&mut self) -> Parsed<Option<(u8, Open)>> {
+    fn next_entry(&mut self) -> Parsed<Option<Open>> {
         let Some(&open) = self.open.last() else { return Ok(None) };
         if let Some(start) = self.last_value.take() {
             let (at, separator) = self.parser.separator(start..self.at, open)?;
             self.move_past_punctuation(at + usize::from(separator == b','));
         }
-        let first = self.token()?;
-        if first != open.closer {
-            return Ok(Some((first, open)));
+        if self.token()? != open.closer() {
+            return Ok(Some(open));
         }
         self.open.pop();
         (self.at, self.last_value) = (self.at + 1, Some(open.at));

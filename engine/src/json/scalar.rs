@@ -2,72 +2,40 @@
 
 use bumpalo::Bump;
 
+use super::cursor::{IS_NUMBER_BYTE, fill};
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
-use super::scan::{self, byte_at};
 use super::{Dialect, Value};
 
 /// Newtonsoft.Json's limit on an integer's characters.
 pub(super) const MAX_INTEGER_LENGTH: usize = 380;
-/// A number this short with no exponent is finite as a float and within the limit as an integer.
-const PLAIN_LENGTH: usize = 300;
 
-fn is_number_byte(byte: u8) -> bool {
-    matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F' | b'x' | b'X' | b'+' | b'-' | b'.')
-}
-
-/// The end of the `-?(0|[1-9][0-9]*)(\.[0-9]+)?` at `start`, and whether it has a fraction.
-#[inline(always)]
-fn plain_number(bytes: &[u8], start: usize) -> Option<(usize, bool)> {
-    let whole = start + usize::from(byte_at(bytes, start) == b'-');
-    let point = scan::digits_end(bytes, whole);
-    if point == whole || (point > whole + 1 && bytes[whole] == b'0') {
-        return None;
-    }
-    if byte_at(bytes, point) != b'.' {
-        return Some((point, false));
-    }
-    let end = scan::digits_end(bytes, point + 1);
-    (end > point + 1).then_some((end, true))
-}
+/// A number this short with no exponent is finite as a float, and within the limit as an integer.
+const SURELY_IN_RANGE: usize = 300;
 
 impl<'a> Parser<'a> {
-    /// Reads a number. Gives it in strict spelling, and its end.
-    #[inline(always)]
-    pub(super) fn number(&self, start: usize) -> Parsed<(Value<'a>, usize)> {
-        let bytes = self.text.as_bytes();
-        if let Some((end, has_fraction)) = plain_number(bytes, start)
-            && !is_number_byte(byte_at(bytes, end))
-            && end - start <= PLAIN_LENGTH
-            && &bytes[start..end] != b"-0"
-        {
-            let spelled = &self.text[start..end];
-            return Ok((if has_fraction { Value::Float(spelled) } else { Value::Integer(spelled) }, end));
-        }
-        self.unusual_number(start)
-    }
-
-    #[cold]
-    fn unusual_number(&self, start: usize) -> Parsed<(Value<'a>, usize)> {
+    /// Reads a number, which the tree keeps in strict spelling.
+    pub(super) fn number(&self, slot: &mut Value<'a>, start: usize) -> Parsed<usize> {
         if self.dialect == Dialect::Game && self.text[start..].starts_with("-Infinity") {
-            return Ok((Value::NonFinite(f64::NEG_INFINITY), start + "-Infinity".len()));
+            fill(slot, Value::NonFinite(f64::NEG_INFINITY));
+            return Ok(start + "-Infinity".len());
         }
-        let end = self.run_end(start, |character| u8::try_from(character).is_ok_and(is_number_byte));
-        let run = &self.text[start..end];
-        let number = match self.dialect {
-            Dialect::Game => game_number(self.arena, run),
-            Dialect::Gson | Dialect::Cards => strict_number(run).ok_or(Fault::BadNumber),
+        let length = self.text[start..].bytes().take_while(|&byte| IS_NUMBER_BYTE[usize::from(byte)]).count();
+        let run = &self.text[start..start + length];
+        let number = match (strict_number(run), self.dialect) {
+            (Some(number), Dialect::Gson | Dialect::Cards) => Ok(number),
+            (None, Dialect::Gson | Dialect::Cards) => Err(Fault::BadNumber),
+            (Some(number), Dialect::Game) if length <= SURELY_IN_RANGE && !run.contains(['e', 'E']) => Ok(number),
+            (_, Dialect::Game) => game_number(self.arena, run),
         };
-        match number {
-            Ok(number) => Ok((number, end)),
-            Err(fault) => Err(fault.spanning(self.text, start..self.loose_word_end(start))),
-        }
+        fill(slot, number.map_err(|fault| fault.spanning(self.text, start..self.loose_word_end(start)))?);
+        Ok(start + length)
     }
 
     /// Reads whatever is not a container, a number or in double quotes.
-    pub(super) fn word(&mut self, at: usize) -> Parsed<(Value<'a>, usize)> {
+    pub(super) fn word(&mut self, slot: &mut Value<'a>, at: usize) -> Parsed<usize> {
         let end = self.word_end(at);
-        let value = match (&self.text[at..end], self.dialect) {
+        *slot = match (&self.text[at..end], self.dialect) {
             ("true", _) => Value::Bool(true),
             ("false", _) => Value::Bool(false),
             ("null", _) => Value::Null,
@@ -78,26 +46,31 @@ impl<'a> Parser<'a> {
                 Value::Null
             }
             ("", Dialect::Game | Dialect::Gson) if self.text[at..].starts_with('\'') => {
-                return self.string_value(at, b'\'');
+                return self.string_value(slot, at, b'\'');
             }
             _ => return Err(self.not_a_token(at, Fault::UnquotedValue, Fault::ExpectedValue)),
         };
-        Ok((value, end))
+        Ok(end)
     }
 }
 
 /// A number that strict JSON allows, as it is spelled.
 fn strict_number(run: &str) -> Option<Value<'_>> {
-    let (end, has_fraction) = plain_number(run.as_bytes(), 0)?;
-    match &run[end..] {
-        "" if run == "-0" => Some(Value::Integer("0")),
-        "" if !has_fraction => Some(Value::Integer(run)),
-        "" => Some(Value::Float(run)),
-        rest => {
-            let exponent = rest.strip_prefix(['e', 'E'])?;
-            is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent), 10).then_some(Value::Float(run))
-        }
-    }
+    let (mantissa, exponent) = split_at_any(run.strip_prefix('-').unwrap_or(run), b"eE");
+    let (whole, fraction) = split_at_any(mantissa, b".");
+    let is_strict = is_digits(whole, 10)
+        && (whole == "0" || !whole.starts_with('0'))
+        && fraction.is_none_or(|digits| is_digits(digits, 10))
+        && exponent.is_none_or(|signed| is_digits(signed.strip_prefix(['+', '-']).unwrap_or(signed), 10));
+    is_strict.then_some(match (fraction, exponent) {
+        (None, None) => Value::Integer(if whole == "0" { whole } else { run }),
+        _ => Value::Float(run),
+    })
+}
+
+fn split_at_any<'t>(text: &'t str, separators: &[u8]) -> (&'t str, Option<&'t str>) {
+    let found = text.bytes().position(|byte| separators.contains(&byte));
+    found.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }
 
 fn game_number<'a>(arena: &'a Bump, run: &'a str) -> Result<Value<'a>, Fault> {
@@ -124,5 +97,5 @@ fn twos_complement<'a>(arena: &'a Bump, digits: &str, radix: u32) -> Result<Valu
 }
 
 fn is_digits(text: &str, radix: u32) -> bool {
-    !text.is_empty() && text.chars().all(|character| character.is_digit(radix))
+    !text.is_empty() && text.bytes().all(|byte| char::from(byte).is_digit(radix))
 }

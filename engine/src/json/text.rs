@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
-use bumpalo::collections::String as ArenaString;
 use unicode_general_category::{GeneralCategory, get_general_category};
 
 use super::Dialect;
+use super::cursor::Cursor;
 use super::error::{Fault, Parsed};
 use super::parser::Parser;
 use super::scan::{self, byte_at};
 
 /// What [`Parser::token`] gives at the end of the text. A NUL in the text is white space, so it is never a token.
 pub(super) const END: u8 = 0;
+
+/// A token's offset and first byte.
+pub(super) type Token = (usize, u8);
 
 fn is_space(character: char) -> bool {
     character == '\0' || character.is_whitespace()
@@ -39,18 +42,17 @@ pub(super) fn is_typographic_quote(character: char) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    /// Skips white space and comments. Gives the offset and first byte of the next token.
-    #[inline(always)]
-    pub(super) fn token(&self, from: usize) -> Parsed<(usize, u8)> {
-        let bytes = self.text.as_bytes();
-        let mut at = scan::blank_end(bytes, from);
-        if matches!(byte_at(bytes, at), b'/' | b'#' | 0 | 0x80..) {
-            at = self.gap_end(at)?;
+    /// Skips white space and comments.
+    #[inline]
+    pub(super) fn token(&self, from: usize) -> Parsed<Token> {
+        let next = Cursor::new(self.text, from).after_blanks();
+        if let Some(&[first @ (b'"' | b','..=b'.' | b'0'..=b'~'), ..]) = next.window() {
+            return Ok((next.offset_in(self.text), first));
         }
-        Ok((at, byte_at(bytes, at)))
+        self.gap_end(from).map(|at| (at, byte_at(self.text.as_bytes(), at)))
     }
 
-    #[cold]
+    #[inline(never)]
     fn gap_end(&self, mut at: usize) -> Parsed<usize> {
         loop {
             at = self.space_end(at);
@@ -94,7 +96,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the string whose opening quote is at `open`. Gives its content and its end.
-    #[inline(always)]
     pub(super) fn string(&self, open: usize, quote: u8) -> Parsed<(&'a str, usize)> {
         let bytes = self.text.as_bytes();
         let stop = scan::quote_or_backslash(bytes, open + 1, quote);
@@ -105,44 +106,26 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn escaped_string(&self, open: usize, quote: u8) -> Parsed<(&'a str, usize)> {
         let (text, bytes) = (self.text, self.text.as_bytes());
-        let mut close = scan::quote_or_backslash(bytes, open + 1, quote);
-        while byte_at(bytes, close) != quote {
-            if close + 2 > bytes.len() {
-                return Err(Fault::UnclosedString.at(text, open));
-            }
-            close = scan::quote_or_backslash(bytes, close + 2, quote);
-        }
-        let mut content = ArenaString::with_capacity_in(close - open, self.arena);
+        let mut content = self.unescaped.borrow_mut();
+        content.clear();
         let mut at = open + 1;
         loop {
             let stop = scan::quote_or_backslash(bytes, at, quote);
             content.push_str(&text[at..stop]);
-            if stop == close {
-                return Ok((content.into_bump_str(), close + 1));
+            if byte_at(bytes, stop) == quote {
+                return Ok((self.arena.alloc_str(&content), stop + 1));
+            } else if stop + 1 >= bytes.len() {
+                return Err(Fault::UnclosedString.at(text, open));
             }
-            let Some((character, length)) = unescape(&bytes[stop..close]) else {
+            let Some((character, length)) = unescape(&bytes[stop..]) else {
                 return Err(Fault::BadEscape.spanning(text, stop..text.ceil_char_boundary(stop + 2)));
             };
             content.push(character);
             at = stop + length;
         }
-    }
-
-    /// Reads a key that does not start with a double quote.
-    pub(super) fn loose_key(&self, at: usize) -> Parsed<(&'a str, usize)> {
-        let end = match (self.dialect, byte_at(self.text.as_bytes(), at)) {
-            (Dialect::Game | Dialect::Gson, b'\'') => return self.string(at, b'\''),
-            (Dialect::Game, _) => self.word_end(at),
-            (Dialect::Gson, _) => self.loose_word_end(at),
-            (Dialect::Cards, _) => at,
-        };
-        if end == at {
-            return Err(self.not_a_token(at, Fault::UnquotedKey, Fault::ExpectedKey));
-        }
-        Ok((&self.text[at..end], end))
     }
 
     /// Whether `span` is a string that runs over a line's end: the sign of a forgotten closing quote.

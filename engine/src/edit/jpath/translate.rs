@@ -12,13 +12,17 @@ const MAX_SUBTRACTIONS: usize = 8;
 /// With `explicit_capture`, only named groups capture.
 pub(super) fn translate(pattern: &str, explicit_capture: bool) -> Translated<String> {
     let mut translator = Translator { rest: pattern.chars(), out: String::new() };
-    let mut after_quantifier = false;
+    let mut can_repeat = false;
     while let Some(character) = translator.rest.next() {
-        let is_quantifier = matches!(character, '*' | '+' | '?') || (character == '{' && translator.at_repetition());
-        if is_quantifier && after_quantifier {
-            return Err("a repetition follows another");
+        if character == '(' && translator.eat("?#") {
+            translator.rest.find(|&character| character == ')').ok_or("a comment is never closed")?;
+            continue;
         }
-        after_quantifier = is_quantifier;
+        let is_quantifier = matches!(character, '*' | '+' | '?') || (character == '{' && translator.at_repetition());
+        if is_quantifier && !can_repeat {
+            return Err("a repetition has nothing to repeat");
+        }
+        can_repeat = !is_quantifier && !matches!(character, '(' | '|');
         match character {
             _ if is_quantifier => translator.quantifier(character),
             '\\' => translator.escape()?,
@@ -85,9 +89,7 @@ impl Translator<'_> {
     }
 
     fn group(&mut self, explicit_capture: bool) -> Translated<()> {
-        if self.eat("?#") {
-            self.rest.find(|&character| character == ')').ok_or("a comment is never closed")?;
-        } else if self.eat("?'") {
+        if self.eat("?'") {
             self.out += "(?<";
             self.out.extend(self.rest.by_ref().take_while(|&character| character != '\''));
             self.out.push('>');
@@ -96,8 +98,6 @@ impl Translator<'_> {
                 return Err("this kind of group is not supported");
             }
             self.out += "(?";
-        } else if self.rest.as_str().starts_with('*') {
-            return Err("a repetition follows nothing");
         } else {
             self.out += if explicit_capture { "(?:" } else { "(" };
         }

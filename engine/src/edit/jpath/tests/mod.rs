@@ -1,8 +1,13 @@
+mod generate;
+mod limits;
+mod patterns;
+mod properties;
 mod recorded;
 
 use bumpalo::Bump;
 
 use super::{JPath, QueryError};
+use crate::json::tests::generate as json_generate;
 use crate::json::{Dialect, parse, spell_pointer};
 
 fn run(query: &str, document: &str) -> Result<Vec<String>, QueryError> {
