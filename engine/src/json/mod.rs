@@ -1,4 +1,5 @@
 //! The JSON core: a lenient parser into an arena, a copy-on-write tree, a writer and pointers.
+#![allow(missing_docs, reason = "public only through the `internals` feature")]
 
 mod containers;
 mod cursor;

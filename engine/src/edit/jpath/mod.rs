@@ -1,4 +1,5 @@
 //! JPath queries, as Newtonsoft.Json runs them. This is not RFC 9535: `docs/jpath.md` has the language.
+#![allow(missing_docs, reason = "public only through the `internals` feature")]
 
 mod compare;
 mod matches;
