@@ -28,6 +28,8 @@ mod query;
 mod replay;
 mod report;
 mod source;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
 pub use build::{BuildOptions, Progress};

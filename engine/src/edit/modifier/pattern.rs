@@ -30,6 +30,10 @@ impl Pattern {
         }
     }
 
+    pub fn mentions(&self, name: &str) -> bool {
+        self.text.contains(name)
+    }
+
     pub fn matches(&self, path: &str) -> bool {
         self.regex.as_ref().map_or_else(|| matches_wildcards(&self.text, path), |regex| regex.is_match(path))
     }

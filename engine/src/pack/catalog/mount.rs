@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::routing::{Rerouted, Routing};
+use super::routing::{Rerouted, Routing, refuse_collisions};
 use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, output_name, split_name};
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::pack::category::{Category, split_asset};
@@ -31,7 +31,8 @@ pub fn mount(
     let routing = Routing::load(pack, game_version, &sources, disk, &mut problems)?;
     let mount_one = |(index, source)| {
         let mut mounter = Mounter { index, source, pack, loader, routing: &routing, mounts: Mounts::default() };
-        mounter.run().map(|()| mounter.mounts)
+        mounter.run()?;
+        refuse_collisions(source, &mounter.mounts.rerouted).map(|()| mounter.mounts)
     };
     let mounts: Vec<Result<Mounts>> = sources.par_iter().enumerate().map(mount_one).collect();
     let (mut root, mut rerouted, mut phase_folder) = (Seed::default(), Vec::new(), None);

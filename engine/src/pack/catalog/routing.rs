@@ -1,10 +1,12 @@
 //! Routing rules in a build: `--rules` for every source, and a plain tree's own `Crysknife.ini` before that.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
 
-use super::Supply;
+use super::{Supply, output_name, split_name};
 use crate::diagnostic::{Diagnostic, Location, Result, display_path};
 use crate::json;
 use crate::pack::Pack;
@@ -97,22 +99,52 @@ impl Routing {
     }
 }
 
-/// Whether a source has a file or folder with this output path before any routing, on either side.
+/// Refuses rules that give two files of one source the same output path, since one of them would be lost.
+pub(super) fn refuse_collisions(source: &Source, log: &[Rerouted]) -> Result<()> {
+    let moved: BTreeMap<&str, &Rerouted> = log.iter().map(|last| (&*last.supply.path, last)).collect();
+    let (mut holders, mut listed) = (AHashMap::new(), AHashSet::new());
+    for (path, rerouted) in &moved {
+        let Some(to) = &rerouted.to else { continue };
+        let folder = split_name(to).0;
+        if let Some(real) = listed.insert(folder).then(|| find(source, folder)).flatten() {
+            for entry in source.store.list(&real).unwrap_or_default().into_iter().filter(|entry| !entry.is_folder) {
+                let path = join(&real, &entry.name);
+                if !moved.contains_key(&*path) {
+                    holders.insert(join(folder, &output_name(source.kind, entry.name)), path);
+                }
+            }
+        }
+        if let Some(other) = holders.insert(to.clone(), (*path).to_owned()) {
+            let [first, second] = [&*other, path].map(|path| source.store.display(path));
+            let problem = Diagnostic::error("route-collision", format!("{first} and {second} would both become {to}"));
+            return Err(problem
+                .at(rerouted.location.clone())
+                .with_help("skip one of them, or send it elsewhere")
+                .into());
+        }
+    }
+    Ok(())
+}
+
 fn supplies(source: &Source, output: &str) -> bool {
+    find(source, output).is_some()
+}
+
+/// The file or folder of a source that has this output path before any routing, on either side.
+fn find(source: &Source, output: &str) -> Option<String> {
     let mut names: Vec<_> = output.split('/').filter(|name| !name.is_empty()).collect();
     match (source.kind, names.as_mut_slice()) {
         (SourceKind::Game(folder), ["assets", domain @ "game", ..]) => *domain = folder,
         (SourceKind::Game(_), [] | ["assets"]) | (SourceKind::Mod { .. }, [] | ["assets", ..]) => {}
-        (SourceKind::Game(_) | SourceKind::Mod { .. }, _) => return false,
+        (SourceKind::Game(_) | SourceKind::Mod { .. }, _) => return None,
         _ => {}
     }
-    let found = names.iter().enumerate().try_fold(String::new(), |folder, (depth, &name)| {
+    names.iter().enumerate().try_fold(String::new(), |folder, (depth, &name)| {
         let is_lowered = matches!((source.kind, depth), (SourceKind::Game(_), _) | (SourceKind::Mod { .. }, 1));
         let entries = source.store.list(&folder).ok()?;
         let entry = entries
             .iter()
             .find(|entry| if is_lowered { entry.name.to_lowercase() == name } else { entry.name == name })?;
         Some(join(&folder, &entry.name))
-    });
-    found.is_some()
+    })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use ahash::AHashSet;
 
@@ -11,7 +12,8 @@ use super::folder::{Delivery, OutputFolder, Present, in_the_way};
 use super::writes;
 use crate::diagnostic::{Diagnostic, Error, Result, display_path};
 use crate::pack::Report;
-use crate::pack::source::Stamp;
+use crate::pack::catalog::split_name;
+use crate::pack::source::{Disk, Stamp, Store};
 
 /// Old claims on files that are still due do no harm, so the list is rewritten only when it has this many.
 const SPARE_CLAIMS: usize = 1000;
@@ -32,6 +34,9 @@ impl OutputFolder {
 
         writes::remove_file(&self.cache_file())?;
         let current = deliveries.iter().map(|delivery| (delivery.path, delivery.file.digest)).collect::<Vec<_>>();
+        if lost_track {
+            self.set_aside_unclaimed(|path| due.contains(path) || claims.digests.contains_key(path), report)?;
+        }
         claims.extend(current.iter().copied())?;
         for path in foreign {
             report.diagnostics.push(self.set_aside(path)?);
@@ -45,12 +50,6 @@ impl OutputFolder {
         }
         report.summary.written = deliveries.iter().filter(|delivery| delivery.replaces.is_some()).count();
         report.summary.unchanged = deliveries.len() - report.summary.written;
-        if lost_track {
-            let message = "the list of earlier outputs was damaged, so files that are no longer due may remain";
-            report.diagnostics.push(
-                Diagnostic::warning("damaged-state", message).with_help("empty the output folder and build again"),
-            );
-        }
         Ok(())
     }
 
@@ -114,10 +113,30 @@ impl OutputFolder {
             .with_help("to make a change last, make it in the custom tree"))
     }
 
+    /// Without a sound list, a stale asset cannot be told from someone's own: so it goes, but is not deleted.
+    fn set_aside_unclaimed(&self, is_known: impl Fn(&str) -> bool, report: &mut Report) -> Result<()> {
+        let message =
+            "the list of earlier outputs is damaged; outside `assets`, files that are no longer due may remain";
+        report
+            .diagnostics
+            .push(Diagnostic::warning("damaged-state", message).with_help("if in doubt, build into an empty folder"));
+        for path in Store::folder(&Arc::new(Disk::forgetful()), &self.root).walk("assets").iter().flatten() {
+            if !is_known(path) && !self.is_behind_link(path) {
+                report.diagnostics.push(self.set_aside(path)?);
+                writes::prune(&self.root.join(split_name(path).0), &self.root);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_behind_link(&self, path: &str) -> bool {
+        folders_of(path)
+            .any(|folder| fs::symlink_metadata(self.root.join(folder)).is_ok_and(|found| found.is_symlink()))
+    }
+
     /// Removes an output that is no longer due, if it is still as it was written.
     fn retire(&self, path: &str, claims: &Claims, report: &mut Report) -> Result<()> {
-        let is_link = |folder| fs::symlink_metadata(self.root.join(folder)).is_ok_and(|found| found.is_symlink());
-        if folders_of(path).any(is_link) {
+        if self.is_behind_link(path) {
             return Ok(());
         }
         let file = self.root.join(path);

@@ -12,6 +12,8 @@ use std::path::{Component, Path, PathBuf};
 pub use cache::{Cache, Record};
 pub use folder::{Delivery, OutputFolder};
 pub use names::unportable_names;
+#[cfg(test)]
+pub use writes::FAULT;
 
 use super::Pack;
 use crate::diagnostic::{Diagnostic, Result, display_path};

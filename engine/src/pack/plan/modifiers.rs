@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::master::{self, Control};
-use super::{Action, Edit, Fate, Modifier, Plan, Script};
+use super::{Action, Asset, Edit, Fate, Modifier, Plan, Script};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::edit::modifier::Pattern;
 use crate::json::Value;
 use crate::pack::Phase;
 use crate::pack::catalog::{File, Role};
+use crate::pack::category::split_asset;
 use crate::pack::source::digest;
 
 const DOMAINS: [&str; 3] = ["default", "custom", "all"];
@@ -98,8 +99,13 @@ fn edit<'w>(
 /// Replaced documents are among them: an entry has no effect there, but its errors count.
 fn matching_files<'w>(plan: &Plan<'w>, pattern: &Pattern, domain: &str) -> Vec<&'w File> {
     let (catalog, hidden) = (&plan.workspace.catalog, &plan.workspace.hidden_documents);
-    let visible = plan.assets.with_prefix(pattern.prefix()).into_iter().filter(|asset| {
-        asset.path.ends_with(".json") && pattern.matches(asset.path) && plan.assets.real_path(asset.file) == asset.path
+    // Patch files are instructions, not content, so only a pattern that names their folders reaches them.
+    let is_content = |path| {
+        let category = split_asset(path).and_then(|(_, rest)| rest.split('/').next());
+        category.is_none_or(|name| !(name.ends_with("patches") || name == "compatibility") || pattern.mentions(name))
+    };
+    let visible = plan.assets.with_prefix(pattern.prefix()).into_iter().filter(|&Asset { path, file }| {
+        path.ends_with(".json") && pattern.matches(path) && is_content(path) && plan.assets.real_path(file) == path
     });
     let files = visible.map(|asset| asset.file).chain(hidden.iter().filter(|file| pattern.matches(&file.path)));
     let is_in_domain = |file: &File| domain == "all" || (domain == "default") == catalog.source(file).kind.is_default();

@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use ahash::AHashMap;
 use bumpalo::Bump;
@@ -12,9 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use super::stamp::nanoseconds;
 use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, digest, too_large, too_many_entries};
-
-/// FAT, the coarsest file system in use, counts time in steps of two seconds.
-const COARSEST_TICK: Duration = Duration::from_secs(2);
 
 /// A path as it was found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +38,7 @@ impl Seen {
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
     notes: Option<Mutex<Vec<Seen>>>,
-    settled_before: i64,
+    started: i64,
     earlier: AHashMap<PathBuf, Seen>,
 }
 
@@ -56,7 +53,7 @@ impl Disk {
         let earlier = earlier.into_iter().filter(|seen| seen.digest.is_some());
         Self {
             notes: Some(Mutex::default()),
-            settled_before: nanoseconds(SystemTime::now() - COARSEST_TICK),
+            started: nanoseconds(SystemTime::now()),
             earlier: earlier.map(|seen| (seen.path.clone(), seen)).collect(),
         }
     }
@@ -78,7 +75,7 @@ impl Disk {
     fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, digest: Option<Digest>) {
         let stamp = found.ok().map(Stamp::of);
         let settled = match found {
-            Ok(metadata) => Stamp::of(metadata).latest() < self.settled_before,
+            Ok(metadata) => Stamp::of(metadata).is_settled_at(self.started),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
         self.keep(Seen { path, stamp, settled, digest });

@@ -5,6 +5,12 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+const SECOND: i64 = 1_000_000_000;
+/// Where stamps have no fraction, time may count in steps of two seconds, as it does on FAT.
+const COARSE_TICK: i64 = 2 * SECOND;
+/// Elsewhere a step is at most the 16 ms of Windows' clock.
+const FINE_TICK: i64 = SECOND / 20;
+
 /// A hash of content, the same in every run and on every platform.
 pub type Digest = u128;
 
@@ -26,7 +32,7 @@ impl Stamp {
     #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        let time = |seconds: i64, nanoseconds| seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds);
+        let time = |seconds: i64, nanoseconds| seconds.saturating_mul(SECOND).saturating_add(nanoseconds);
         Self {
             size: metadata.len(),
             modified: time(metadata.mtime(), metadata.mtime_nsec()),
@@ -44,6 +50,11 @@ impl Stamp {
     /// The time of the latest change. A later change in the same tick of the clock can leave the stamp as it is.
     pub fn latest(self) -> i64 {
         if cfg!(unix) { self.changed } else { self.modified.max(self.changed) }
+    }
+
+    /// Whether every change after `now` must give another stamp.
+    pub(super) fn is_settled_at(self, now: i64) -> bool {
+        self.latest() < now - if self.modified % SECOND == 0 { COARSE_TICK } else { FINE_TICK }
     }
 }
 

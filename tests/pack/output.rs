@@ -1,0 +1,156 @@
+//! The output folder: what a second build does, and what no build may harm.
+
+use std::fs::{self, File};
+use std::time::Duration;
+
+use super::{STICK, build, set_size, stick_pack};
+
+#[test]
+fn a_second_build_touches_only_what_changed_and_repeats_its_diagnostics() {
+    let sandbox = stick_pack(&set_size(2));
+    sandbox.write("mods/a/assets/a/patches/q.json", "[{ file: 'game:itemtypes/stone', path: '/a', value: 1 }]");
+    let first = build(&sandbox, &[]).exits(0).says("1 file written");
+    let written = fs::metadata(sandbox.path(STICK)).unwrap().modified().unwrap();
+    for _ in 0..3 {
+        assert_eq!(build(&sandbox, &[]).says("0 files written, 1 unchanged").stderr, first.stderr);
+        std::thread::sleep(Duration::from_millis(60));
+    }
+    assert_eq!(fs::metadata(sandbox.path(STICK)).unwrap().modified().unwrap(), written);
+    sandbox.write("mods/a/assets/a/patches/p.json", set_size(3));
+    build(&sandbox, &["-v"]).says("Redid assets/game/itemtypes/stick.json, because its edits changed");
+    sandbox.write("game/assets/survival/itemtypes/stick.json", "{ size: 0 }");
+    build(&sandbox, &["-v"]).says("because its source changed");
+    sandbox.write("out/notes.txt", "mine").write("mods/a/assets/a/patches/p.json", "[]");
+    build(&sandbox, &[]).says("0 files written, 1 removed");
+    assert!(!sandbox.path("out/assets").exists());
+    assert_eq!(sandbox.read("out/notes.txt"), "mine");
+}
+
+#[test]
+fn an_edit_that_keeps_size_and_time_is_noticed() {
+    let sandbox = stick_pack(&set_size(2));
+    let patch = sandbox.path("mods/a/assets/a/patches/p.json");
+    let time = fs::metadata(&patch).unwrap().modified().unwrap();
+    for size in 3..6 {
+        build(&sandbox, &[]).exits(0);
+        fs::write(&patch, set_size(size)).unwrap();
+        // Only Unix can tell once the tick is over; elsewhere the time is left to the file system.
+        if cfg!(unix) {
+            File::options().write(true).open(&patch).unwrap().set_modified(time).unwrap();
+        }
+        build(&sandbox, &[]).exits(0);
+        assert_eq!(sandbox.json(STICK)["size"], size);
+    }
+}
+
+#[test]
+fn an_output_that_someone_changed_is_rebuilt_and_their_version_kept() {
+    let sandbox = stick_pack(&set_size(2));
+    build(&sandbox, &[]).exits(0);
+    let theirs = sandbox.read(STICK).replace('2', "9");
+    sandbox.write(STICK, &theirs);
+    build(&sandbox, &[]).exits(0).says("was not as packmill wrote it");
+    assert_eq!(sandbox.json(STICK)["size"], 2);
+    assert_eq!(sandbox.read("out/.packmill/kept/1/assets/game/itemtypes/stick.json"), theirs);
+    sandbox.write(STICK, &theirs).write("mods/a/assets/a/patches/p.json", "[]");
+    build(&sandbox, &[]).exits(0).says("no longer due, but someone changed it");
+    assert_eq!(sandbox.read(STICK), theirs);
+}
+
+#[test]
+fn a_file_that_packmill_never_wrote_stops_the_build() {
+    let sandbox = stick_pack(&set_size(2));
+    sandbox.write(STICK, "mine");
+    for _ in 0..2 {
+        build(&sandbox, &[]).exits(2).says("was not written by packmill");
+    }
+    assert_eq!(sandbox.read(STICK), "mine");
+    build(&sandbox, &["--force"]).exits(0);
+    assert_eq!(sandbox.read("out/.packmill/kept/1/assets/game/itemtypes/stick.json"), "mine");
+}
+
+#[test]
+fn damaged_state_means_a_full_build() {
+    for (damaged, text) in [("cache", "nonsense"), ("cache", ""), ("outputs", "nonsense"), ("outputs", "")] {
+        let sandbox = stick_pack(&set_size(2));
+        sandbox.write("mods/a/assets/a/compatibility/game/config/stale.json", "{}");
+        build(&sandbox, &[]).exits(0).says("2 files written");
+        fs::remove_dir_all(sandbox.path("mods/a/assets/a/compatibility")).unwrap();
+        sandbox.write(&format!("out/.packmill/{damaged}"), text).write("mods/a/assets/a/patches/p.json", set_size(3));
+        sandbox.write("out/notes.txt", "mine");
+        build(&sandbox, &[]).exits(0);
+        assert_eq!(sandbox.json(STICK)["size"], 3);
+        assert!(!sandbox.path("out/assets/game/config/stale.json").exists() && sandbox.path("out/notes.txt").exists());
+    }
+}
+
+#[test]
+fn reads_version_1_of_the_list_of_outputs_and_refuses_a_later_one() {
+    let sandbox = stick_pack("[]");
+    sandbox.write("out/old.json", "").write("precious.json", "");
+    let empty = "99aa06d3014798d86001c324468d497f";
+    sandbox.write(
+        "out/.packmill/outputs",
+        format!("packmill-outputs 1\n{empty} \"old.json\"\n{empty} \"../precious.json\"\n"),
+    );
+    build(&sandbox, &[]).exits(0).says("1 removed");
+    assert!(sandbox.path("precious.json").exists());
+    sandbox.write("out/.packmill/outputs", "packmill-outputs 2\n").write("mods/a/assets/a/patches/p.json", set_size(2));
+    build(&sandbox, &[]).exits(2).says("a newer packmill");
+}
+
+#[test]
+fn an_output_is_locked_against_a_second_build() {
+    let sandbox = stick_pack(&set_size(2));
+    build(&sandbox, &[]).exits(0);
+    let lock = File::open(sandbox.path("out/.packmill/lock")).unwrap();
+    lock.lock().unwrap();
+    build(&sandbox, &[]).exits(2).says("another build is writing");
+}
+
+#[test]
+fn an_output_may_not_overlap_a_source() {
+    let sandbox = stick_pack(&set_size(2));
+    for out in ["mods/a/out", "game", "new/../game/assets/x", "."] {
+        sandbox.run(&["build", "--game", "game", "--mods", "mods", "--out", out]).exits(2).says("the source");
+    }
+    assert!(!sandbox.path(".packmill").exists() && !sandbox.path("new").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link() {
+    let sandbox = stick_pack(&set_size(2));
+    sandbox.write("elsewhere/keep", "").write("out/keep", "");
+    std::os::unix::fs::symlink(sandbox.path("elsewhere"), sandbox.path("out/assets")).unwrap();
+    build(&sandbox, &["--force"]).exits(2).says("is a link");
+    assert_eq!(fs::read_dir(sandbox.path("elsewhere")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_killed_build_never_shows_half_a_file_and_the_next_completes_it() {
+    let sandbox = stick_pack("[]");
+    let name = |number: u32| format!("assets/game/itemtypes/{}/{number}.json", number % 7);
+    (0..150).for_each(|number| {
+        _ = sandbox.write(&format!("game/{}", name(number)), format!("{{ text: '{}' }}", "x".repeat(9000)))
+    });
+    let command = ["build", "--game", "game", "--mods", "mods", "--out", "out"];
+    for round in 0..16 {
+        sandbox.write(
+            "mods/a/assets/a/patches/p.json",
+            format!("[{{ file: 'game:itemtypes/*', path: '/round', value: {round} }}]"),
+        );
+        let mut child = sandbox.command(&command).stdout(std::process::Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(round * round));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let rounds = || {
+            (0..150)
+                .map(|number| format!("out/{}", name(number)))
+                .filter(|file| sandbox.path(file).exists())
+                .map(|file| sandbox.json(&file)["round"].as_u64().unwrap())
+        };
+        assert!(rounds().all(|found| found + 1 >= round));
+        assert_eq!(sandbox.run(&command).exits(0).stderr, "");
+        assert_eq!(rounds().filter(|&found| found == round).count(), 150);
+    }
+}
