@@ -172,8 +172,9 @@ impl Runner {
         let mut run = TileRun { simd, machine, graph, lists: &compiled.compiled_lists, tile };
         match &compiled.goal {
             Goal::Expressions { roots, .. } => {
+                run.machine.run_all(simd, graph, &compiled.schedule, tile);
                 for (output, root) in roots.iter().enumerate() {
-                    results.set_lanes(output, boards.clone(), run.machine.run(simd, graph, root, tile, None));
+                    results.set_lanes(output, boards.clone(), run.machine.lanes(graph, root.node));
                 }
             }
             Goal::Hook(cards) => run.hook(cards, |lane, rule, bonus| results.set(index_of(lane), &[bonus], Some(rule))),

@@ -30,6 +30,7 @@ mod kernel;
 pub(crate) mod language;
 mod lines;
 mod plain;
+mod prefetch;
 mod program;
 mod results;
 mod scoring;

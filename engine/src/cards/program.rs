@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Place, Side, Zone};
-use super::compile::{Actions, Compiler, Context, Graph, Reads, Root};
+use super::compile::{Actions, Compiler, Context, Graph, NodeId, Reads, Root};
 use super::config::weight::FEATURES;
 use super::config::{Configs, Hook};
 use super::kernel::{CompiledLists, SinglePlan};
@@ -22,6 +22,8 @@ pub struct Program(pub(super) Arc<Compiled>);
 pub(super) struct Compiled {
     pub goal: Goal,
     pub graph: Graph,
+    /// The order of the steps when all of them run.
+    pub schedule: Vec<NodeId>,
     pub lists: Lists,
     pub compiled_lists: CompiledLists,
     reads: Reads,
@@ -107,7 +109,7 @@ impl Program {
         warnings: Vec<Diagnostic>,
     ) -> Self {
         let (graph, reads) = compiler.finish();
-        Self(Arc::new(Compiled { goal, graph, lists, compiled_lists, reads, warnings }))
+        Self(Arc::new(Compiled { goal, schedule: graph.schedule(), graph, lists, compiled_lists, reads, warnings }))
     }
 
     /// The zones and fields that it reads.

@@ -1,8 +1,8 @@
 //! The columnar layout: tiles of boards, with one board in each lane.
 //!
 //! For each zone that is read, a tile holds the zone's length in each lane, and then for each plane one vector of
-//! lanes for every slot, up to the longest zone in the tile. A board with a value or a length that does not fit a
-//! signed byte is reported as *wide*, and its lane means nothing.
+//! lanes for every slot, up to the longest zone in the tile. An empty slot's bytes are 0. A board with a value or a
+//! length that does not fit a signed byte is reported as *wide*, and its lane means nothing.
 
 use std::hint::select_unpredictable;
 
@@ -40,8 +40,9 @@ impl ByteLanes {
 static BLANK: Entity = Entity::new();
 
 struct Head {
-    /// Where the tile starts in `Tiles::bytes`.
+    /// Where the tile is in `Tiles::bytes`.
     start: usize,
+    end: usize,
     first_board: usize,
     boards: usize,
     extents: [Extent; Place::COUNT],
@@ -103,6 +104,7 @@ impl Tiles {
     pub fn push(&mut self, level: Level, boards: &[&Board]) -> LaneSet {
         let mut head = Head {
             start: self.used,
+            end: self.used,
             first_board: self.board_count(),
             boards: boards.len(),
             extents: Default::default(),
@@ -117,7 +119,7 @@ impl Tiles {
         if self.keeps_bonus {
             self.bonuses.extend(boards.iter().map(|board| board.bonus()));
         }
-        self.heads.push(head);
+        self.heads.push(Head { end: self.used, ..head });
         wide
     }
 
@@ -156,7 +158,10 @@ impl Tiles {
                     None => *wide |= 1 << lane,
                 }
             }
-            stored.fill(bytes);
+            for (slot, stored) in (0..i8::MAX).zip(stored) {
+                let is_present = i8x64::load_array_ref(simd, &lengths.0).simd_gt(slot);
+                (i8x64::load_array_ref(simd, &bytes.0) & is_present.to_vector()).store_array(&mut stored.0);
+            }
         }
         slots
     }
@@ -210,6 +215,13 @@ impl<'a> Tile<'a> {
     #[inline]
     pub fn boards(self) -> std::ops::Range<usize> {
         self.head.first_board..self.head.first_board + self.head.boards
+    }
+
+    /// About what the next tile takes.
+    #[inline]
+    pub fn following(self) -> &'a [ByteLanes] {
+        let rest = &self.tiles.bytes[self.head.end..self.tiles.used];
+        &rest[..rest.len().min(self.head.end - self.head.start)]
     }
 
     pub fn bonuses(self) -> &'a [f64] {

@@ -35,6 +35,8 @@ pub struct Node {
     pub register: Register,
     /// Whether it depends on `self`.
     pub reads_acting: bool,
+    /// The longest chain of steps that it waits for.
+    pub depth: usize,
     /// The least and greatest value of an integer node.
     bounds: Option<[i32; 2]>,
 }
@@ -140,19 +142,37 @@ impl Graph {
         }
     }
 
+    /// Every step, ordered so that one zone is finished before the next and like follows like: the planes stay in
+    /// the nearest cache, and the branches are easy to predict.
+    pub fn schedule(&self) -> Vec<NodeId> {
+        let mut steps = Vec::from_iter((0..self.nodes.len()).filter(|&id| self.constant(id).is_none()));
+        steps.sort_by_key(|&id| match &self.nodes[id].step {
+            Step::Term(term) => {
+                (0, term.place.index(), term.tests.compounds.len(), term.tests.bytes.len(), Some(term.fold))
+            }
+            Step::Binary(op, ..) => (self.nodes[id].depth, *op as usize + 1, 0, 0, None),
+            _ => (self.nodes[id].depth, 0, 0, 0, None),
+        });
+        steps
+    }
+
     fn push(&mut self, step: Step, bounds: Option<[i32; 2]>) -> NodeId {
-        let reads_acting = match step {
-            Step::Constant(_) => false,
-            Step::Term(ref term) => term.place.zone == Zone::Acting,
-            Step::ToFloat(a) => self.nodes[a].reads_acting,
-            Step::Binary(_, a, b) => self.nodes[a].reads_acting || self.nodes[b].reads_acting,
+        let after = |a: NodeId, b: NodeId| {
+            let (a, b) = (&self.nodes[a], &self.nodes[b]);
+            (a.reads_acting || b.reads_acting, 1 + a.depth.max(b.depth))
+        };
+        let (reads_acting, depth) = match step {
+            Step::Constant(_) => (false, 0),
+            Step::Term(ref term) => (term.place.zone == Zone::Acting, 0),
+            Step::ToFloat(a) => after(a, a),
+            Step::Binary(_, a, b) => after(a, b),
         };
         let take = |count: &mut usize| std::mem::replace(count, *count + 1);
         let register = match bounds {
             Some(_) => Register::Integer(take(&mut self.integer_registers)),
             None => Register::Float(take(&mut self.float_registers)),
         };
-        self.nodes.push(Node { step, register, reads_acting, bounds });
+        self.nodes.push(Node { step, register, reads_acting, depth, bounds });
         self.nodes.len() - 1
     }
 }

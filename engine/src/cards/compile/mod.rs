@@ -8,14 +8,13 @@ mod term;
 pub use graph::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, Step};
 pub use plane::{Plane, Planes};
 pub use reads::Reads;
-pub use term::{ByteTest, Compound, Fold, Input, Term};
+pub use term::{ByteTest, Compound, Fold, Input, Term, Tests};
 
 use super::board::{Field, Place, Side, Zone};
 use super::config::RuleList;
 use super::config::weight::{Feature, Measure};
 use super::language::{Aggregate, Call, Collection, Filter, Op, Quality, Quantity, Tree, WordField};
 use graph::GraphBuilder;
-use term::Tests;
 
 /// What `self`, `target` and `discover` will hold.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ pub struct Term {
     pub tests: Tests,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Fold {
     Count,
     Sum(Plane),
@@ -136,6 +136,8 @@ impl Compound {
 pub struct Tests {
     pub bytes: Vec<ByteTest>,
     pub compounds: Vec<Compound>,
+    /// Whether an empty slot, whose bytes are all 0, passes them.
+    pub blank_passes: bool,
 }
 
 impl Tests {
@@ -155,7 +157,15 @@ impl Tests {
             }
             merges || next == kept
         });
+        tests.blank_passes = tests.pass(&|_| 0);
         Some(tests)
+    }
+
+    /// Tests one entity, whose bytes `read` gives.
+    #[inline]
+    pub fn pass(&self, read: &impl Fn(Plane) -> i8) -> bool {
+        self.bytes.iter().all(|test| test.passes(read(test.plane)))
+            && self.compounds.iter().all(|compound| compound.passes(read))
     }
 
     pub fn is_empty(&self) -> bool {

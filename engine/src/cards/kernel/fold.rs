@@ -2,13 +2,10 @@
 
 use fearless_simd::{i8x64, i16x32, mask8x64, prelude::*};
 
-use super::machine::Integers;
+use super::machine::{Integers, combine};
 use crate::cards::batch::tile::{ByteLanes, LANES, ZoneView};
-use crate::cards::compile::{ByteTest, Compound, Fold, Input, Term};
+use crate::cards::compile::{ByteTest, Compound, Fold, Input, Term, Tests};
 use crate::cards::language::Tree;
-
-/// Tests that run in the same loop as the fold. Any others run first, into a plane of their own.
-const FUSED_TESTS: usize = 2;
 
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, bytes: &ByteLanes) -> i8x64<S> {
@@ -47,68 +44,58 @@ impl<'a, S: Simd> Probe<'a, S> {
     }
 }
 
-/// `scratch` has room for a zone's slots.
+/// Up to two byte tests run in the same loop as the fold. Others run first, into `scratch`, which has room for a zone's slots.
 #[inline(always)]
 pub fn evaluate<S: Simd>(simd: S, term: &Term, zone: &ZoneView, scratch: &mut [ByteLanes], out: &mut Integers) {
     match (&term.tests.bytes[..], term.tests.compounds.is_empty()) {
-        ([], true) => fold(simd, term.fold, zone, [], out),
-        ([a], true) => fold(simd, term.fold, zone, [Probe::of(simd, zone, a)], out),
-        (bytes, is_simple) => {
-            let probes = if is_simple && bytes.len() == FUSED_TESTS {
-                [Probe::of(simd, zone, &bytes[0]), Probe::of(simd, zone, &bytes[1])]
-            } else {
-                let failed = &mut scratch[..zone.slots];
-                simd.vectorize(
-                    #[inline(always)]
-                    || mark_failures(simd, bytes.get(1..).unwrap_or_default(), &term.tests.compounds, zone, failed),
-                );
-                let unmarked = Probe::new(simd, failed, u8::MAX, 0, 0);
-                [unmarked, if let Some(first) = bytes.first() { Probe::of(simd, zone, first) } else { unmarked }]
-            };
-            fold(simd, term.fold, zone, probes, out);
+        ([], true) => fold(simd, term, zone, [], out),
+        ([a], true) => fold(simd, term, zone, [Probe::of(simd, zone, a)], out),
+        ([a, b], true) => fold(simd, term, zone, [Probe::of(simd, zone, a), Probe::of(simd, zone, b)], out),
+        _ => {
+            let failed = &mut scratch[..zone.slots];
+            mark_failures(simd, &term.tests, zone, failed);
+            fold(simd, term, zone, [Probe::new(simd, failed, u8::MAX, 0, 0)], out);
         }
     }
 }
 
-/// The lanes that have an entity in `slot`, and whose entity passes every probe.
+/// -1 in the lanes whose bytes in `slot` fail a probe.
 #[inline(always)]
-fn passing<S: Simd, const N: usize>(simd: S, left: &mut i8x64<S>, probes: &[Probe<S>; N], slot: usize) -> mask8x64<S> {
-    let mut passes = left.simd_gt(0);
-    *left -= 1;
+fn failing<S: Simd, const N: usize>(simd: S, probes: &[Probe<S>; N], slot: usize) -> i8x64<S> {
+    let mut fails = i8x64::splat(simd, 0);
     for probe in probes {
-        passes &= !probe.fails(simd, slot);
+        fails |= probe.fails(simd, slot).to_vector();
     }
-    passes
+    fails
 }
 
+/// Empty slots hold zeros, so they add nothing to a sum, and a count can be mended for them afterwards.
 #[inline(always)]
-fn fold<S: Simd, const N: usize>(simd: S, fold: Fold, zone: &ZoneView, probes: [Probe<S>; N], out: &mut Integers) {
-    let zero = i8x64::splat(simd, 0);
-    // How many entities each lane has from the current slot on.
-    let mut left = load(simd, zone.lengths) - zone.first_slot as i8;
-    let (low, high) = match fold {
-        Fold::Count if N == 0 => left.max(zero).min(zone.slots as i8).widen(),
+fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, probes: [Probe<S>; N], out: &mut Integers) {
+    let (zero, slots) = (i8x64::splat(simd, 0), i8x64::splat(simd, zone.slots as i8));
+    let present = (load(simd, zone.lengths) - zone.first_slot as i8).max(zero).min(slots);
+    let (low, high) = match term.fold {
         Fold::Count => {
-            let mut count = zero;
+            let mut count = if term.tests.blank_passes { present } else { slots };
             for slot in 0..zone.slots {
-                count -= passing(simd, &mut left, &probes, slot).to_vector();
+                count += failing(simd, &probes, slot);
             }
             count.widen()
         }
         Fold::Sum(plane) => {
             let mut sums = (i16x32::splat(simd, 0), i16x32::splat(simd, 0));
             for (slot, values) in zone.plane(plane).iter().enumerate() {
-                let (low, high) = (load(simd, values) & passing(simd, &mut left, &probes, slot).to_vector()).widen();
+                let (low, high) = (load(simd, values) & !failing(simd, &probes, slot)).widen();
                 sums = (sums.0 + low, sums.1 + high);
             }
             sums
         }
         Fold::Min(plane) | Fold::Max(plane) => {
             // Inverting the bits reverses the order, so one loop serves both.
-            let flip = i8x64::splat(simd, -i8::from(matches!(fold, Fold::Min(_))));
+            let flip = i8x64::splat(simd, -i8::from(matches!(term.fold, Fold::Min(_))));
             let (mut best, mut any) = (i8x64::splat(simd, i8::MIN), zero);
             for (slot, values) in zone.plane(plane).iter().enumerate() {
-                let passes = passing(simd, &mut left, &probes, slot);
+                let passes = present.simd_gt(slot as i8) & failing(simd, &probes, slot).simd_eq(0);
                 best = best.max(passes.select(load(simd, values) ^ flip, i8x64::splat(simd, i8::MIN)));
                 any |= passes.to_vector();
             }
@@ -121,49 +108,66 @@ fn fold<S: Simd, const N: usize>(simd: S, fold: Fold, zone: &ZoneView, probes: [
 
 /// Makes `failed` nonzero for each entity that fails a test.
 #[inline(always)]
-fn mark_failures<S: Simd>(
-    simd: S,
-    bytes: &[ByteTest],
-    compounds: &[Compound],
-    zone: &ZoneView,
-    failed: &mut [ByteLanes],
-) {
-    for (slot, failed) in failed.iter_mut().enumerate() {
-        let mut fails = mask8x64::splat(simd, false);
-        for test in bytes {
-            fails |= Probe::of(simd, zone, test).fails(simd, slot);
+fn mark_failures<S: Simd>(simd: S, tests: &Tests, zone: &ZoneView, failed: &mut [ByteLanes]) {
+    failed.fill(ByteLanes::ZERO);
+    for test in &tests.bytes {
+        let probe = Probe::of(simd, zone, test);
+        mark(
+            simd,
+            failed,
+            #[inline(always)]
+            |slot| probe.fails(simd, slot),
+        );
+    }
+    for compound in &tests.compounds {
+        match compound {
+            Compound::Any(tests) => mark(
+                simd,
+                failed,
+                #[inline(always)]
+                |slot| {
+                    let mut all_fail = mask8x64::splat(simd, true);
+                    for test in tests {
+                        all_fail &= Probe::of(simd, zone, test).fails(simd, slot);
+                    }
+                    all_fail
+                },
+            ),
+            Compound::Words { planes, words, wanted } => {
+                let (lows, highs) = (zone.plane(planes[0]), zone.plane(planes[1]));
+                mark(
+                    simd,
+                    failed,
+                    #[inline(always)]
+                    |slot| {
+                        let (low, high, mut found) =
+                            (load(simd, &lows[slot]), load(simd, &highs[slot]), mask8x64::splat(simd, false));
+                        for word in words {
+                            found |= low.simd_eq(*word as i8) & high.simd_eq((word >> 8) as i8);
+                        }
+                        found ^ mask8x64::splat(simd, *wanted)
+                    },
+                );
+            }
+            Compound::Computed(left, op, right) => mark(
+                simd,
+                failed,
+                #[inline(always)]
+                |slot| {
+                    let (left, right) = (compute(simd, left, zone, slot), compute(simd, right, zone, slot));
+                    let mut holds = ByteLanes::ZERO;
+                    combine(*op, &left, &right, &mut holds.0, |value| i8::from(value != 0.0));
+                    load(simd, &holds).simd_eq(0)
+                },
+            ),
         }
-        for compound in compounds {
-            fails |= compound_fails(simd, compound, zone, slot);
-        }
-        fails.to_vector().store_array(&mut failed.0);
     }
 }
 
 #[inline(always)]
-fn compound_fails<S: Simd>(simd: S, compound: &Compound, zone: &ZoneView, slot: usize) -> mask8x64<S> {
-    match compound {
-        Compound::Any(tests) => {
-            let mut all_fail = mask8x64::splat(simd, true);
-            for test in tests {
-                all_fail &= Probe::of(simd, zone, test).fails(simd, slot);
-            }
-            all_fail
-        }
-        Compound::Words { planes, words, wanted } => {
-            let (low, high) = (load(simd, &zone.plane(planes[0])[slot]), load(simd, &zone.plane(planes[1])[slot]));
-            let mut found = mask8x64::splat(simd, false);
-            for word in words {
-                found |= low.simd_eq(*word as i8) & high.simd_eq((word >> 8) as i8);
-            }
-            found ^ mask8x64::splat(simd, *wanted)
-        }
-        Compound::Computed(left, op, right) => {
-            let (left, right) = (compute(simd, left, zone, slot), compute(simd, right, zone, slot));
-            let mut holds = ByteLanes::ZERO;
-            super::machine::combine(*op, &left, &right, &mut holds.0, |value| i8::from(value != 0.0));
-            load(simd, &holds).simd_eq(0)
-        }
+fn mark<S: Simd>(simd: S, failed: &mut [ByteLanes], fails: impl Fn(usize) -> mask8x64<S>) {
+    for (slot, failed) in failed.iter_mut().enumerate() {
+        (load(simd, failed) | fails(slot).to_vector()).store_array(&mut failed.0);
     }
 }
 
@@ -183,13 +187,7 @@ fn compute<S: Simd>(simd: S, tree: &Tree<Input>, zone: &ZoneView, slot: usize) -
                 Tree::Chain(first, rest) => {
                     values = compute(simd, first, zone, slot);
                     for (op, right) in rest {
-                        super::machine::combine(
-                            *op,
-                            &{ values },
-                            &compute(simd, right, zone, slot),
-                            &mut values,
-                            |value| value,
-                        );
+                        combine(*op, &{ values }, &compute(simd, right, zone, slot), &mut values, |value| value);
                     }
                 }
             }

@@ -7,6 +7,10 @@ use crate::cards::batch::tile::{ByteLanes, LANES, Tile, ZoneView};
 use crate::cards::board::Zone;
 use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, Step};
 use crate::cards::language::Op;
+use crate::cards::prefetch::prefetch;
+
+/// About as many cache lines as memory delivers while one step runs.
+const PREFETCHES_PER_STEP: usize = 6;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -91,9 +95,21 @@ impl Machine {
         acting: Option<&ZoneView>,
     ) -> Lanes<'_> {
         if !root.steps.is_empty() {
-            self.run_steps(simd, graph, &root.steps, tile, acting);
+            self.run_steps(simd, graph, &root.steps, tile, acting, &[]);
         }
-        match graph.nodes[root.node].register {
+        self.lanes(graph, root.node)
+    }
+
+    /// Runs every step, and meanwhile fetches the next tile from memory.
+    #[inline(always)]
+    pub fn run_all<S: Simd>(&mut self, simd: S, graph: &Graph, schedule: &[NodeId], tile: Tile) {
+        self.run_steps(simd, graph, schedule, tile, None, tile.following());
+    }
+
+    /// The value of a node that has run.
+    #[inline(always)]
+    pub fn lanes(&self, graph: &Graph, node: NodeId) -> Lanes<'_> {
+        match graph.nodes[node].register {
             Register::Integer(index) => Lanes::Integers(&self.integers[index].0),
             Register::Float(index) => Lanes::Floats(&self.floats[index].0),
         }
@@ -101,11 +117,21 @@ impl Machine {
 
     /// Out of line, so that the kernels exist once for each SIMD level.
     #[inline(never)]
-    fn run_steps<S: Simd>(&mut self, simd: S, graph: &Graph, steps: &[NodeId], tile: Tile, acting: Option<&ZoneView>) {
+    fn run_steps<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        steps: &[NodeId],
+        tile: Tile,
+        acting: Option<&ZoneView>,
+        upcoming: &[ByteLanes],
+    ) {
         simd.vectorize(
             #[inline(always)]
             || {
+                let mut upcoming = upcoming.chunks_exact(PREFETCHES_PER_STEP);
                 for &id in steps {
+                    upcoming.next().into_iter().flatten().for_each(|lanes| prefetch(lanes));
                     let valid_from = if graph.nodes[id].reads_acting { self.clock } else { self.tile_began };
                     if self.ran_at[id] < valid_from {
                         self.ran_at[id] = self.clock;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::machine::with_fixed_op;
-use super::tables::{TERMS, TermGroup};
+use super::tables::{STEP, TERMS, TermGroup};
 use crate::cards::board::{Board, Place};
 use crate::cards::compile::{Fold, Graph, LONGEST_NARROW_ZONE, NodeId, Plane, Root, Step, Term};
 use crate::cards::language::Op;
@@ -33,7 +33,7 @@ struct Run {
 impl SinglePlan {
     pub fn new(graph: &Graph, roots: &[Root]) -> Self {
         let mut plan = Self::default();
-        let (mut cells, mut depths) = (vec![0; graph.nodes.len()], vec![0; graph.nodes.len()]);
+        let mut cells = vec![0; graph.nodes.len()];
         let mut grouped = BTreeMap::<usize, Vec<(NodeId, &Term)>>::new();
         let mut runs = BTreeMap::<(usize, Op), Vec<(NodeId, [NodeId; 2])>>::new();
         let source = |id: NodeId| if let Step::ToFloat(integer) = graph.nodes[id].step { integer } else { id };
@@ -52,10 +52,7 @@ impl SinglePlan {
                     plan.others.push((Term::clone(term), cells[id]));
                 }
                 Step::ToFloat(_) => {}
-                &Step::Binary(op, a, b) => {
-                    depths[id] = 1 + depths[source(a)].max(depths[source(b)]);
-                    runs.entry((depths[id], op)).or_default().push((id, [source(a), source(b)]));
-                }
+                &Step::Binary(op, a, b) => runs.entry((node.depth, op)).or_default().push((id, [source(a), source(b)])),
             }
         }
         for mut terms in grouped.into_values() {
@@ -63,6 +60,7 @@ impl SinglePlan {
             for chunk in terms.chunks(TERMS) {
                 let first = plan.blank_cells.len();
                 chunk.iter().for_each(|&(id, _)| cells[id] = plan.add_cell(0.0));
+                plan.blank_cells.resize(first + chunk.len().next_multiple_of(STEP), 0.0);
                 let group = TermGroup::new(chunk[0].1.place, &Vec::from_iter(chunk.iter().map(|&(_, term)| term)));
                 plan.groups.push((group, first..plan.blank_cells.len()));
             }
@@ -84,6 +82,7 @@ impl SinglePlan {
     /// Writes each root's value. `None` if the board is wide.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, board: &Board, cells: &mut [f64], out: &mut [f64]) -> Option<()> {
+        self.groups.iter().for_each(|(group, _)| group.prefetch(board));
         for &(place, cell) in &self.lengths {
             cells[cell] = board.at(place).len() as u32 as f64;
         }
@@ -117,9 +116,7 @@ fn evaluate_term(term: &Term, board: &Board) -> Option<i32> {
             is_wide.set(is_wide.get() | byte.is_none());
             byte.unwrap_or_default()
         };
-        if term.tests.bytes.iter().all(|test| test.passes(read(test.plane)))
-            && term.tests.compounds.iter().all(|compound| compound.passes(&read))
-        {
+        if term.tests.pass(&read) {
             let value = term.fold.plane().map_or(1, |plane| read(plane).into());
             total = Some(match (term.fold, total) {
                 (_, None) => value,

@@ -8,8 +8,11 @@ use fearless_simd::{i8x32, i16x16, mask8x32, prelude::*, u8x16, u8x32};
 use crate::cards::board::{Board, Entity, Place};
 use crate::cards::compile::{Compound, Fold, LONGEST_NARROW_ZONE, Plane, Term};
 use crate::cards::language::WordField;
+use crate::cards::prefetch::prefetch;
 
 pub const TERMS: usize = 32;
+/// Values are written this many at a time.
+pub const STEP: usize = 8;
 
 /// A bit for each term.
 type TermSet = u32;
@@ -113,7 +116,16 @@ impl TermGroup {
         open & self.card_table[(entity.card().0 as usize).min(self.card_table.len() - 1)]
     }
 
-    /// Writes each term's value. `None` if the board is wide.
+    /// Starts loading the zone's first entities, so that the zones of a board arrive together.
+    #[inline(always)]
+    pub fn prefetch(&self, board: &Board) {
+        let entities = board.at(self.place);
+        for index in [0, 2, 4, 6, 8, 10] {
+            prefetch(entities.as_ptr().wrapping_add(index.min(entities.len())));
+        }
+    }
+
+    /// Writes each term's value to `out`, whose length is a multiple of [`STEP`]. `None` if the board is wide.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, board: &Board, out: &mut [f64]) -> Option<()> {
         let entities = Some(board.at(self.place)).filter(|entities| entities.len() <= LONGEST_NARROW_ZONE)?;
@@ -141,13 +153,15 @@ impl TermGroup {
                 sums = (sums.0 + low, sums.1 + high);
             }
         }
-        let mut totals = [0; TERMS];
+        let mut totals = [0_i16; TERMS];
         let extremes = (best ^ flip) & count.simd_gt(0).to_vector();
         let (bytes, is_sum) =
             (lanes(simd, self.counts).select(count, extremes).widen(), lanes(simd, self.sums).to_vector().widen());
         (sums.0 & is_sum.0 | bytes.0 & !is_sum.0).store_slice(&mut totals[..TERMS / 2]);
         (sums.1 & is_sum.1 | bytes.1 & !is_sum.1).store_slice(&mut totals[TERMS / 2..]);
-        out.iter_mut().zip(totals).for_each(|(out, total)| *out = total.into());
+        for (out, totals) in out.as_chunks_mut::<STEP>().0.iter_mut().zip(totals.as_chunks::<STEP>().0) {
+            *out = totals.map(f64::from);
+        }
         (!is_wide).then_some(())
     }
 }

@@ -90,10 +90,14 @@ fn names(json: Json, meaning: impl Fn(&str) -> Flags) -> Checked<Flags> {
         .try_fold(Flags::NONE, |all, (index, name)| Ok(all | meaning(text(name).within_index(index)?)))
 }
 
+/// Adds to a zone the entities that a mark stands for, if it is one: see [`lift`](super::lift).
+type AddLifted<'a> = dyn FnMut(&str, &mut Board, Side, Zone) -> Option<()> + 'a;
+
 pub struct Decoder<'a> {
     pub board: &'a mut Board,
     /// With a dictionary, words that it lacks are read as no word. Without one they are made.
     pub known_words: Option<&'a Dictionary>,
+    pub lifted: Option<&'a mut AddLifted<'a>>,
 }
 
 impl Decoder<'_> {
@@ -146,19 +150,29 @@ impl Decoder<'_> {
     fn zone(&mut self, side: Side, zone: Zone, json: Json) -> Checked {
         self.clear(side, zone);
         if zone.is_single() {
-            return self.entity(side, zone, json);
+            return self.add_entity(side, zone, json);
+        }
+        if let (Node::String(mark), Some(add_lifted)) = (&json[0], &mut self.lifted)
+            && add_lifted(mark, self.board, side, zone).is_some()
+        {
+            return Ok(());
         }
         if matches!(json[0], Node::Array { .. }) {
             return elements(json)
                 .enumerate()
-                .try_for_each(|(index, json)| self.entity(side, zone, json).within_index(index));
+                .try_for_each(|(index, json)| self.add_entity(side, zone, json).within_index(index));
         }
         let count = integer(json, 0, LARGEST_COUNT as i32, "a list of entities, or a count from 0 to 1000")?;
         (0..count).for_each(|_| self.board.add(side, zone, Entity::default_in(zone)));
         Ok(())
     }
 
-    fn entity(&mut self, mut side: Side, zone: Zone, json: Json) -> Checked {
+    fn add_entity(&mut self, side: Side, zone: Zone, json: Json) -> Checked {
+        self.entity(side, zone, json).map(|(side, entity)| self.board.add(side, zone, entity))
+    }
+
+    /// An entity and its owner, which is `side` unless it says otherwise.
+    pub fn entity(&mut self, mut side: Side, zone: Zone, json: Json) -> Checked<(Side, Entity)> {
         let mut entity = Entity::default_in(zone);
         each_member(json, "an entity: an object such as {\"attack\": 2}", |key, value| {
             match Field::from_name(key) {
@@ -171,8 +185,7 @@ impl Decoder<'_> {
             }
             Ok(())
         })?;
-        self.board.add(side, zone, entity);
-        Ok(())
+        Ok((side, entity))
     }
 
     #[inline(always)]
@@ -213,7 +226,7 @@ impl Decoder<'_> {
     }
 
     fn actor(&mut self, zone: Zone, json: Json) -> Checked {
-        let Node::String(reference) = json[0] else { return self.entity(Side::My, zone, json) };
+        let Node::String(reference) = json[0] else { return self.add_entity(Side::My, zone, json) };
         let (side, entity) = resolve(self.board, reference)?;
         self.board.add(side, zone, entity);
         Ok(())
