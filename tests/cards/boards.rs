@@ -60,6 +60,11 @@ fn a_bad_line_names_its_line_and_key() {
 }
 
 #[test]
+fn an_unknown_key_is_underlined() {
+    eval("1", r#"{"my":{"hand":[{"cots":1}]}}"#).exits(2).says("<stdin>:1:18").says(" ^^^^\n");
+}
+
+#[test]
 fn the_last_of_repeated_keys_counts() {
     let line = r#"{"my":{"deck":9,"player":{"mana":4}},"my":{"hand":5,"hand":[{"cost":1,"cost":2}]}}"#;
     assert_eq!(eval("my_deck(count()) + my_hand(sum(cost)) + my_hero(max(mana))", line).stdout, "2\n");

@@ -130,6 +130,9 @@ impl ScoreArgs {
         let hook = self.hook.as_deref().map(str::parse::<Hook>).transpose()?;
         let configs = Configs::load(&self.cards)?;
         warn(console, configs.warnings())?;
+        if configs.file_count() == 0 {
+            console.status("note: --cards holds no card configs; only the .json files directly in it are read");
+        }
         let (program, kind) = match hook {
             Some(hook) => (Program::hook(&configs, hook), rows::Kind::Bonus),
             None => (Program::board_value(&configs), rows::Kind::Value),

@@ -89,11 +89,11 @@ pub fn collection(name: &str, span: Range<usize>) -> Result<Collection, Problem>
     })
 }
 
-/// The nearest name by spelling, or else one that `wrong` is the start of.
+/// A name that `wrong` is the start of, or else the nearest by spelling.
 fn closest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (names, lower) = (Vec::from_iter(names), wrong.to_ascii_lowercase());
-    let completion = || names.iter().copied().find(|name| lower.len() > 3 && name.starts_with(&lower));
-    nearest(wrong, names.iter().copied()).or_else(completion)
+    let completion = names.iter().copied().find(|name| lower.len() > 3 && name.starts_with(&lower));
+    completion.or_else(|| nearest(wrong, names))
 }
 
 pub fn unknown(kind: &str, name: &str, meant: Option<&str>, otherwise: &str, span: Range<usize>) -> Problem {

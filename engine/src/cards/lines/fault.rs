@@ -15,8 +15,14 @@ pub struct Fault {
     help: String,
     /// The keys and indexes that lead to it, innermost first.
     path: Vec<Part>,
-    /// For bad syntax, the byte at fault.
-    offset: Option<usize>,
+    culprit: Culprit,
+}
+
+/// What to underline.
+enum Culprit {
+    Value,
+    Key,
+    Byte(usize),
 }
 
 enum Part {
@@ -31,7 +37,7 @@ fn quote(text: &str) -> &str {
 impl Fault {
     #[cold]
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Box<Self> {
-        Box::new(Self { message: message.into(), help: help.into(), path: Vec::new(), offset: None })
+        Box::new(Self { message: message.into(), help: help.into(), path: Vec::new(), culprit: Culprit::Value })
     }
 
     #[cold]
@@ -52,7 +58,7 @@ impl Fault {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "remove it, or start it with `_` to make it a note".to_owned(),
         };
-        Self::new("there is no such key", help)
+        Box::new(Self { culprit: Culprit::Key, ..*Self::new("there is no such key", help) })
     }
 
     /// simd-json is quick to refuse a line; serde_json is better at saying why.
@@ -68,7 +74,7 @@ impl Fault {
         };
         let help = "put each board on a line of its own, in UTF-8, without comments or trailing commas";
         let mut fault = Self::new(format!("this line is not strict JSON: {reason}"), help);
-        fault.offset = Some(offset);
+        fault.culprit = Culprit::Byte(offset);
         fault
     }
 
@@ -78,9 +84,13 @@ impl Fault {
             Part::Key(key) => Step::Key(key),
             Part::Index(index) => Step::Index(*index),
         });
-        let span = match self.offset {
-            Some(offset) => Some(offset..offset + 1),
-            None => json::locate(&text, Dialect::Cards, &Vec::from_iter(steps)),
+        let value = || json::locate(&text, Dialect::Cards, &Vec::from_iter(steps));
+        let span = match (self.culprit, self.path.first()) {
+            (Culprit::Byte(offset), _) => Some(offset..offset + 1),
+            (Culprit::Key, Some(Part::Key(key))) => {
+                value().map(|value| text[..value.start].rfind(key).map_or(value, |start| start..start + key.len()))
+            }
+            _ => value(),
         };
         let place = span.map_or_else(|| Location::file(file), |span| SourceText::new(&text).locate(file, span));
         let names = self.path.iter().rev().map(|part| match part {
