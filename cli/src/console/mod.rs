@@ -6,7 +6,6 @@ mod render;
 mod text;
 
 use std::io::{self, BufWriter, Stdout, Write};
-use std::process::ExitCode;
 
 use anstream::ColorChoice;
 use packmill::{Diagnostic, Severity};
@@ -153,7 +152,7 @@ impl Console {
         let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
     }
 
-    pub fn finish(mut self, outcome: crate::Outcome) -> ExitCode {
+    pub fn finish(mut self, outcome: crate::Outcome) -> u8 {
         let answer = match outcome.and_then(|answer| Ok(self.out.flush().map(|()| answer)?)) {
             Ok(answer) => answer,
             Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Answer::Yes,
@@ -166,6 +165,6 @@ impl Console {
                 Answer::Incomplete
             }
         };
-        ExitCode::from(answer as u8)
+        answer as u8
     }
 }
