@@ -137,6 +137,7 @@ impl SyntaxError {
     fn quoted(&self) -> String {
         match self.found.chars().next() {
             None => "the end of the file".into(),
+            Some('`') => "a backtick".into(),
             Some(char::REPLACEMENT_CHARACTER) => "bytes that are not UTF-8 text".into(),
             Some(first) if !first.is_ascii_graphic() && first.escape_debug().len() > 1 => {
                 format!("the invisible character U+{:04X}", u32::from(first))

@@ -90,9 +90,9 @@ impl Translator<'_> {
 
     fn group(&mut self, explicit_capture: bool) -> Translated<()> {
         if self.eat("?'") {
-            self.out += "(?<";
-            self.out.extend(self.rest.by_ref().take_while(|&character| character != '\''));
-            self.out.push('>');
+            self.group_name("'")?;
+        } else if !matches!(self.rest.as_str().as_bytes(), [_, _, b'=' | b'!', ..]) && self.eat("?<") {
+            self.group_name(">")?;
         } else if self.eat("?") {
             if !self.rest.as_str().starts_with(|next| ":=!<>(-imsx".contains(next)) {
                 return Err("this kind of group is not supported");
@@ -102,6 +102,14 @@ impl Translator<'_> {
             self.out += if explicit_capture { "(?:" } else { "(" };
         }
         Ok(())
+    }
+
+    fn group_name(&mut self, closer: &str) -> Translated<()> {
+        let rest = self.rest.as_str();
+        let after = rest.trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
+        self.out.extend(["(?<", &rest[..rest.len() - after.len()], ">"]);
+        self.rest = after.chars();
+        if self.eat(closer) { Ok(()) } else { Err("a group's name may hold only letters, digits and `_`") }
     }
 
     /// An escape outside a class.
@@ -125,6 +133,7 @@ impl Translator<'_> {
                 self.out.extend(['\\', escaped]);
                 return Ok(Item::Set);
             }
+            'p' | 'P' if self.rest.as_str().starts_with("{Is") => return Err("Unicode blocks are not supported"),
             'p' | 'P' if self.rest.as_str().starts_with('{') => {
                 self.out.extend(['\\', escaped]);
                 self.copy_through('}');

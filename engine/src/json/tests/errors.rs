@@ -39,6 +39,7 @@ fn bad_tokens_are_quoted() {
     fails("{a «/**/ »: 1}", Dialect::Game, "a comment stands between a key and its colon");
     fails("[«True»]", Dialect::Game, "`True` is not a value");
     fails("[«“»a”]", Dialect::Game, "`“` cannot start a text here");
+    fails("«`»``json", Dialect::Game, "a backtick cannot start a text here");
     fails("[«1.5f»]", Dialect::Game, "`1.5f` is not a valid number");
     fails("[«12px»]", Dialect::Game, "`12px` is not a valid number");
     fails("['C:«\\U»sers']", Dialect::Game, "`\\U` is not a known escape");

@@ -35,3 +35,10 @@ fn patterns_that_dotnet_refuses_are_errors() {
         assert_eq!(is_match(pattern, "a"), None, "{pattern}");
     }
 }
+
+#[test]
+fn what_cannot_be_run_faithfully_is_an_error() {
+    for pattern in ["/(?<a>x)(?<b-a>y)/", r"/\p{IsGreek}/", "/(?n)a/", "/(?in)a/"] {
+        assert_eq!(is_match(pattern, "a"), None, "{pattern}");
+    }
+}
