@@ -119,16 +119,22 @@ impl<'a> Cursor<'a> {
     pub fn number(self, slot: &mut Value<'a>) -> Option<Self> {
         let window = self.window()?;
         let sign = usize::from(window[0] == b'-');
-        let others = !Block::load(window, 0)?.digits() ^ sign as u32;
+        let block = Block::load(window, 0)?;
+        // The end has a test of its own, so that the next token need not wait for the checks below.
+        let end = first_bit(!block.number_bytes());
+        let others = !block.digits() ^ sign as u32;
         let point = first_bit(others);
         // One comparison for "0 and then a digit": a branch on the 0 alone would often be mispredicted.
         let is_padded = u16::from_be_bytes([window[sign], window[sign + 1]]).wrapping_sub(0x3030) < 10;
         if point == sign || is_padded {
             return None;
         }
-        let has_fraction = window[point] == b'.';
-        let end = if has_fraction { first_bit(others & (others - 1)) } else { point };
-        let is_strict = if has_fraction { end > point + 1 } else { !window.starts_with(b"-0") };
+        let has_fraction = point < end;
+        let is_strict = if has_fraction {
+            window[point] == b'.' && end > point + 1 && (others & (others - 1)).trailing_zeros() as usize >= end
+        } else {
+            !window.starts_with(b"-0")
+        };
         if !is_strict || IS_NUMBER_BYTE[usize::from(window[end])] {
             return None;
         }

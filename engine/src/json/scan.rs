@@ -63,6 +63,12 @@ impl Block {
         Self::within(self.0, b'0', b'9').to_bitmask() as u32
     }
 
+    /// Digits, `-` and `.`, and also the `/` that lies between them.
+    #[inline]
+    pub fn number_bytes(self) -> u32 {
+        Self::within(self.0, b'-', b'9').to_bitmask() as u32
+    }
+
     #[inline]
     pub fn alphanumerics(self) -> u32 {
         (Self::within(self.0, b'0', b'9') | Self::within(self.0 | 0x20, b'a', b'z')).to_bitmask() as u32
