@@ -12,6 +12,7 @@ use packmill::{Diagnostic, Severity};
 use serde::Serialize;
 
 pub use progress::with_progress;
+pub use render::diagnostic as render_diagnostic;
 pub use text::{count, elapsed, printable};
 
 #[derive(clap::Args)]
@@ -147,7 +148,7 @@ impl Console {
     }
 
     /// A failure here is ignored: there is nowhere left to report it.
-    fn stderr(&mut self, text: &str) {
+    pub fn stderr(&mut self, text: &str) {
         let _ = self.out.flush();
         let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
     }

@@ -2,6 +2,8 @@
 
 mod args;
 mod build;
+mod check;
+mod findings;
 mod init;
 mod plan;
 mod query;
@@ -13,6 +15,8 @@ use crate::console::Console;
 pub enum Command {
     /// Rebuild a pack: route and overlay its files, then apply its patches and modifiers
     Build(build::Args),
+    /// Say what is broken in a pack, which mod broke it and how to mend it
+    Check(check::Args),
     /// Show the load order, the phases and each file's chain of edits
     Plan(plan::Args),
     /// Run a JPath over files, folders, zips or a built pack
@@ -25,6 +29,7 @@ impl Command {
     pub fn run(self, console: &mut Console, threads: Option<u16>) -> Outcome {
         match self {
             Self::Build(args) => build::run(args, console, threads),
+            Self::Check(args) => check::run(&args, console, threads),
             Self::Plan(args) => plan::run(args, console, threads),
             Self::Query(args) => query::run(args, console, threads),
             Self::Init(args) => init::run(&args, console),

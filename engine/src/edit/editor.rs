@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use super::obstacle::{Obstacle, place};
 use super::operation::{self, differs_only_slightly};
 use super::pointer::{self, Pointer};
-use super::{Effect, Field, Op, Operation, Outcome, Remark};
+use super::{ChangeKind, Effect, Field, Journal, Op, Operation, Outcome, Remark, steps_of};
 use crate::json::{MAX_DEPTH, Step, Value};
 
 /// The nesting that edits may create. It bounds every recursion over a tree.
@@ -19,6 +19,11 @@ const NODE_WEIGHT: usize = 16;
 pub trait Observer<'a> {
     /// A query has matched these places, and none of them is edited yet.
     fn matched(&mut self, _matches: &[Vec<Step<'a>>]) {}
+
+    /// Where to note each change, if it wants them.
+    fn journal(&mut self) -> Option<&mut Journal<'a>> {
+        None
+    }
 }
 
 impl Observer<'_> for () {}
@@ -85,9 +90,30 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
 
     /// Overwrites a value that is known to exist, the root included, with a scalar.
     pub(super) fn overwrite(&mut self, path: Pointer<'_, 'a>, value: Value<'a>) {
-        if let Some(old) = pointer::find_mut(&mut self.root, path) {
-            *old = value;
+        if let Some(old) = pointer::find_mut(&mut self.root, path).map(|old| std::mem::replace(old, value)) {
+            self.note(path, &Effect::Set { old: Some(old) });
         }
+    }
+
+    /// Tells the journal of an effect that has just happened at `path`. A merge has told it already.
+    fn note(&mut self, path: Pointer<'_, 'a>, effect: &Effect<'a>) {
+        let Some(journal) = self.observer.journal() else { return };
+        let path = if matches!(effect, Effect::Inserted { .. }) { &path[..path.len() - 1] } else { path };
+        journal.place = steps_of(&self.root, path);
+        match (effect, pointer::find(&self.root, path)) {
+            (Effect::Set { old }, Some(new)) => journal.note(ChangeKind::Set { old: old.clone(), new: new.clone() }),
+            (&Effect::Inserted { index, count }, Some(array)) => {
+                journal.note_insertion(index, &array.as_array().unwrap_or_default()[index..index + count]);
+            }
+            (Effect::Removed { old, .. }, _) => journal.note(ChangeKind::Removed(old.clone())),
+            _ => {}
+        }
+    }
+
+    fn remove<'p>(&mut self, path: Pointer<'p, 'a>) -> Result<Option<Shift<'p, 'a>>, Obstacle> {
+        let effect = operation::remove(&mut self.root, path)?;
+        self.note(path, &effect);
+        Ok(Shift::of(path, &effect))
     }
 
     fn attempt<'p>(
@@ -97,23 +123,27 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
     ) -> Result<Shifts<'p, 'a>, Obstacle> {
         let Operation { op, path, from, .. } = *operation;
         if op == Op::Remove {
-            return Ok([Shift::of(path, &operation::remove(&mut self.root, path)?), None]);
+            return Ok([self.remove(path)?, None]);
         }
         let (value, weight) = self.incoming(operation)?;
         let float = matches!(value, Value::Float(_)).then(|| value.clone());
+        let mut journal = self.observer.journal();
+        if let Some(journal) = &mut journal {
+            journal.place = steps_of(&self.root, path);
+        }
         let effect = match op {
             Op::Replace => operation::replace(&mut self.root, path, value),
-            Op::Copy | Op::Move => operation::add(&mut self.root, Op::AddMerge, path, value),
-            _ => operation::add(&mut self.root, op, path, value),
+            Op::Copy | Op::Move => operation::add(&mut self.root, Op::AddMerge, path, value, journal),
+            _ => operation::add(&mut self.root, op, path, value, journal),
         }?;
+        self.note(path, &effect);
         self.growth_left -= weight;
         warn_of_surprises(operation, &effect, float.as_ref(), outcome);
         let shift = Shift::of(path, &effect);
         let Some(from) = from.filter(|_| op == Op::Move) else { return Ok([shift, None]) };
         let source = self.follow(from, shift).inspect(|_| outcome.warn(move_shift())).unwrap_or(from);
         // A merge into an ancestor can overwrite the source, which leaves nothing to delete.
-        let removal = operation::remove(&mut self.root, source).ok();
-        Ok([shift, removal.and_then(|effect| Shift::of(source, &effect))])
+        Ok([shift, self.remove(source).ok().flatten()])
     }
 
     /// The value that an operation puts in, and how much it grows the document.

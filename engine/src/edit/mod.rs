@@ -1,6 +1,7 @@
 //! The languages that select from a tree and change it. None of them does I/O.
 
 mod editor;
+mod journal;
 pub mod jpath;
 pub mod modifier;
 mod obstacle;
@@ -10,5 +11,6 @@ pub mod patch;
 pub mod pointer;
 
 pub use editor::{Editor, Observer};
+pub use journal::{Change, ChangeKind, Journal, steps_of};
 pub use operation::{Effect, Op, Operation};
 pub use outcome::{Field, Outcome, Remark};

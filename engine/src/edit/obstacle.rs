@@ -2,13 +2,15 @@
 
 use super::editor::{MAX_EDITED_DEPTH, MAX_GROWTH};
 use super::pointer::{self, Pointer};
-use super::{Field, Operation, Remark};
+use super::{Field, Op, Operation, Remark};
 use crate::diagnostic::nearest;
 use crate::json::{Object, Value};
 
 const KEYS_LISTED: usize = 8;
 /// Bounds the cost of a failure in a language file, which has tens of thousands of keys.
 const KEYS_SEARCHED: usize = 500;
+/// Shorter keys, such as a recipe's letters, are all one slip away from each other.
+const SHORTEST_WORD: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -50,8 +52,8 @@ impl Obstacle {
                 format!("`{op}` needs a `fromPath`; without one the game stops patching altogether"),
                 "name the source in `fromPath` (`from` is not read)",
             ),
-            Self::NoPath => path_not_found(root, path, Field::Path),
-            Self::NoSource => path_not_found(root, operation.from.unwrap_or_default(), Field::FromPath),
+            Self::NoPath => path_not_found(root, path, Field::Path, operation.op),
+            Self::NoSource => path_not_found(root, operation.from.unwrap_or_default(), Field::FromPath, operation.op),
             Self::EachOfNoArray => wrong_kind(
                 Field::Value,
                 format!("`addeach` needs an array as its value, not {}", operation.value.map_or("", Value::kind)),
@@ -110,19 +112,32 @@ pub(super) fn place(pointer: Pointer) -> String {
     if pointer.is_empty() { "the top of the file".to_owned() } else { pointer::spell(pointer) }
 }
 
-fn path_not_found(root: &Value, path: Pointer, field: Field) -> Remark {
+fn path_not_found(root: &Value, path: Pointer, field: Field, op: Op) -> Remark {
     let (mut found, mut depth) = (root, 0);
     while let Some(child) = path.get(depth).and_then(|piece| pointer::child(found, piece)) {
         (found, depth) = (child, depth + 1);
     }
     let (reached, piece) = (place(&path[..depth]), path.get(depth).copied().unwrap_or_default());
     let (problem, help) = if let Some(object) = found.as_object() {
-        (format!("has no key `{piece}`; {}", list_keys(object)), key_help(object, piece))
+        (
+            format!("has no key `{piece}`; {}", list_keys(object)),
+            key_help(object, piece, Some(op).filter(|_| depth + 1 == path.len())),
+        )
     } else if let Some(elements) = found.as_array() {
+        let holder = elements.iter().take(KEYS_SEARCHED).position(|element| element.get(piece).is_some());
+        let with_index = holder.map(|index| {
+            format!(
+                "put an element's index first, as in {}/{index}{}",
+                pointer::spell(&path[..depth]),
+                pointer::spell(&path[depth..])
+            )
+        });
         let help = match piece {
             "-" => "`-` can only end the path of an add; use the element's index",
-            _ if pointer::index(piece).is_some() => "indexes start at 0; to append, end the path in `/-`",
-            _ => "use the element's index, counted from 0",
+            _ if pointer::index(piece).is_some() => {
+                "correct the index for this version of the file, counting from 0; to append, end the path in `/-`"
+            }
+            _ => with_index.as_deref().unwrap_or("use the element's index, counted from 0"),
         };
         (format!("is an array of length {} and has no element `{piece}`", elements.len()), help.to_owned())
     } else {
@@ -135,7 +150,12 @@ fn path_not_found(root: &Value, path: Pointer, field: Field) -> Remark {
 }
 
 fn list_keys(object: Object) -> String {
-    let keys = object.iter().take(KEYS_LISTED).map(|member| member.key).collect::<Vec<_>>().join(", ");
+    let keys = object
+        .iter()
+        .take(KEYS_LISTED)
+        .map(|member| if member.key.is_empty() { "\"\"" } else { member.key })
+        .collect::<Vec<_>>()
+        .join(", ");
     match object.len() {
         0 => "it is empty".to_owned(),
         1..=KEYS_LISTED => format!("it has {keys}"),
@@ -143,15 +163,23 @@ fn list_keys(object: Object) -> String {
     }
 }
 
-fn key_help(object: Object, piece: &str) -> String {
+/// `op` is given if the key is the last piece of the path.
+fn key_help(object: Object, piece: &str, op: Option<Op>) -> String {
     let keys = || object.iter().take(KEYS_SEARCHED).map(|member| member.key);
     // The game's files move between `drops` and `dropsByType` from one version to the next.
     let stem = |key: &str| key.to_lowercase().trim_end_matches("bytype").to_owned();
     let wanted = stem(piece);
-    match keys().find(|key| stem(key) == wanted).or_else(|| nearest(piece, keys())) {
-        Some(key) => format!("did you mean `{key}`?"),
-        None => "correct the path for this version of the file; to create missing keys, `addmerge` an object into \
-                 the last one that exists"
-            .to_owned(),
+    let slip = || nearest(piece, keys()).filter(|_| piece.len() >= SHORTEST_WORD);
+    if let Some(key) = keys().find(|key| stem(key) == wanted).or_else(slip) {
+        return format!("did you mean `{key}`?");
     }
+    match op {
+        Some(Op::Replace) => "`replace` needs a key that is there; use `add` to create it",
+        Some(Op::Remove) => "there is nothing to remove; drop this patch, or correct the path if the key has moved",
+        _ => {
+            "correct the path for this version of the file; to create missing keys, `addmerge` an object into the \
+             last one that exists"
+        }
+    }
+    .to_owned()
 }

@@ -2,7 +2,8 @@
 
 use super::obstacle::Obstacle;
 use super::pointer::{self, Pointer};
-use crate::json::{Number, Value};
+use super::{ChangeKind, Journal};
+use crate::json::{Number, Step, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -54,12 +55,13 @@ pub enum Effect<'a> {
     Removed { old: Value<'a>, index: Option<usize> },
 }
 
-/// Puts `value` at `path` as `add`, `addeach` or `addmerge` does.
+/// Puts `value` at `path` as `add`, `addeach` or `addmerge` does. Only a merge writes to the journal.
 pub(super) fn add<'a>(
     root: &mut Value<'a>,
     op: Op,
     path: Pointer<'_, 'a>,
     value: Value<'a>,
+    mut journal: Option<&mut Journal<'a>>,
 ) -> Result<Effect<'a>, Obstacle> {
     let (&last, parent) = path.split_last().ok_or(Obstacle::Root)?;
     let parent = pointer::find_mut(root, parent).ok_or(Obstacle::NoPath)?;
@@ -91,32 +93,48 @@ pub(super) fn add<'a>(
         Some(old) if old.as_array().is_some() && value.as_array().is_none() => Err(Obstacle::MergeIntoArray),
         Some(old) if old.as_object().is_some() && value.as_object().is_none() => Ok(Effect::Ignored),
         Some(old) if old.as_array().is_some() || old.as_object().is_some() => {
-            Ok(Effect::Merged { tiny_float: merge(old, &value) })
+            Ok(Effect::Merged { tiny_float: merge(old, &value, &mut journal) })
         }
         _ => Ok(Effect::Set { old: object.insert(last, value) }),
     }
 }
 
 /// Returns whether it overwrote a float with one that the game takes for the same.
-fn merge<'a>(target: &mut Value<'a>, value: &Value<'a>) -> bool {
+fn merge<'a>(target: &mut Value<'a>, value: &Value<'a>, journal: &mut Option<&mut Journal<'a>>) -> bool {
     if let Some(members) = value.as_object()
         && let Some(object) = target.object_mut()
     {
-        return members.iter().fold(false, |tiny_float, member| match object.get_mut(member.key) {
-            Some(old) => merge(old, &member.value) | tiny_float,
-            None => {
-                object.insert(member.key, member.value.clone());
-                tiny_float
+        let mut tiny_float = false;
+        for member in members.iter() {
+            journal.iter_mut().for_each(|journal| journal.place.push(Step::Key(member.key)));
+            match object.get_mut(member.key) {
+                Some(old) => tiny_float |= merge(old, &member.value, journal),
+                None => note_set(journal, object.insert(member.key, member.value.clone()), &member.value),
             }
-        });
+            journal.iter_mut().for_each(|journal| _ = journal.place.pop());
+        }
+        return tiny_float;
     }
     if let Some(elements) = value.as_array()
         && let Some(array) = target.array_mut()
     {
+        journal.iter_mut().for_each(|journal| journal.note_insertion(array.len(), elements));
         array.extend_from_slice(elements);
         return false;
     }
-    !matches!(value, Value::Null) && differs_only_slightly(&std::mem::replace(target, value.clone()), value)
+    if matches!(value, Value::Null) {
+        return false;
+    }
+    let old = std::mem::replace(target, value.clone());
+    let tiny_float = differs_only_slightly(&old, value);
+    note_set(journal, Some(old), value);
+    tiny_float
+}
+
+fn note_set<'a>(journal: &mut Option<&mut Journal<'a>>, old: Option<Value<'a>>, new: &Value<'a>) {
+    if let Some(journal) = journal {
+        journal.note(ChangeKind::Set { old, new: new.clone() });
+    }
 }
 
 /// Two floats that differ, but by so little that the game would not bother to write the new one.

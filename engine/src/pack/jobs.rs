@@ -27,6 +27,8 @@ pub struct Product<'a> {
     pub tally: Tally,
     /// The digest of the file as it was read.
     pub source: Digest,
+    /// The file as it was read, if it is JSON that parses.
+    pub text: Option<&'a str>,
     /// `None` if nothing is to be written.
     pub content: Option<Made<'a>>,
 }
@@ -104,7 +106,7 @@ impl<'a> Observer<'a> for MatchLog {
 impl Job<'_> {
     /// `verbose` adds a note for each query that matched.
     pub fn run<'a>(&self, plan: &'a Plan<'a>, arena: &'a Bump, verbose: bool) -> Product<'a> {
-        let mut product = Product { tally: Tally::default(), source: 0, content: None };
+        let mut product = Product { tally: Tally::default(), source: 0, text: None, content: None };
         match plan.workspace.catalog.read(self.file, arena) {
             Ok(content) => {
                 product.source = content.digest;
@@ -113,6 +115,7 @@ impl Job<'_> {
                     let text = content.text(arena);
                     match Replay::parse(plan, self.file, text, arena, MatchLog(verbose.then(Vec::new))) {
                         Ok(replay) => {
+                            product.text = Some(text);
                             product.content = Some(Made::Tree(self.edit(plan, replay, text, &mut product.tally)))
                         }
                         Err(problem) => self.fail(plan, *problem, &mut product.tally),

@@ -6,11 +6,11 @@ use bumpalo::Bump;
 use ini::{Ini, ParseOption};
 
 use super::source::Disk;
-use super::{Loader, Pack, Setting, Side};
+use super::{Acceptance, Loader, Pack, Setting, Side};
 use crate::diagnostic::{Diagnostic, Error, Result, SourceText, display_path, nearest};
 
 const VERSION: u32 = 1;
-const SECTIONS: [&str; 3] = ["pack", "world-config", "define"];
+const SECTIONS: [&str; 4] = ["pack", "world-config", "define", "accept"];
 const KEYS: [&str; 16] = [
     "manifest-version",
     "game",
@@ -44,6 +44,8 @@ pub struct Manifest {
     pub pretty: bool,
     /// The number of threads to use.
     pub threads: Option<u16>,
+    /// See [`CheckOptions::accepted`](super::CheckOptions::accepted).
+    pub accepted: Vec<Acceptance>,
 }
 
 /// What is wrong with a line, and the next step.
@@ -112,6 +114,9 @@ impl Reader<'_> {
                     typed.map_or_else(|| Setting::Text(text.to_owned()), |json| Setting::Json(json.trim().to_owned()));
                 pack.world_config.insert(key.to_owned(), setting);
             }
+            Some("accept") => self.manifest.accepted.push(Acceptance::parse(key, value).ok_or_else(|| {
+                ("this line names no mod".to_owned(), "copy the line that `packmill check` gives".to_owned())
+            })?),
             Some(_) => pack.defines.push(format!("{key}={text}")),
             None => {}
         }
@@ -127,7 +132,7 @@ impl Reader<'_> {
             one_of("value", value, &["false", "no", "0", "true", "yes", "1"])
                 .map(|word| matches!(word, "true" | "yes" | "1"))
         };
-        let Manifest { pack, out, all, pretty, threads } = &mut self.manifest;
+        let Manifest { pack, out, all, pretty, threads, .. } = &mut self.manifest;
         match key {
             "game" => pack.game = Some(path),
             "mods" => pack.mods.push(path),

@@ -13,6 +13,7 @@
 //!
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool. Results do not depend on its size.
 
+mod analysis;
 mod build;
 mod catalog;
 mod category;
@@ -32,6 +33,7 @@ mod source;
 mod tests;
 mod workspace;
 
+pub use analysis::{Acceptance, CheckOptions, Diagnosis, Finding};
 pub use build::{BuildOptions, Progress};
 pub use install::find_game;
 pub use manifest::Manifest;

@@ -19,6 +19,8 @@ pub struct Replay<'p, 'a, O> {
     pub oddities: Oddities,
     /// The game takes a comment before the root for the whole document.
     hidden_by_comment: bool,
+    /// Its growth does not count towards the pack's, because a job has run these edits already.
+    is_rehearsal: bool,
 }
 
 impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
@@ -40,7 +42,19 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
             editor: Editor::new(arena, document.root, observer),
             hidden_by_comment: dialect == Dialect::Game && document.oddities.leading_comment.is_some(),
             oddities: document.oddities,
+            is_rehearsal: false,
         })
+    }
+
+    /// Another run from where this one stands. It is free while nothing is edited.
+    pub fn rehearsal<P: Observer<'a>>(&self, observer: P) -> Replay<'p, 'a, P> {
+        Replay {
+            plan: self.plan,
+            editor: Editor::new(self.editor.arena, self.editor.root.clone(), observer),
+            oddities: self.oddities.clone(),
+            hidden_by_comment: self.hidden_by_comment,
+            is_rehearsal: true,
+        }
     }
 
     pub fn apply(&mut self, id: EditId) -> Outcome {
@@ -81,7 +95,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
         };
         // Counted in whole megabytes, so that threads rarely touch the shared total.
         let megabytes = (self.editor.growth() >> 20) - (before >> 20);
-        if megabytes > 0 {
+        if megabytes > 0 && !self.is_rehearsal {
             plan.growth.fetch_add(megabytes << 20, Ordering::Relaxed);
         }
         outcome

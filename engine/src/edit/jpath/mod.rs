@@ -54,6 +54,15 @@ impl JPath {
     pub fn select<'v, 'a>(&self, root: &'v Value<'a>) -> Result<Matches<'v, 'a>, QueryError> {
         select::all(&self.0, root, MAX_WORK).map_err(|error| *error)
     }
+
+    /// Whether the query spells out the index at `depth` of a match that is `length` steps long.
+    pub fn fixes_index(&self, depth: usize, length: usize) -> bool {
+        use syntax::Selector::{Indices, ScanFilter, ScanKeys, ScanValues};
+        let is_one_step = |selector: &&syntax::Selector| !matches!(selector, ScanKeys(_) | ScanValues | ScanFilter(_));
+        let from_start = self.0.selectors.iter().take_while(is_one_step).nth(depth);
+        let from_end = || self.0.selectors.iter().rev().take_while(is_one_step).nth(length - 1 - depth);
+        matches!(from_start.or_else(from_end), Some(Indices(..)))
+    }
 }
 
 impl QueryError {

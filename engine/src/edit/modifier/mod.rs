@@ -40,6 +40,15 @@ pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, modifier: &Value<'a
     outcome
 }
 
+/// Whether `modifier` sets the value at `steps` outright, rather than calculate with it.
+pub fn assigns(modifier: &Value, steps: &[Step]) -> bool {
+    let operator = steps.iter().try_fold(modifier, |template, step| match step {
+        Step::Key(key) => template.get(key),
+        Step::Index(_) => template.as_array()?.first(),
+    });
+    operator.and_then(|operator| operator.get("operation")?.as_str()) == Some("=")
+}
+
 /// The first key of `modifier` that `target` lacks but nearly has, and the key that it has.
 pub fn near_miss<'a>(modifier: &Value<'a>, target: &Value<'a>) -> Option<(&'a str, &'a str)> {
     if let (Some([template, ..]), Some(elements)) = (modifier.as_array(), target.as_array()) {

@@ -41,7 +41,12 @@ impl<'w> Assets<'w> {
     }
 
     pub fn get(&self, path: &str) -> Option<&'w File> {
-        self.placed.get(path).map(|&(file, _)| file).or_else(|| self.catalog.file(path))
+        self.placed_at(path).or_else(|| self.catalog.file(path))
+    }
+
+    /// The file that the compatibility step gave this name.
+    pub fn placed_at(&self, path: &str) -> Option<&'w File> {
+        self.placed.get(path).map(|&(file, _)| file)
     }
 
     /// In a fixed order.

@@ -3,12 +3,15 @@
 use ahash::AHashMap;
 
 use super::diagnose;
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::{Diagnostic, Severity, nearest};
 use crate::edit::{Field, Remark};
 use crate::pack::Side;
 use crate::pack::catalog::{File, split_name};
 use crate::pack::category::{Category, asset_name, asset_path, split_asset};
 use crate::pack::plan::{EditId, Plan};
+
+/// The words on each side of the mod's id.
+const ABSENT_MOD: [&str; 2] = ["the mod `", "` is not in the pack"];
 
 #[derive(Clone)]
 struct Guess {
@@ -27,6 +30,11 @@ pub(super) struct Guesses<'p, 'w> {
 
 fn because(cause: String, help: impl Into<String>) -> Guess {
     Guess { detail: format!(": {cause}"), help: help.into(), cause: Some(cause) }
+}
+
+/// The mod that a missing target belongs to, if that mod's absence is all that is wrong.
+pub fn absent_mod(problem: &Diagnostic) -> Option<&str> {
+    problem.cause.as_deref()?.strip_prefix(ABSENT_MOD[0])?.strip_suffix(ABSENT_MOD[1])
 }
 
 fn meant(path: &str, reason: &str) -> Guess {
@@ -52,7 +60,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
     }
 
     fn guess(&self, script: &File, path: &str) -> Guess {
-        let guess = self.routed_away(path).or_else(|| self.not_json(path));
+        let guess = self.placed_later(path).or_else(|| self.routed_away(path)).or_else(|| self.not_json(path));
         let guess =
             guess.or_else(|| split_asset(path).and_then(|(domain, rest)| self.about_asset(script, domain, rest)));
         guess
@@ -61,13 +69,22 @@ impl<'p, 'w> Guesses<'p, 'w> {
             .or_else(|| self.misspelt(path))
             .unwrap_or_else(|| Guess {
                 detail: String::new(),
-                help: "an update may have renamed or removed it; correct `file`, or remove the patch".to_owned(),
+                help: "the patch is probably for another version of the game or of that mod; update one of them, correct `file`, or remove the patch".to_owned(),
                 cause: None,
             })
     }
 
     fn exists(&self, path: &str) -> bool {
         self.plan.assets.get(path).is_some()
+    }
+
+    fn placed_later(&self, path: &str) -> Option<Guess> {
+        let owner = self.plan.owner(self.plan.assets.get(path)?);
+        Some(Guess {
+            detail: format!(" yet: it is a compatibility file of `{owner}`, and those arrive after the prepatches"),
+            help: "move this patch from `prepatches` to `patches`".to_owned(),
+            cause: None,
+        })
     }
 
     fn routed_away(&self, path: &str) -> Option<Guess> {
@@ -105,6 +122,14 @@ impl<'p, 'w> Guesses<'p, 'w> {
             return Some(meant(&in_game, " All of the game's own files are in the domain `game`"));
         }
         let is_loaded = workspace.mods.iter().any(|found| found.id.eq_ignore_ascii_case(domain));
+        let is_left_out =
+            |problem: &Diagnostic| problem.severity == Severity::Error && problem.mod_id.as_deref() == Some(domain);
+        if !is_loaded && workspace.problems.iter().any(is_left_out) {
+            return Some(because(
+                format!("the mod `{domain}` is left out"),
+                format!("mend the error in `{domain}` first"),
+            ));
+        }
         if !is_loaded && home != Some(domain) && workspace.catalog.folder(&asset_path(domain, folder)).is_none() {
             let domains = workspace.catalog.subfolders("assets").iter().map(|folder| folder.name());
             let slip = nearest(domain, domains.filter(|other| *other != domain)).map(|other| asset_path(other, rest));
@@ -113,7 +138,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
             );
             return Some(match slip.filter(|path| self.exists(path)) {
                 Some(path) => meant(&path, ""),
-                None => because(format!("the mod `{domain}` is not in the pack"), help),
+                None => because(ABSENT_MOD.join(domain), help),
             });
         }
         let elsewhere =

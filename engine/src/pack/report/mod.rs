@@ -7,6 +7,8 @@ use ahash::AHashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use missing::absent_mod;
+
 use super::category::asset_name;
 use super::jobs::Job;
 use super::plan::{Action, EditId, Fate, Plan, Script};
@@ -81,6 +83,15 @@ pub struct Detail {
 
 /// Fails if any job met a fatal problem.
 pub fn assemble<'j>(plan: &Plan, jobs: impl Iterator<Item = (&'j Job<'j>, Tally)>, detail: Detail) -> Result<Report> {
+    assemble_by_edit(plan, jobs, detail).map(|(report, _)| report)
+}
+
+/// As [`assemble`], and also gives the edit that each diagnostic belongs to.
+pub fn assemble_by_edit<'j>(
+    plan: &Plan,
+    jobs: impl Iterator<Item = (&'j Job<'j>, Tally)>,
+    detail: Detail,
+) -> Result<(Report, Vec<Option<EditId>>)> {
     plan.check_growth()?;
     let workspace = plan.workspace;
     let (mut applied, mut failed, mut reached) = (0, 0, AHashSet::new());
@@ -115,7 +126,8 @@ pub fn assemble<'j>(plan: &Plan, jobs: impl Iterator<Item = (&'j Job<'j>, Tally)
         side: workspace.pack.side,
         mods: workspace.mods.iter().map(|found| found.id.clone()).collect(),
     };
-    Ok(Report { diagnostics: general.chain(planned.into_iter().map(|(_, problem)| problem)).collect(), summary })
+    let (edits, diagnostics) = general.map(|problem| (None, problem)).chain(planned).unzip();
+    Ok((Report { diagnostics, summary }, edits))
 }
 
 /// Each error among them counts as one failure.

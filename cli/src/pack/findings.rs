@@ -1,0 +1,131 @@
+//! Findings for people: the first of each kind in full, and those like it counted.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Write;
+use std::hash::Hash;
+
+use anstyle::Style;
+use packmill::pack::Finding;
+use packmill::{Diagnostic, Severity};
+
+use crate::console::{Console, count, printable, render_diagnostic};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+/// The names that one line lists.
+const NAMES_LISTED: usize = 3;
+/// Of one code in one mod, the kinds that are shown in full. The rest get a line each.
+const KINDS_IN_FULL: usize = 3;
+
+/// With `--verbose` every finding is shown in full, notes too.
+pub fn print(console: &mut Console, findings: &[Finding]) {
+    let shown = findings.iter().filter(|finding| !console.quiet || finding.diagnostic.severity == Severity::Error);
+    let mut text = String::new();
+    if console.verbose {
+        shown.for_each(|finding| in_full(&mut text, finding));
+    } else {
+        let (notes, problems): (Vec<_>, Vec<_>) =
+            shown.partition(|finding| finding.diagnostic.severity == Severity::Note);
+        let (absent, problems): (Vec<_>, Vec<_>) =
+            problems.into_iter().partition(|finding| finding.absent_mod.is_some());
+        for alike in groups(&problems, |found| (found.severity, &found.mod_id, &found.code)) {
+            one_code(&mut text, &alike);
+        }
+        absent_mods(&mut text, &absent);
+        list_notes(&mut text, &notes);
+        if !findings.is_empty() && !console.quiet {
+            text += "Add -v to see everything in full, --mod ID for one mod, or --report FILE.html for a page to search.\n\
+                     To hide a finding that you know of, copy its `accept` line into packmill.ini, under [accept].\n";
+        }
+    }
+    if !text.is_empty() {
+        console.stderr(&text);
+    }
+}
+
+/// In the order of their first members.
+fn groups<'f, K: Hash + Eq>(findings: &[&'f Finding], key: impl Fn(&'f Diagnostic) -> K) -> Vec<Vec<&'f Finding>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
+    for &finding in findings {
+        let place = *places.entry(key(&finding.diagnostic)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(finding);
+    }
+    groups
+}
+
+fn in_full(text: &mut String, finding: &Finding) {
+    *text += &render_diagnostic(&finding.diagnostic);
+    let _ = writeln!(text, "{DIM}accept: {}{DIM:#}\n", printable(&finding.accept.to_string()));
+}
+
+/// The findings of one code in one mod. Those with one cause, one cure or one other party are of a kind.
+fn one_code(text: &mut String, findings: &[&Finding]) {
+    let kinds = groups(findings, |found| {
+        let other = found.related.first().and_then(|related| related.mod_id.as_ref());
+        found.cause.as_ref().or(other).or(found.help.as_ref())
+    });
+    kinds.iter().take(KINDS_IN_FULL).for_each(|kind| in_full(text, kind[0]));
+    let hidden = findings.len() - kinds.len().min(KINDS_IN_FULL);
+    if hidden > 0 {
+        let Diagnostic { code, mod_id, .. } = &findings[0].diagnostic;
+        let rest = kinds.iter().enumerate().flat_map(|(nth, kind)| &kind[usize::from(nth < KINDS_IN_FULL)..]);
+        let places = rest.filter_map(|finding| {
+            let at = finding.diagnostic.location.as_ref()?;
+            Some(format!("{}:{}", at.file.rsplit('/').next()?, at.line.unwrap_or(1)))
+        });
+        let whose = mod_id.as_ref().map(|id| format!(" in {id}")).unwrap_or_default();
+        let line = format!("… and {hidden} more {code}{whose}, at {}", some_of(places));
+        let _ = writeln!(text, "{BOLD}{}{BOLD:#}\n", printable(&line));
+    }
+}
+
+/// The first few distinct names, and how many more there are.
+fn some_of<T: AsRef<str> + Ord + Clone>(names: impl Iterator<Item = T>) -> String {
+    let mut seen = BTreeSet::new();
+    let names: Vec<_> = names.filter(|name| seen.insert(name.clone())).collect();
+    let listed = names.iter().take(NAMES_LISTED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > NAMES_LISTED { format!("{listed} and {} more", names.len() - NAMES_LISTED) } else { listed }
+}
+
+fn mods_of(findings: &[&Finding]) -> String {
+    some_of(findings.iter().map(|finding| finding.diagnostic.mod_id.as_deref().unwrap_or("the pack")))
+}
+
+fn row(text: &mut String, number: usize, words: &str) {
+    let _ = writeln!(text, "{number:>6} {}", printable(words));
+}
+
+fn absent_mods(text: &mut String, findings: &[&Finding]) {
+    if findings.is_empty() {
+        return;
+    }
+    let errors = count(findings.len(), "error");
+    let _ = writeln!(text, "{BOLD}{errors} (missing-target) only because a mod is not in the pack:{BOLD:#}");
+    for group in groups(findings, |found| &found.cause) {
+        let absent = group[0].absent_mod.as_deref().unwrap_or_default();
+        row(text, group.len(), &format!("for `{absent}`, from {}", mods_of(&group)));
+    }
+    *text +=
+        "That is harmless where the mod is optional. `packmill check --baseline` gives the lines that accept them.\n\n";
+}
+
+fn list_notes(text: &mut String, notes: &[&Finding]) {
+    let (unset, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.diagnostic.code == "unset-setting");
+    if !unset.is_empty() {
+        let settings = count(groups(&unset, |found| &found.cause).len(), "world setting");
+        let _ = writeln!(text, "{BOLD}{settings} not set, so the patches that ask are skipped:{BOLD:#}");
+        for group in groups(&unset, |found| &found.mod_id) {
+            let names = group.iter().filter_map(|note| note.diagnostic.cause.as_ref()?.split('`').nth(1));
+            row(text, group.len(), &format!("for {}: {}", mods_of(&group), some_of(names)));
+        }
+        *text += "Give the ones that your world has under [world-config] in packmill.ini, or with --world-config.\n\n";
+    }
+    if !others.is_empty() {
+        let _ = writeln!(text, "{BOLD}{}, probably with nothing to mend:{BOLD:#}", count(others.len(), "note"));
+        for group in groups(&others, |found| &found.code) {
+            row(text, group.len(), &format!("{} in {}", group[0].diagnostic.code, mods_of(&group)));
+        }
+        text.push('\n');
+    }
+}

@@ -1,0 +1,80 @@
+//! Findings that a pack's author knows of.
+
+use std::fmt;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::diagnostic::Diagnostic;
+use crate::pack::Phase;
+use crate::pack::report::absent_mod;
+
+/// Stands for the mod in a finding that is about none.
+const NO_MOD: &str = "-";
+const FINGERPRINT_DIGITS: usize = 8;
+
+/// One line of a manifest's `[accept]` section, which is also how it displays: `CODE = MOD [FINGERPRINT]`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Acceptance {
+    code: String,
+    mod_id: String,
+    /// `None` covers every finding of that code in that mod.
+    fingerprint: Option<u32>,
+}
+
+impl Acceptance {
+    /// Reads the two sides of a line's `=`. A comment may follow, after a space and `;`.
+    pub fn parse(code: &str, value: &str) -> Option<Self> {
+        let value = value.split_once(" ;").map_or(value, |(value, _comment)| value).trim();
+        let exact = value.rsplit_once([' ', '\t']).filter(|(_, digits)| digits.len() == FINGERPRINT_DIGITS);
+        let exact = exact.and_then(|(id, digits)| Some((id.trim_end(), Some(u32::from_str_radix(digits, 16).ok()?))));
+        let (mod_id, fingerprint) = exact.unwrap_or((value, None));
+        (!mod_id.is_empty()).then(|| Self { code: code.trim().to_lowercase(), mod_id: mod_id.to_owned(), fingerprint })
+    }
+
+    /// The line for one finding. Lines, wording, the pack's place on disk and a zip's name have no part in it.
+    pub(super) fn of(finding: &Diagnostic) -> Self {
+        let location = finding.location.as_ref();
+        let underlined = location.and_then(|at| at.excerpt.as_ref()).map(|excerpt| &excerpt.text[excerpt.span.clone()]);
+        let mut others: Vec<_> = finding.related.iter().map(|related| related.mod_id.as_deref()).collect();
+        others.sort_unstable();
+        others.dedup();
+        let own = [location.map(|at| name_in_mod(&at.file)), underlined, finding.target.as_deref()];
+        let parts = absent_mod(finding).map_or_else(|| [&own[..], &others].concat(), |id| vec![Some(id)]);
+        let mut hasher = Xxh3::new();
+        for part in parts {
+            hasher.update(part.unwrap_or_default().as_bytes());
+            hasher.update(&[0]);
+        }
+        let mod_id = finding.mod_id.as_deref().unwrap_or(NO_MOD).to_owned();
+        Self { code: finding.code.clone(), mod_id, fingerprint: Some(hasher.digest() as u32) }
+    }
+
+    /// The line that covers all of this one's code in its mod.
+    pub(super) fn widened(&self) -> Self {
+        Self { fingerprint: None, ..self.clone() }
+    }
+
+    pub(super) fn mod_id(&self) -> &str {
+        &self.mod_id
+    }
+}
+
+/// A file's path from its mod's or tree's top on, or failing that its last name.
+pub(super) fn name_in_mod(file: &str) -> &str {
+    let from = |folder: &str| file.rfind(&format!("/{folder}/")).map(|slash| slash + 1);
+    let start = ["assets", "master"].into_iter().chain(Phase::ALL.map(Phase::folder)).find_map(from);
+    &file[start.or_else(|| Some(file.rfind('/')? + 1)).unwrap_or(0)..]
+}
+
+impl fmt::Display for Acceptance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.code, self.mod_id)?;
+        self.fingerprint.map_or(Ok(()), |fingerprint| write!(f, " {fingerprint:0FINGERPRINT_DIGITS$x}"))
+    }
+}
+
+impl serde::Serialize for Acceptance {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,70 @@
+//! Which mods an edit's author had in view. What an edit does to those is meant; what the others do to it is not.
+
+use ahash::{AHashMap, AHashSet};
+
+use crate::pack::catalog::File;
+use crate::pack::category::split_asset;
+use crate::pack::plan::{Action, EditId, Plan};
+
+pub struct Allies<'w> {
+    pub plan: &'w Plan<'w>,
+    /// For each mod, all that it depends on, directly or not.
+    needs: AHashMap<&'w str, AHashSet<&'w str>>,
+}
+
+/// The game and a default tree are the ground that every mod is written for.
+pub fn is_ground(owner: &str) -> bool {
+    matches!(owner, "game" | "default")
+}
+
+impl<'w> Allies<'w> {
+    pub fn new(plan: &'w Plan<'w>) -> Self {
+        let direct: AHashMap<_, _> =
+            plan.workspace.mods.iter().map(|found| (&*found.id, &found.dependencies)).collect();
+        let closure = |id: &'w str| {
+            let (mut found, mut waiting) = (AHashSet::new(), vec![id]);
+            while let Some(next) = waiting.pop() {
+                let wanted = direct.get(next).into_iter().flat_map(|all| all.iter().map(|one| &*one.id));
+                waiting.extend(wanted.filter(|id| found.insert(*id)));
+            }
+            (id, found)
+        };
+        Self { plan, needs: direct.keys().copied().map(closure).collect() }
+    }
+
+    pub fn author(&self, id: EditId) -> &'w str {
+        self.plan.owner(self.plan.script(id).asset.file)
+    }
+
+    /// Whether `owner` is `other` or cannot load without it.
+    pub fn builds_on(&self, owner: &str, other: &str) -> bool {
+        owner == other || is_ground(other) || self.needs.get(owner).is_some_and(|needs| needs.contains(other))
+    }
+
+    /// Whether the pack's author wrote the edit, with the whole pack in view.
+    pub fn is_the_packs_own(&self, id: EditId) -> bool {
+        self.plan.workspace.catalog.source(self.plan.script(id).asset.file).kind.is_plain_tree()
+    }
+
+    /// The mods without which an edit does not run: its own, its `dependsOn` and its compatibility folder's.
+    pub fn conditions(&self, id: EditId) -> impl Iterator<Item = &'w str> {
+        let depends_on = match &self.plan.edit(id).action {
+            Action::Patch { patch, .. } => patch.depends_on,
+            Action::Modifier(_) => &[],
+        };
+        let named = depends_on.iter().flatten().filter(|item| !item.invert).filter_map(|item| item.mod_id);
+        [self.author(id)].into_iter().chain(named).chain(compatibility_folder(self.plan.script(id).asset.file))
+    }
+
+    /// Whether the author of an edit to `target` reckoned with `other`. The mod that brings the file counts too.
+    pub fn reckons_with(&self, id: EditId, target: &File, other: &str) -> bool {
+        let first_supply = target.replaced.first().unwrap_or(&target.supply);
+        let bringer = &*self.plan.workspace.catalog.sources[first_supply.source].owner;
+        self.is_the_packs_own(id) || self.conditions(id).chain([bringer]).any(|known| self.builds_on(known, other))
+    }
+}
+
+/// The mod that a file under `compatibility/` is for.
+pub fn compatibility_folder(file: &File) -> Option<&str> {
+    split_asset(&file.path)?.1.strip_prefix("compatibility/")?.split('/').next()
+}

@@ -1,0 +1,90 @@
+//! Names the mods that changed a path behind its author's back.
+
+use super::lineage::{Deed, Spot};
+use super::{PARTIES_SHOWN, Subject};
+use crate::diagnostic::{Location, Related};
+use crate::edit::Field;
+use crate::json::{self, Step};
+use crate::pack::analysis::listed;
+use crate::pack::plan::EditId;
+
+#[derive(Clone)]
+pub struct Culprit<'a> {
+    pub owner: &'a str,
+    pub deed: Deed,
+    /// `None` if it replaces the whole file.
+    edit: Option<EditId>,
+    /// The pointer to what it acts on.
+    place: String,
+}
+
+impl Culprit<'_> {
+    /// Follows the mod's name.
+    fn doing(&self) -> String {
+        match (self.deed, self.edit) {
+            (_, None) => "replaces the whole file".to_owned(),
+            (Deed::Inserts, _) => format!("inserts at {}", self.place),
+            (Deed::Removes, _) => format!("removes {}", self.place),
+            (Deed::Rearranges, _) => format!("removes and inserts elements from {} on", self.place),
+            (Deed::Replaces, _) => format!("replaces {}", self.place),
+        }
+    }
+}
+
+/// "`a` inserts at /list/2", or for several mods "`a` and `b` change it first".
+pub fn account(culprits: &[Culprit]) -> String {
+    match culprits {
+        [first, rest @ ..] if rest.iter().all(|other| other.owner == first.owner) => {
+            format!("`{}` {}", first.owner, first.doing())
+        }
+        _ => format!("{} change it first", listed(culprits.iter().map(|culprit| culprit.owner))),
+    }
+}
+
+impl<'a> Subject<'_, 'a> {
+    /// The strangers to `id` who changed what `steps` lead to or through, the deepest first.
+    pub(super) fn culprits(&self, id: EditId, top: Spot<'_, 'a>, steps: &[Step]) -> Vec<Culprit<'a>> {
+        let (mut found, mut spot, owner) = (Vec::new(), top, self.plan.owner(self.file));
+        if self.is_stranger(id, owner) {
+            found.push(Culprit { owner, deed: Deed::Replaces, edit: None, place: String::new() });
+        }
+        for (depth, &step) in steps.iter().enumerate() {
+            let mut accuse = |edit, deed, step| {
+                let owner = self.allies.author(edit);
+                if self.is_stranger(id, owner) {
+                    let place = json::spell_pointer(&[&steps[..depth], &[step]].concat());
+                    found.push(Culprit { owner, deed, edit: Some(edit), place });
+                }
+            };
+            let (inner, mut inserter) = (spot.child(step), None);
+            match step {
+                Step::Key(key) => spot.remover_of(key).into_iter().for_each(|edit| accuse(edit, Deed::Removes, step)),
+                Step::Index(index) => {
+                    for shift in spot.shifts().iter().rev().filter(|shift| shift.index <= index) {
+                        accuse(shift.by, shift.deed, Step::Index(shift.index));
+                        inserter =
+                            inserter.or(inner.mark.author.filter(|&edit| self.allies.author(edit) == shift.owner));
+                    }
+                }
+            }
+            if let Some(edit) = inner.mark.author.filter(|&edit| Some(edit) != spot.mark.author && inserter.is_none()) {
+                accuse(edit, Deed::Replaces, step);
+            }
+            spot = inner;
+        }
+        found.reverse();
+        found
+    }
+
+    pub(super) fn point_at(&self, culprits: &[Culprit]) -> Vec<Related> {
+        let related = |culprit: &Culprit| Related {
+            message: culprit.doing(),
+            mod_id: Some(culprit.owner.to_owned()),
+            location: Some(match culprit.edit {
+                Some(edit) => self.plan.locate_edit(edit, Field::Path),
+                None => Location::file(self.plan.workspace.catalog.display(&self.file.supply)),
+            }),
+        };
+        culprits.iter().take(PARTIES_SHOWN).map(related).collect()
+    }
+}

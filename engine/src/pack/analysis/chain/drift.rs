@@ -1,0 +1,148 @@
+//! `index-drift`: an index reaches another element in the pack than in its author's view.
+
+use super::culprit::{Culprit, account};
+use super::lineage::{Deed, Spot};
+use super::{Study, Trace, View};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::edit::Remark;
+use crate::json::{Step, Value};
+use crate::pack::analysis::likeness::{around, counterpart, is_stranger, label, name, same, tell_apart};
+use crate::pack::analysis::reach::{Reach, is_far_past};
+
+/// One version of an array.
+#[derive(Clone, Copy)]
+struct Array<'t, 'a> {
+    elements: &'t [Value<'a>],
+    spot: Spot<'t, 'a>,
+}
+
+struct Drift {
+    /// The element that was meant, and the one that is reached.
+    names: [String; 2],
+    /// Where the meant one is in the pack, if it is still there.
+    now_at: Option<usize>,
+}
+
+impl<'t, 'a> Array<'t, 'a> {
+    fn of(trace: &'t Trace<'a>, reach: &Reach, depth: usize) -> Option<Self> {
+        Some(Self { elements: reach.array(trace.root(), depth)?, spot: trace.lineage.spot(&reach.steps[..depth]) })
+    }
+}
+
+impl<'a> Study<'_, 'a> {
+    /// Call it before the edit is applied.
+    pub(super) fn drift(&mut self, position: usize) -> Option<Diagnostic> {
+        let (subject, id) = (&self.subject, self.subject.edits[position]);
+        let patch = subject.patch(id).filter(|_| subject.parties.len() > 1)?;
+        let arena = subject.saved.editor.arena;
+        for reach in Reach::all(patch, self.pack.root(), arena) {
+            for &(depth, index) in &reach.picks {
+                let culprits = subject.culprits(id, self.pack.lineage.top(), &reach.steps[..=depth]);
+                if culprits.is_empty() {
+                    continue;
+                }
+                let view = subject.view(&mut self.views, position, position);
+                let (Some(actual), Some(expected)) =
+                    (Array::of(&self.pack, &reach, depth), same_array_in(view, &self.pack, &reach, depth))
+                else {
+                    continue;
+                };
+                let remark = match (expected.elements.get(index), actual.elements.get(index)) {
+                    (None, Some(reached)) => {
+                        stray(&reach, depth, reached, &culprits, is_far_past(expected.elements, index))
+                    }
+                    _ => match compare(view, expected, actual, index, depth + 1 < reach.steps.len()) {
+                        Some(drift) => drift.describe(&reach, depth, &culprits),
+                        None => continue,
+                    },
+                };
+                return Some(Diagnostic { related: subject.point_at(&culprits), ..subject.diagnose(id, remark) });
+            }
+        }
+        None
+    }
+}
+
+impl Drift {
+    fn describe(&self, reach: &Reach, depth: usize, culprits: &[Culprit]) -> Remark {
+        let [meant, reached] = &self.names;
+        let message =
+            format!("{} should be {meant} but is {reached}, because {}", reach.element(depth), account(culprits));
+        let help = cure(culprits, self.now_at.map(|index| reach.corrected(depth, index)));
+        Remark::warning("index-drift", reach.field, message, help)
+    }
+}
+
+/// An index that reaches nothing in its author's view, but something in the pack.
+fn stray(reach: &Reach, depth: usize, reached: &Value, culprits: &[Culprit], is_far_off: bool) -> Remark {
+    let (element, other) = (reach.element(depth), culprits[0].owner);
+    let message = format!("{element} does not exist without `{other}`, and here reaches {}", name(reached));
+    let declare = format!("if that is the element you mean, say so with dependsOn: [{{ modid: \"{other}\" }}]");
+    if is_far_off {
+        let help = format!("the index is probably for another version of the file, so correct it; {declare}");
+        return Remark::warning("index-drift", reach.field, message, help);
+    }
+    Remark { severity: Severity::Note, ..Remark::warning("index-drift", reach.field, message, declare) }
+}
+
+/// `goes_inside` tells whether the path leads on into the element.
+fn compare(view: &View, expected: Array, actual: Array, index: usize, goes_inside: bool) -> Option<Drift> {
+    let (meant, reached) = (expected.elements.get(index)?, actual.elements.get(index)?);
+    let mark_at = |array: Array, index| array.spot.child(Step::Index(index)).mark;
+    let (mark, mark_reached) = (mark_at(expected, index), mark_at(actual, index));
+    let is_traceable = !view.has_other_file || mark.author.is_some();
+    if (is_traceable && mark == mark_reached) || same(meant, reached) {
+        return None;
+    }
+    // An id outlives a rewrite of the element, but says nothing once the whole array has been rewritten.
+    let keeps_ids = is_traceable && (expected.spot.mark.author == actual.spot.mark.author);
+    let traced = around(index, actual.elements.len()).find(|&at| keeps_ids && mark_at(actual, at).id == mark.id);
+    let is_intact = |&at: &usize| {
+        mark_at(actual, at) == mark || (label(meant).is_some() && label(&actual.elements[at]) == label(meant))
+    };
+    let now_at = traced.filter(is_intact).or_else(|| counterpart(meant, index, actual.elements));
+    let has_drifted = match now_at {
+        Some(at) => at != index,
+        None if keeps_ids && traced != Some(index) => true,
+        // Replacing an element that another mod has replaced is an overwrite.
+        None => is_stranger(meant, reached) && (!keeps_ids || goes_inside),
+    };
+    has_drifted.then(|| Drift { names: tell_apart(meant, reached), now_at })
+}
+
+/// The view's version of the array at `depth`. A query may find an outer element at another index there.
+fn same_array_in<'v, 'a>(view: &'v View<'a>, pack: &Trace<'a>, reach: &Reach, depth: usize) -> Option<Array<'v, 'a>> {
+    let (mut value, mut spot) = (view.trace.root(), view.trace.lineage.top());
+    for (outer, &step) in reach.steps[..depth].iter().enumerate() {
+        let step = match step {
+            Step::Index(index) if !reach.picks.contains(&(outer, index)) => {
+                let (theirs, elements) = (Array::of(pack, reach, outer)?, value.as_array()?);
+                let mark = theirs.spot.child(step).mark;
+                let is_traced = |&at: &usize| !view.has_other_file && spot.child(Step::Index(at)).mark == mark;
+                let traced = around(index, elements.len()).find(is_traced);
+                Step::Index(traced.or_else(|| counterpart(theirs.elements.get(index)?, index, elements))?)
+            }
+            _ => step,
+        };
+        (value, spot) = (crate::pack::analysis::child(value, step)?, spot.child(step));
+    }
+    Some(Array { elements: value.as_array()?, spot })
+}
+
+fn cure(culprits: &[Culprit], corrected: Option<String>) -> String {
+    let other = culprits[0].owner;
+    let Some(path) = corrected else {
+        return format!(
+            "with `{other}` the element that was meant is gone; skip this patch then, with \
+             dependsOn: [{{ modid: \"{other}\", invert: true }}]"
+        );
+    };
+    let alternative = match culprits {
+        [only] if only.deed == Deed::Inserts => format!(", or have `{other}` append with `/-`"),
+        _ => String::new(),
+    };
+    format!(
+        "in this pack the path must be {path}: use that when `{other}` is loaded (`dependsOn` picks between two \
+         patches){alternative}"
+    )
+}

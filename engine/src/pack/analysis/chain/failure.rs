@@ -1,0 +1,145 @@
+//! Says whose doing a failure is: an earlier mod took the path away, or a later one has yet to make it.
+
+use ahash::AHashMap;
+
+use super::culprit::account;
+use super::lineage::{Deed, Spot};
+use super::{Study, Subject};
+use crate::diagnostic::{Diagnostic, Related};
+use crate::edit::{Field, Op};
+use crate::json::{self, Step};
+use crate::pack::analysis::allies::compatibility_folder;
+use crate::pack::analysis::reach::{Reach, is_far_past};
+use crate::pack::analysis::{child, descend};
+use crate::pack::plan::EditId;
+
+/// Whether a failure of this code could go away if other edits ran, or did not.
+pub fn depends_on_document(code: &str) -> bool {
+    matches!(code, "path-not-found" | "wrong-kind" | "no-match" | "many-matches")
+}
+
+/// What is known of a failure beyond what the failing operation saw.
+pub struct Verdict {
+    /// Takes the place of the failure's own code.
+    code: Option<&'static str>,
+    reason: String,
+    help: String,
+    related: Vec<Related>,
+}
+
+impl Verdict {
+    pub fn amend(&self, failure: &mut Diagnostic) {
+        if let Some(code) = self.code {
+            code.clone_into(&mut failure.code);
+        }
+        failure.message = format!("{}. {}", failure.message, self.reason);
+        failure.help = Some(self.help.clone());
+        failure.related.clone_from(&self.related);
+    }
+}
+
+impl<'a> Study<'_, 'a> {
+    /// For an edit that has just failed, but works in its author's view.
+    pub(super) fn blame_earlier_edits(&mut self, position: usize) -> Option<Verdict> {
+        let (subject, id) = (&self.subject, self.subject.edits[position]);
+        if !subject.parties.iter().any(|party| subject.is_stranger(id, party)) {
+            return None;
+        }
+        let (patch, arena) = (subject.patch(id)?, subject.saved.editor.arena);
+        let meant = Reach::all(patch, subject.view(&mut self.views, position, position).trace.root(), arena);
+        let reaches = meant.into_iter().chain(Reach::all(patch, self.pack.root(), arena));
+        let mut accusations = reaches.map(|reach| (subject.culprits(id, self.pack.lineage.top(), &reach.steps), reach));
+        let (culprits, reach) = accusations.find(|(culprits, _)| !culprits.is_empty())?;
+        let is_done = patch.op == Ok(Op::Remove)
+            && culprits[0].deed == Deed::Removes
+            && reach.picks.is_empty()
+            && descend(self.pack.root(), &reach.steps).is_none();
+        let (other, related) = (culprits[0].owner, subject.point_at(&culprits));
+        let skip = format!("dependsOn: [{{ modid: \"{other}\", invert: true }}]");
+        let help = if is_done {
+            format!("harmless, as both mods want it gone; {skip} on this patch says so")
+        } else {
+            format!("skip this patch with {skip}, and write one for what `{other}` leaves; or take one of the mods out")
+        };
+        let reason = format!("The patch works alone, but {}", account(&culprits));
+        self.works_alone(position).then_some(Verdict { code: None, reason, help, related })
+    }
+
+    /// Whether an edit that has just failed picks an element so far past an array's end that it is simply out of date.
+    /// Later mods may happen to append that many.
+    pub(super) fn is_far_off(&self, id: EditId) -> bool {
+        let (root, arena) = (self.pack.root(), self.subject.saved.editor.arena);
+        let reaches = self.subject.patch(id).map(|patch| Reach::all(patch, root, arena)).unwrap_or_default();
+        reaches.iter().any(|reach| {
+            let misses = |&(depth, index): &(usize, usize)| {
+                reach.array(root, depth).is_some_and(|array| is_far_past(array, index))
+            };
+            reach.picks.iter().any(misses)
+        })
+    }
+
+    /// Runs failed edits again after all the others, and sees who made the path of each that works now.
+    pub(super) fn blame_load_order(&mut self, failed: &[EditId]) -> Vec<(EditId, Verdict)> {
+        let subject = &self.subject;
+        // An edit that is run again may make the path of the next: then both wait for the same mod.
+        let mut makers = AHashMap::<EditId, Option<(EditId, String)>>::new();
+        let mut verdicts = Vec::new();
+        for &id in failed {
+            let Some(patch) = subject.patch(id) else { continue };
+            let reaches = Reach::all(patch, self.pack.root(), subject.saved.editor.arena);
+            let made_later = reaches.iter().find_map(|reach| {
+                let mut written = authors(self.pack.root(), self.pack.lineage.top(), &reach.steps);
+                written.find_map(|(depth, author)| match makers.get(&author) {
+                    Some(maker) => maker.clone(),
+                    None => (author > id).then(|| (author, json::spell_pointer(&reach.steps[..=depth]))),
+                })
+            });
+            if made_later.is_some() && self.pack.apply(id, subject.allies.author(id), |_, _| {}).applied > 0 {
+                verdicts.extend(made_later.iter().map(|(maker, place)| (id, subject.too_early(id, *maker, place))));
+                makers.insert(id, made_later);
+            }
+        }
+        verdicts
+    }
+}
+
+/// The depth and the author of each value on the way that an edit put there.
+fn authors<'v>(root: &'v json::Value, top: Spot<'v, '_>, steps: &'v [Step]) -> impl Iterator<Item = (usize, EditId)> {
+    let marks = steps.iter().scan((root, top), |(value, spot), &step| {
+        (*value, *spot) = (child(value, step)?, spot.child(step));
+        Some(spot.mark)
+    });
+    marks.enumerate().filter_map(|(depth, mark)| Some((depth, mark.author?)))
+}
+
+impl Subject<'_, '_> {
+    fn too_early(&self, id: EditId, maker: EditId, place: &str) -> Verdict {
+        let (script, later, other) = (self.plan.script(id), self.plan.script(maker), self.allies.author(maker));
+        let is_own = other == self.allies.author(id);
+        let is_ordinary = |script: &crate::pack::plan::Script| compatibility_folder(script.asset.file).is_none();
+        let help = if is_own {
+            "put this patch after that one; a mod's patch files run in the order of their names, subfolders first"
+                .to_owned()
+        } else if later.phase > script.phase {
+            format!("move this patch to `{}`, and make sure that it loads after `{other}`", later.phase.folder())
+        } else if self.allies.is_the_packs_own(maker) {
+            "move the pack's own patch to `prepatches`, so that it runs first".to_owned()
+        } else if is_ordinary(later) {
+            format!(
+                "add `{other}` to `dependencies` in modinfo.json, so that it loads first; if it is optional, move this \
+                 patch to compatibility/{other}/patches, which runs later"
+            )
+        } else {
+            "that is a compatibility patch, and those run last; move this one to `postpatches`, which needs Patch Wars"
+                .to_owned()
+        };
+        let related = Related {
+            message: format!("makes {place}, but runs later"),
+            mod_id: Some(other.to_owned()),
+            location: Some(self.plan.locate_edit(maker, Field::Path)),
+        };
+        let who = if is_own { "another patch of this mod".to_owned() } else { format!("`{other}`") };
+        let reason = format!("The patch runs too early: {who} makes {place} only later");
+        Verdict { code: (!is_own).then_some("load-order"), reason, help, related: vec![related] }
+    }
+}

@@ -1,0 +1,183 @@
+//! A shadow of a document that knows, for each value, which one it is and which edit put it there.
+//!
+//! It exists only along edited paths: whatever lies off them has its parent's author, and an id derived from its
+//! parent's. Ids are the same in every replay of a file, whichever edits that replay leaves out.
+
+use ahash::AHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::edit::{Change, ChangeKind};
+use crate::json::{Step, Value};
+use crate::pack::plan::EditId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    /// Stays with an element as its index shifts, and with a place as its value is overwritten.
+    pub id: u64,
+    /// `None` for what the file had from the start.
+    pub author: Option<EditId>,
+    /// For an element that came with its array, the index that it had then.
+    pub first_index: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Lineage<'a> {
+    mark: Mark,
+    inside: Option<Box<Inside<'a>>>,
+}
+
+/// What edits have done inside a container since it was put there.
+#[derive(Default)]
+pub struct Inside<'a> {
+    members: AHashMap<&'a str, Lineage<'a>>,
+    /// An array's first elements. The rest are untouched, and the first of those began at `next_untouched`.
+    elements: Vec<Lineage<'a>>,
+    next_untouched: usize,
+    pub removed_keys: AHashMap<&'a str, EditId>,
+    pub removed_elements: Vec<(Value<'a>, EditId)>,
+    /// For each mod, its insertion or removal at the lowest index.
+    pub shifts: Vec<Shift<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shift<'a> {
+    pub by: EditId,
+    pub owner: &'a str,
+    pub index: usize,
+    pub deed: Deed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Deed {
+    Inserts,
+    Removes,
+    /// Both of those, in one array.
+    Rearranges,
+    Replaces,
+}
+
+/// A place in a lineage, edited or not.
+#[derive(Clone, Copy)]
+pub struct Spot<'l, 'a> {
+    pub mark: Mark,
+    pub inside: Option<&'l Inside<'a>>,
+}
+
+impl Mark {
+    fn of_child(self, step: Step) -> Self {
+        let (id, first_index) = match step {
+            Step::Key(key) => (xxh3_64_with_seed(key.as_bytes(), self.id), None),
+            Step::Index(index) => (xxh3_64_with_seed(&index.to_le_bytes(), !self.id), index.try_into().ok()),
+        };
+        Self { id, first_index, ..self }
+    }
+
+    fn of_inserted(self, by: EditId, nth: usize) -> Self {
+        let origin = [by.script as usize, by.edit as usize, nth].into_iter().map(Step::Index);
+        Self {
+            author: Some(by),
+            first_index: None,
+            ..origin.fold(self.of_child(Step::Key("inserted")), Self::of_child)
+        }
+    }
+}
+
+impl<'l, 'a> Spot<'l, 'a> {
+    pub fn child(self, step: Step) -> Self {
+        let untouched = |step| Self { mark: self.mark.of_child(step), inside: None };
+        match (self.inside, step) {
+            (None, _) => untouched(step),
+            (Some(inside), Step::Key(key)) => inside.members.get(key).map_or_else(|| untouched(step), Lineage::top),
+            (Some(inside), Step::Index(index)) => match inside.elements.get(index) {
+                Some(element) => element.top(),
+                None => untouched(Step::Index(inside.next_untouched + index - inside.elements.len())),
+            },
+        }
+    }
+
+    pub fn shifts(self) -> &'l [Shift<'a>] {
+        self.inside.map_or(&[], |inside| &inside.shifts)
+    }
+
+    pub fn remover_of(self, key: &str) -> Option<EditId> {
+        self.inside?.removed_keys.get(key).copied()
+    }
+}
+
+impl<'a> Lineage<'a> {
+    fn new(mark: Mark) -> Self {
+        Self { mark, inside: None }
+    }
+
+    pub fn top(&self) -> Spot<'_, 'a> {
+        Spot { mark: self.mark, inside: self.inside.as_deref() }
+    }
+
+    pub fn spot(&self, steps: &[Step]) -> Spot<'_, 'a> {
+        steps.iter().fold(self.top(), |spot, &step| spot.child(step))
+    }
+
+    /// `owner` is the mod that ships the edit `by`.
+    pub fn record(&mut self, change: Change<'a>, by: EditId, owner: &'a str) {
+        let Some((&last, parents)) = change.at.split_last() else { return };
+        let parent = parents.iter().fold(self, |node, &step| node.child_mut(step));
+        let mark = parent.mark;
+        match (change.kind, last) {
+            (ChangeKind::Set { .. }, _) => {
+                let node = parent.child_mut(last);
+                *node = Self::new(Mark { author: Some(by), ..node.mark });
+                if let Step::Key(key) = last {
+                    parent.open(0).removed_keys.remove(key);
+                }
+            }
+            (ChangeKind::Inserted(elements), Step::Index(index)) => {
+                let inside = parent.open(index);
+                inside
+                    .elements
+                    .splice(index..index, (0..elements.len()).map(|nth| Self::new(mark.of_inserted(by, nth))));
+                inside.note(Shift { by, owner, index, deed: Deed::Inserts });
+            }
+            (ChangeKind::Removed(old), Step::Index(index)) => {
+                let inside = parent.open(index + 1);
+                inside.elements.remove(index);
+                inside.removed_elements.push((old, by));
+                inside.note(Shift { by, owner, index, deed: Deed::Removes });
+            }
+            (_, Step::Key(key)) => {
+                let inside = parent.open(0);
+                inside.members.remove(key);
+                inside.removed_keys.insert(key, by);
+            }
+        }
+    }
+
+    /// Makes sure that at least `elements` elements have a node.
+    fn open(&mut self, elements: usize) -> &mut Inside<'a> {
+        let inside = self.inside.get_or_insert_default();
+        while inside.elements.len() < elements {
+            inside.elements.push(Self::new(self.mark.of_child(Step::Index(inside.next_untouched))));
+            inside.next_untouched += 1;
+        }
+        inside
+    }
+
+    fn child_mut(&mut self, step: Step<'a>) -> &mut Self {
+        let mark = self.mark;
+        match step {
+            Step::Key(key) => self.open(0).members.entry(key).or_insert_with(|| Self::new(mark.of_child(step))),
+            Step::Index(index) => &mut self.open(index + 1).elements[index],
+        }
+    }
+}
+
+impl<'a> Inside<'a> {
+    fn note(&mut self, shift: Shift<'a>) {
+        match self.shifts.iter_mut().find(|earlier| earlier.owner == shift.owner) {
+            Some(earlier) => {
+                let deed = if earlier.deed == shift.deed { shift.deed } else { Deed::Rearranges };
+                *earlier = Shift { deed, ..if shift.index < earlier.index { shift } else { *earlier } };
+            }
+            None => self.shifts.push(shift),
+        }
+    }
+}

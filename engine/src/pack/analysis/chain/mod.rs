@@ -1,0 +1,210 @@
+//! Finds where the edits of different mods collide on one file.
+//!
+//! The whole chain is replayed once. Beside it run *views*: the file as one author knew it, with the edits of only
+//! the mods that this author reckoned with. A view is made, and brought up to date, only when an edit is in doubt.
+
+mod culprit;
+mod drift;
+mod failure;
+mod lineage;
+mod overwrite;
+
+use ahash::{AHashMap, AHashSet};
+
+use self::lineage::Lineage;
+use super::allies::Allies;
+use super::likeness::same;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::edit::patch::Patch;
+use crate::edit::{Change, ChangeKind, Field, Journal, Outcome, Remark};
+use crate::json::Value;
+use crate::pack::catalog::File;
+use crate::pack::jobs::Job;
+use crate::pack::plan::{Action, EditId, Plan};
+use crate::pack::replay::Replay;
+use crate::pack::report::{self, Tally};
+
+/// The other parties that one finding points at.
+const PARTIES_SHOWN: usize = 4;
+
+/// Adds what it finds to the job's tally, and tells the failures in it whose doing they are.
+pub fn study<'a>(
+    allies: &'a Allies<'a>,
+    job: &Job<'a>,
+    saved: &Replay<'a, 'a, ()>,
+    is_script: bool,
+    tally: &mut Tally,
+) {
+    let plan = allies.plan;
+    let mut parties: Vec<_> = job.edits.iter().map(|&id| allies.author(id)).collect();
+    parties.extend(job.file.replaced.iter().map(|supply| &*plan.workspace.catalog.sources[supply.source].owner));
+    parties.push(plan.owner(job.file));
+    parties.sort_unstable();
+    parties.dedup();
+    let subject = Subject { allies, plan, file: job.file, edits: job.edits, saved, parties };
+    let mut study = Study { subject, pack: Trace::new(saved), views: AHashMap::new(), found: Vec::new() };
+    let script =
+        is_script.then(|| plan.scripts.iter().rfind(|script| std::ptr::eq(script.asset.file, job.file))).flatten();
+    let (mut verdicts, mut unexplained) = (AHashMap::new(), Vec::new());
+    for (position, &id) in job.edits.iter().enumerate() {
+        let outcome = study.step(position);
+        if outcome.applied > 0 && script.is_some_and(|script| position >= script.edits_seen) {
+            study.found.push((id, study.subject.too_late(id)));
+        }
+        if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {
+            match study.blame_earlier_edits(position) {
+                Some(verdict) => _ = verdicts.insert(id, verdict),
+                None if study.is_far_off(id) => {}
+                None => unexplained.push(id),
+            }
+        }
+    }
+    verdicts.extend(study.blame_load_order(&unexplained));
+    for (id, problem) in &mut tally.problems {
+        if let Some(verdict) =
+            id.filter(|_| failure::depends_on_document(&problem.code)).and_then(|id| verdicts.get(&id))
+        {
+            verdict.amend(problem);
+        }
+    }
+    tally.problems.extend(study.found.into_iter().map(|(id, problem)| (Some(id), problem)));
+}
+
+/// The file under study.
+struct Subject<'s, 'a> {
+    allies: &'a Allies<'a>,
+    plan: &'a Plan<'a>,
+    file: &'a File,
+    edits: &'a [EditId],
+    /// The file before any edit.
+    saved: &'s Replay<'a, 'a, ()>,
+    /// The mods that supply or edit it, sorted.
+    parties: Vec<&'a str>,
+}
+
+struct Study<'s, 'a> {
+    subject: Subject<'s, 'a>,
+    /// The file as the whole pack leaves it.
+    pack: Trace<'a>,
+    /// By the parties that each holds.
+    views: AHashMap<Vec<&'a str>, View<'a>>,
+    found: Vec<(EditId, Diagnostic)>,
+}
+
+/// A replay with its lineage.
+struct Trace<'a> {
+    replay: Replay<'a, 'a, Journal<'a>>,
+    lineage: Lineage<'a>,
+}
+
+struct View<'a> {
+    trace: Trace<'a>,
+    parties: AHashSet<&'a str>,
+    /// It starts from an earlier source's file, which a mod outside the view replaces.
+    has_other_file: bool,
+    /// The position in the chain of the next edit.
+    next: usize,
+    /// Whether the latest edit in it applied.
+    latest_applied: bool,
+}
+
+impl<'a> Trace<'a> {
+    fn new(saved: &Replay<'a, 'a, ()>) -> Self {
+        Self { replay: saved.rehearsal(Journal::default()), lineage: Lineage::default() }
+    }
+
+    fn root(&self) -> &Value<'a> {
+        &self.replay.editor.root
+    }
+
+    /// `inspect` sees each change that alters something, with the lineage as it was just before.
+    fn apply(&mut self, id: EditId, owner: &'a str, mut inspect: impl FnMut(&Lineage<'a>, &Change<'a>)) -> Outcome {
+        let outcome = self.replay.apply(id);
+        for change in self.replay.editor.observer.changes.drain(..) {
+            if !matches!(&change.kind, ChangeKind::Set { old: Some(old), new } if same(old, new)) {
+                inspect(&self.lineage, &change);
+                self.lineage.record(change, id, owner);
+            }
+        }
+        outcome
+    }
+}
+
+impl<'a> Study<'_, 'a> {
+    fn step(&mut self, position: usize) -> Outcome {
+        let id = self.subject.edits[position];
+        let drift = self.drift(position);
+        let mut damage = overwrite::Damage::new(&self.subject, id);
+        let outcome =
+            self.pack.apply(id, self.subject.allies.author(id), |lineage, change| damage.assess(lineage, change));
+        let (losses, type_change) = damage.finish();
+        match drift {
+            // What it did to the wrong element has the same cause, and the same cure.
+            Some(drift) if outcome.applied > 0 && drift.severity == Severity::Warning => self.found.push((id, drift)),
+            _ => {
+                self.report_losses(position, &losses);
+                self.found.extend(type_change.map(|problem| (id, problem)));
+                self.found.extend(drift.map(|problem| (id, problem)));
+            }
+        }
+        outcome
+    }
+
+    /// Whether the edit at `position` applies in its author's view.
+    fn works_alone(&mut self, position: usize) -> bool {
+        self.subject.view(&mut self.views, position, position + 1).latest_applied
+    }
+}
+
+impl<'a> Subject<'_, 'a> {
+    fn patch(&self, id: EditId) -> Option<&'a Patch<'a>> {
+        match &self.plan.edit(id).action {
+            Action::Patch { patch, .. } => Some(patch),
+            Action::Modifier(_) => None,
+        }
+    }
+
+    /// Whether the author of `id` did not reckon with `other`.
+    fn is_stranger(&self, id: EditId, other: &str) -> bool {
+        !self.allies.reckons_with(id, self.file, other)
+    }
+
+    fn diagnose(&self, id: EditId, remark: Remark) -> Diagnostic {
+        report::diagnose(self.plan, id, Some(self.plan.assets.real_path(self.file)), remark)
+    }
+
+    /// The view of the edit at `position`, with its edits before `end` applied.
+    fn view<'v>(&self, views: &'v mut AHashMap<Vec<&'a str>, View<'a>>, position: usize, end: usize) -> &'v View<'a> {
+        let known = self.parties.iter().copied().filter(|party| !self.is_stranger(self.edits[position], party));
+        let view = views.entry(known.collect()).or_insert_with_key(|parties| self.new_view(parties));
+        for &id in self.edits.get(view.next..end).unwrap_or_default() {
+            let is_met = |needed| view.parties.contains(needed) || self.parties.binary_search(&needed).is_err();
+            if self.allies.conditions(id).all(is_met) {
+                view.latest_applied = view.trace.apply(id, self.allies.author(id), |_, _| {}).applied > 0;
+            }
+        }
+        view.next = view.next.max(end);
+        view
+    }
+
+    fn new_view(&self, parties: &[&'a str]) -> View<'a> {
+        let (catalog, arena) = (&self.plan.workspace.catalog, self.saved.editor.arena);
+        let parties: AHashSet<_> = parties.iter().copied().collect();
+        let earlier_file = || {
+            let supply =
+                self.file.replaced.iter().rfind(|supply| parties.contains(&*catalog.sources[supply.source].owner))?;
+            let file = File::new(self.file.path.clone(), supply.clone());
+            Replay::parse(self.plan, &file, catalog.read(&file, arena).ok()?.text(arena), arena, ()).ok()
+        };
+        let earlier = if parties.contains(self.plan.owner(self.file)) { None } else { earlier_file() };
+        let trace = Trace::new(earlier.as_ref().unwrap_or(self.saved));
+        View { trace, parties, has_other_file: earlier.is_some(), next: 0, latest_applied: false }
+    }
+
+    fn too_late(&self, id: EditId) -> Diagnostic {
+        let help = "only Patch Wars lets a patch edit a patch file, and only one that has not run yet: move this to \
+                    `prepatches`, or patch the same target afterwards";
+        let message = "this edit changes nothing in the game: that patch file has been read by now";
+        self.diagnose(id, Remark::warning("late-edit", Field::File, message, help))
+    }
+}

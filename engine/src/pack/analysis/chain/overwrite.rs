@@ -1,0 +1,310 @@
+//! `overwritten` and `type-change`: what an edit destroys.
+
+use ahash::AHashSet;
+
+use super::lineage::{Lineage, Spot};
+use super::{PARTIES_SHOWN, Study, Subject};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::edit::{Change, ChangeKind, Field, Op, Remark, modifier};
+use crate::json::{Step, Value, spell_pointer};
+use crate::pack::analysis::allies::is_ground;
+use crate::pack::analysis::likeness::{Members, counterpart, same};
+use crate::pack::analysis::{QUOTED, child, listed};
+use crate::pack::plan::{Action, EditId};
+
+/// Another mod's edit that no longer shows.
+pub struct Loss {
+    victim: EditId,
+    /// What that edit did, following its mod's name.
+    deed: String,
+    blow: Blow,
+}
+
+/// What the destroying edit did.
+#[derive(Clone)]
+enum Blow {
+    Removes(String),
+    Restores(String),
+    /// It puts a whole array or object in the place of another.
+    Replaces(String),
+    Sets {
+        place: String,
+        value: String,
+    },
+}
+
+/// Gathers what one edit destroys.
+pub struct Damage<'d, 'a> {
+    subject: &'d Subject<'d, 'a>,
+    id: EditId,
+    losses: Vec<Loss>,
+    victims: AHashSet<EditId>,
+    type_change: Option<Diagnostic>,
+}
+
+/// One place in three versions of a file.
+#[derive(Clone, Copy)]
+struct Versions<'v, 'a> {
+    /// Before any edit.
+    saved: Option<&'v Value<'a>>,
+    old: &'v Value<'a>,
+    new: Option<&'v Value<'a>>,
+}
+
+impl<'d, 'a> Damage<'d, 'a> {
+    pub fn new(subject: &'d Subject<'d, 'a>, id: EditId) -> Self {
+        Self { subject, id, losses: Vec::new(), victims: AHashSet::new(), type_change: None }
+    }
+
+    pub fn finish(self) -> (Vec<Loss>, Option<Diagnostic>) {
+        (self.losses, self.type_change)
+    }
+
+    pub fn assess(&mut self, lineage: &Lineage<'a>, Change { at, kind }: &Change<'a>) {
+        let action = &self.subject.plan.edit(self.id).action;
+        let (old, new) = match (kind, action) {
+            (_, Action::Modifier(entry)) if !entry.template.as_ref().is_some_and(|all| modifier::assigns(all, at)) => {
+                return;
+            }
+            (ChangeKind::Set { old: Some(old), new }, _) => (old, Some(new)),
+            (ChangeKind::Removed(old), Action::Patch { patch, .. }) if patch.op != Ok(Op::Move) => (old, None),
+            (ChangeKind::Set { old: None, .. }, _) => return self.restored_key(lineage, at),
+            _ => return,
+        };
+        let spot = lineage.spot(at);
+        if let Some(new) = new.filter(|_| self.type_change.is_none()) {
+            self.type_change = self.changed_type(spot, at, old, new);
+        }
+        if spot.inside.is_none() && !self.is_others(spot.mark.author) {
+            return;
+        }
+        let (place, saved) = (spell_pointer(at), self.saved_at(lineage, at));
+        let blow = match new {
+            None => Blow::Removes(place),
+            Some(new) if new.is_container() && old.is_container() => Blow::Replaces(place),
+            Some(new) => Blow::Sets { place, value: new.preview(QUOTED) },
+        };
+        self.walk(spot, &mut at.clone(), Versions { saved, old, new }, &blow);
+    }
+
+    fn is_others(&self, author: Option<EditId>) -> bool {
+        let allies = self.subject.allies;
+        author.is_some_and(|edit| allies.author(edit) != allies.author(self.id) && !is_ground(allies.author(edit)))
+    }
+
+    fn lose(&mut self, victim: Option<EditId>, blow: &Blow, deed: impl FnOnce() -> String) {
+        if let Some(victim) = victim.filter(|_| self.is_others(victim))
+            && self.victims.insert(victim)
+        {
+            self.losses.push(Loss { victim, deed: deed(), blow: blow.clone() });
+        }
+    }
+
+    fn restored_key(&mut self, lineage: &Lineage<'a>, at: &[Step]) {
+        if let Some((Step::Key(key), parent)) = at.split_last()
+            && let Some(remover) = lineage.spot(parent).remover_of(key)
+        {
+            let place = spell_pointer(at);
+            self.lose(Some(remover), &Blow::Restores(place.clone()), || format!("removes {place}"));
+        }
+    }
+
+    /// What the file had at `at` before any edit.
+    fn saved_at(&self, lineage: &Lineage<'a>, at: &[Step]) -> Option<&'d Value<'a>> {
+        let (mut saved, mut spot) = (&self.subject.saved.editor.root, lineage.top());
+        for &step in at {
+            spot = spot.child(step);
+            saved = match step {
+                Step::Index(_) => child(saved, Step::Index(spot.mark.first_index? as usize))?,
+                key => child(saved, key)?,
+            };
+        }
+        Some(saved)
+    }
+
+    /// Finds the edits that show in `old` but not in `new`.
+    fn walk(&mut self, spot: Spot<'_, 'a>, at: &mut Vec<Step<'a>>, versions: Versions<'_, 'a>, blow: &Blow) {
+        let (Versions { saved, old, new }, author) = (versions, spot.mark.author);
+        if spot.inside.is_none()
+            && (!self.is_others(author) || [saved, new].into_iter().flatten().any(|kept| reads_the_same(old, kept)))
+        {
+            return;
+        }
+        let has_counterpart = [saved, new].into_iter().flatten().any(|other| other.kind() == old.kind());
+        if !(old.is_container() && has_counterpart) {
+            let place = || spell_pointer(at);
+            self.lose(author, blow, || format!("puts {} at {}", old.preview(QUOTED), place()));
+        }
+        let mut visit = |damage: &mut Self, step, versions| {
+            at.push(step);
+            damage.walk(spot.child(step), at, versions, blow);
+            at.pop();
+        };
+        if let Some(object) = old.as_object() {
+            let (saved, new) = (Members::of(saved), Members::of(new));
+            for member in object.iter() {
+                let versions = Versions { saved: saved.get(member.key), old: &member.value, new: new.get(member.key) };
+                visit(self, Step::Key(member.key), versions);
+            }
+        }
+        for (index, old) in old.as_array().unwrap_or_default().iter().enumerate() {
+            let inner = spot.child(Step::Index(index));
+            if inner.inside.is_some() || self.is_others(inner.mark.author) {
+                let saved = inner.mark.first_index.and_then(|first| {
+                    let in_place = || child(saved?, Step::Index(first as usize));
+                    author
+                        .and_then(|_| element_like(old, index, saved))
+                        .or_else(|| in_place().filter(|_| author.is_none()))
+                });
+                let new = element_like(old, index, new);
+                visit(self, Step::Index(index), Versions { saved, old, new });
+            }
+        }
+        self.undone_removals(spot, at, versions, blow);
+    }
+
+    fn undone_removals(&mut self, spot: Spot<'_, 'a>, at: &[Step], versions: Versions<'_, 'a>, blow: &Blow) {
+        let (Some(inside), Some(new)) = (spot.inside, versions.new) else { return };
+        for member in new.as_object().into_iter().flat_map(|object| object.iter()) {
+            let place = || spell_pointer(&[at, &[Step::Key(member.key)]].concat());
+            self.lose(spot.remover_of(member.key), blow, || format!("removes {}", place()));
+        }
+        for (element, remover) in &inside.removed_elements {
+            let is_in = |array| element_like(element, 0, Some(array)).is_some();
+            if self.is_others(Some(*remover)) && is_in(new) && !is_in(versions.old) {
+                self.lose(Some(*remover), blow, || {
+                    format!("removes {} from {}", element.preview(QUOTED), spell_pointer(at))
+                });
+            }
+        }
+    }
+
+    fn changed_type(&self, spot: Spot, at: &[Step], old: &Value, new: &Value) -> Option<Diagnostic> {
+        let allies = self.subject.allies;
+        let is_own = spot.mark.author.is_some_and(|edit| allies.author(edit) == allies.author(self.id));
+        if old.kind() == new.kind() || is_own || [old, new].iter().any(|value| matches!(value, Value::Null)) {
+            return None;
+        }
+        let message = format!(
+            "{} was {}, {}, and becomes {}, {}",
+            spell_pointer(at),
+            old.kind(),
+            old.preview(QUOTED),
+            new.kind(),
+            new.preview(QUOTED)
+        );
+        let is_setting = matches!(self.subject.plan.edit(self.id).action, Action::Patch { setting: Some(_), .. });
+        let help = match (old, new) {
+            _ if is_setting => {
+                "if the game keeps this world setting as a number or a boolean, give it with `:=`".to_owned()
+            }
+            _ if spells(new, old) => {
+                "write it without quotes; the game converts such texts in many places, but not in all".to_owned()
+            }
+            _ if old.as_array().is_some() => {
+                "put [ ] around the value, or end the path in `/-` to append it".to_owned()
+            }
+            (_, Value::Bool(_) | Value::Integer(_) | Value::Float(_) | Value::String(_)) if old.is_container() => {
+                "lengthen the path to reach the key inside that you mean".to_owned()
+            }
+            _ => format!("give {}, unless the game reads both forms here", old.kind()),
+        };
+        let mut remark = Remark::warning("type-change", Field::Value, message, help);
+        // The game converts such a text when it reads it.
+        if spells(old, new) || (is_setting && spells(new, old)) {
+            remark.severity = Severity::Note;
+        }
+        Some(self.subject.diagnose(self.id, remark))
+    }
+}
+
+/// Whether `text` is a number or a boolean in quotes, and `plain` is one of the same kind without them.
+fn spells(text: &Value, plain: &Value) -> bool {
+    text.as_str().map(str::trim).is_some_and(|text| match plain {
+        Value::Bool(_) => ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)),
+        _ => plain.as_number().is_some() && text.parse::<f64>().is_ok(),
+    })
+}
+
+fn reads_the_same(a: &Value, b: &Value) -> bool {
+    same(a, b) || modifier::text_of(a).is_some_and(|text| modifier::text_of(b) == Some(text))
+}
+
+fn element_like<'v, 'a>(element: &Value, index: usize, array: Option<&'v Value<'a>>) -> Option<&'v Value<'a>> {
+    let elements = array?.as_array()?;
+    counterpart(element, index, elements).map(|at| &elements[at])
+}
+
+impl Study<'_, '_> {
+    pub(super) fn report_losses(&mut self, position: usize, losses: &[Loss]) {
+        let id = self.subject.edits[position];
+        let is_surprise =
+            |study: &Self, loss: &Loss| study.subject.is_stranger(id, study.subject.allies.author(loss.victim));
+        // A patch that has nothing to act on without the other mod was written for that mod.
+        let stands_alone = losses.iter().any(|loss| is_surprise(self, loss)) && self.works_alone(position);
+        let (surprises, meant): (Vec<_>, Vec<_>) =
+            losses.iter().partition(|loss| stands_alone && is_surprise(self, loss));
+        for (losses, severity) in [(surprises, Severity::Warning), (meant, Severity::Note)] {
+            if !losses.is_empty() {
+                self.found.push((id, self.subject.overwritten(id, &losses, severity)));
+            }
+        }
+    }
+}
+
+impl Subject<'_, '_> {
+    fn overwritten(&self, id: EditId, losses: &[&Loss], severity: Severity) -> Diagnostic {
+        let (first, others) = (losses[0], listed(losses.iter().map(|loss| self.allies.author(loss.victim))));
+        let other = self.allies.author(first.victim);
+        let doing = match &first.blow {
+            Blow::Removes(place) => format!("removing {place}"),
+            Blow::Restores(place) => format!("adding {place} again"),
+            Blow::Replaces(place) => format!("replacing all of {place}"),
+            Blow::Sets { place, value } => format!("setting {place} to {value}"),
+        };
+        let message = match losses {
+            [only] => format!("{doing} discards the edit of {others}, which {}", only.deed),
+            _ => format!("{doing} discards {} edits of {others}", losses.len()),
+        };
+        let help = match severity {
+            Severity::Note if self.is_stranger(id, other) => {
+                format!(
+                    "the patch has nothing to act on without `{other}`; say so with dependsOn: [{{ modid: \"{other}\" }}]"
+                )
+            }
+            Severity::Note => format!("nothing to mend if that is meant: this edit is written with {others} in mind"),
+            _ => self.cure(id, first),
+        };
+        let mut problem =
+            self.diagnose(id, Remark { severity, ..Remark::warning("overwritten", Field::Path, message, help) });
+        // Each mod is named before any is named twice.
+        let mut named = AHashSet::new();
+        let mut losses = losses.to_vec();
+        losses.sort_by_cached_key(|loss| !named.insert(self.allies.author(loss.victim)));
+        for Loss { victim, deed, .. } in losses.into_iter().take(PARTIES_SHOWN.max(named.len())) {
+            problem = problem.with_related(
+                deed,
+                Some(self.allies.author(*victim)),
+                Some(self.plan.locate_edit(*victim, Field::Path)),
+            );
+        }
+        problem
+    }
+
+    fn cure(&self, id: EditId, loss: &Loss) -> String {
+        let other = self.allies.author(loss.victim);
+        let yield_to = format!("dependsOn: [{{ modid: \"{other}\", invert: true }}]");
+        match &loss.blow {
+            Blow::Replaces(place) => format!(
+                "use `addmerge` in place of `{}`, with only what is new as its value: that keeps what {place} holds",
+                self.plan.edit(id).op_name()
+            ),
+            Blow::Sets { .. } => {
+                format!("only one value can stand, and the later mod's does; to keep that of `{other}`, add {yield_to}")
+            }
+            Blow::Removes(_) | Blow::Restores(_) => {
+                format!("to let `{other}` have its way, add {yield_to} to this patch")
+            }
+        }
+    }
+}

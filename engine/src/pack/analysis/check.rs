@@ -1,0 +1,153 @@
+//! A build that writes nothing, plus analysis.
+
+use std::sync::Arc;
+
+use ahash::{AHashMap, AHashSet};
+use serde::Serialize;
+
+use super::allies::Allies;
+use super::{Acceptance, chain, files, lint};
+use crate::diagnostic::{Diagnostic, Result, Severity, nearest};
+use crate::pack::jobs::{self, Job, Scratch};
+use crate::pack::plan::Plan;
+use crate::pack::replay::Replay;
+use crate::pack::report::{self, Detail, Report, Tally};
+use crate::pack::source::Disk;
+use crate::pack::workspace::with_plan;
+use crate::pack::{Pack, Progress, Summary};
+
+/// How a pack is checked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Also parse the JSON files that no edit touches.
+    pub all_assets: bool,
+    /// Keep only the findings in this mod's files.
+    pub only_mod: Option<String>,
+    /// Known findings, which are counted and left out.
+    pub accepted: Vec<Acceptance>,
+    /// Keep a clone to watch the check from another thread.
+    pub progress: Progress,
+}
+
+/// What is wrong with a pack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Errors, then warnings, then notes; within each, by mod in load order.
+    pub findings: Vec<Finding>,
+    /// How many findings were left out as known.
+    pub accepted: usize,
+    /// The counts of the whole pack, as a build gives them.
+    pub summary: Summary,
+}
+
+/// One problem. It serialises as its diagnostic does, with two more keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What it is, where it is and what to do next.
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+    /// The line of a manifest's `[accept]` section that covers it.
+    pub accept: Acceptance,
+    /// For a missing target, the mod whose absence is all that is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absent_mod: Option<String>,
+}
+
+impl Diagnosis {
+    /// How many findings have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count()
+    }
+}
+
+impl Finding {
+    fn new(diagnostic: Diagnostic) -> Self {
+        let absent_mod = report::absent_mod(&diagnostic).map(str::to_owned);
+        Self { accept: Acceptance::of(&diagnostic), absent_mod, diagnostic }
+    }
+}
+
+impl Pack {
+    /// Finds the patches that fail, the mods that collide and the files that will not do what their authors think.
+    ///
+    /// An error means that the pack could not be checked at all.
+    pub fn check(&self, options: &CheckOptions) -> Result<Diagnosis> {
+        with_plan(self, &Arc::new(Disk::forgetful()), |plan| {
+            let report = examine(plan, options)?;
+            if let Some(id) = &options.only_mod {
+                refuse_unknown_mod(id, &report)?;
+            }
+            Ok(sift(report, options))
+        })
+    }
+}
+
+fn examine(plan: &Plan, options: &CheckOptions) -> Result<Report> {
+    let allies = Allies::new(plan);
+    let (of_files, of_scripts) = rayon::join(|| files::survey(&allies), || lint::scripts(plan));
+    let mut jobs = jobs::list(plan, options.all_assets);
+    jobs.retain(|job| !job.edits.is_empty() || job.file.path.ends_with(".json"));
+    let scripts: AHashSet<_> = plan.scripts.iter().map(|script| &script.asset.file.path).collect();
+    let run = |job: &Job, scratch: &mut Scratch| examine_file(&allies, job, scratch, scripts.contains(&job.file.path));
+    let tallies = options.progress.run(&jobs, run);
+    let mut report = report::assemble(plan, jobs.iter().zip(tallies), Detail { skips: false, search: true })?;
+    report.diagnostics.extend(of_files.into_iter().chain(of_scripts));
+    Ok(report)
+}
+
+fn examine_file(allies: &Allies, job: &Job, scratch: &Scratch, is_script: bool) -> Tally {
+    let (plan, arena) = (allies.plan, &scratch.arena);
+    let product = job.run(plan, arena, false);
+    let mut tally = product.tally;
+    if let Some(text) = product.text.filter(|_| !tally.is_fatal)
+        && let Ok(saved) = Replay::parse(plan, job.file, text, arena, ())
+    {
+        if saved.oddities.duplicate_key.is_some() && !is_script {
+            tally
+                .problems
+                .extend(lint::duplicate_keys(plan, job.file, text).into_iter().map(|problem| (None, problem)));
+        }
+        chain::study(allies, job, &saved, is_script, &mut tally);
+    }
+    tally
+}
+
+fn refuse_unknown_mod(id: &str, report: &Report) -> Result<()> {
+    let blamed = report.diagnostics.iter().filter_map(|found| found.mod_id.as_deref());
+    let known = report.summary.mods.iter().map(String::as_str).chain(blamed).chain(["default", "custom"]);
+    if known.clone().any(|known| known == id) {
+        return Ok(());
+    }
+    let help = nearest(id, known)
+        .map_or_else(|| "`packmill plan` lists the mods' ids".to_owned(), |meant| format!("did you mean `{meant}`?"));
+    Err(Diagnostic::error("unknown-mod", format!("the pack has no mod `{id}`")).with_help(help).into())
+}
+
+/// Leaves out what is accepted or not asked for, and sorts the rest.
+fn sift(Report { diagnostics, summary }: Report, options: &CheckOptions) -> Diagnosis {
+    let is_wanted = |id: &str| options.only_mod.as_deref().is_none_or(|only| only == id);
+    let mut is_used: AHashMap<_, _> = options.accepted.iter().map(|line| (line.clone(), false)).collect();
+    let mut findings: Vec<_> = diagnostics.into_iter().map(Finding::new).collect();
+    findings.retain(|finding| is_wanted(finding.accept.mod_id()));
+    let total = findings.len();
+    findings.retain(|finding| {
+        let lines = [&finding.accept, &finding.accept.widened()];
+        lines.into_iter().filter_map(|line| is_used.get_mut(line).map(|is_used| *is_used = true)).count() == 0
+    });
+    let accepted = total - findings.len();
+    let unused = options.accepted.iter().filter(|line| !is_used[*line] && is_wanted(line.mod_id()));
+    findings.extend(unused.map(|line| {
+        let note =
+            Diagnostic::note("unused-accept", format!("the manifest accepts `{line}`, but nothing is found for it"));
+        Finding::new(note.with_help("remove that line if the problem is mended"))
+    }));
+    let rank: AHashMap<_, _> = summary.mods.iter().map(String::as_str).zip(1..).collect();
+    findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
+        let id = diagnostic.mod_id.clone().unwrap_or_default();
+        (diagnostic.severity, rank.get(&*id).copied().unwrap_or(if id == "custom" { usize::MAX } else { 0 }), id)
+    });
+    Diagnosis { findings, accepted, summary }
+}

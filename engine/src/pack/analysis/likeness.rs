@@ -1,0 +1,150 @@
+//! Recognises an array's element in another version of that array.
+
+use ahash::AHashMap;
+
+use super::{QUOTED, child, descend};
+use crate::json::{Object, Step, Value, spell_pointer};
+
+/// How far from its old index an element is looked for. It keeps many edits on one huge array linear.
+pub const SEARCH_RADIUS: usize = 256;
+/// The keys by which the game's files name an element, the most telling first.
+const NAMING_KEYS: [&str; 6] = ["code", "name", "id", "key", "path", "base"];
+/// The share of their values that two elements without a name must have in common to be the same one.
+const ALIKE: f64 = 0.5;
+/// How much more alike another element must be to outweigh the one that stands in the old place.
+const HOME_ADVANTAGE: f64 = 0.15;
+/// Up to this many members, a scan is faster than hashing.
+const SCANNED_MEMBERS: usize = 32;
+
+/// An object's members, each found in constant time.
+pub struct Members<'v, 'a> {
+    object: Option<Object<'v, 'a>>,
+    index: Option<AHashMap<&'a str, &'v Value<'a>>>,
+}
+
+impl<'v, 'a> Members<'v, 'a> {
+    /// Anything but an object has none.
+    pub fn of(value: Option<&'v Value<'a>>) -> Self {
+        let object = value.and_then(Value::as_object);
+        let large = object.filter(|object| object.len() > SCANNED_MEMBERS);
+        Self { object, index: large.map(|object| object.iter().map(|member| (member.key, &member.value)).collect()) }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'v Value<'a>> {
+        match &self.index {
+            Some(index) => index.get(key).copied(),
+            None => self.object?.get(key),
+        }
+    }
+}
+
+/// Equal as the game sees it: neither key order nor `1` against `1.0` counts.
+pub fn same(a: &Value, b: &Value) -> bool {
+    if let (Some(left), Some(right)) = (a.as_array(), b.as_array()) {
+        return left.len() == right.len() && left.iter().zip(right).all(|(a, b)| same(a, b));
+    }
+    if let (Some(left), Some(right)) = (a.as_object(), b.as_object()) {
+        return left.len() == right.len() && {
+            let members = Members::of(Some(b));
+            left.iter().all(|member| members.get(member.key).is_some_and(|other| same(&member.value, other)))
+        };
+    }
+    match (a, b) {
+        (Value::Integer(_), Value::Float(_)) | (Value::Float(_), Value::Integer(_)) => {
+            a.as_number().map(|number| number.to_f64()) == b.as_number().map(|number| number.to_f64())
+        }
+        _ => a == b,
+    }
+}
+
+/// The name of an element: a text itself, an object's `code` or the like, or that of a recipe's output.
+pub fn label<'a>(element: &Value<'a>) -> Option<&'a str> {
+    let named = |value: &Value<'a>| {
+        let members = value.as_object()?.iter().take(SCANNED_MEMBERS);
+        let text_under =
+            |key: &&str| members.clone().find(|member| member.key.eq_ignore_ascii_case(key))?.value.as_str();
+        NAMING_KEYS.iter().find_map(text_under)
+    };
+    element.as_str().or_else(|| named(element)).or_else(|| named(element.get("output")?))
+}
+
+/// An element in a few words.
+pub fn name(element: &Value) -> String {
+    label(element)
+        .filter(|label| label.len() <= QUOTED)
+        .map_or_else(|| element.preview(QUOTED), |label| format!("`{label}`"))
+}
+
+/// Two different elements, each in a few words that tell it from the other.
+pub fn tell_apart(a: &Value, b: &Value) -> [String; 2] {
+    let mut steps = Vec::new();
+    if name(a) != name(b) || first_difference(a, b, &mut steps).is_none() {
+        return [name(a), name(b)];
+    }
+    [a, b].map(|element| {
+        let (whole, place) =
+            (if label(element).is_some() { name(element) } else { "the one".to_owned() }, spell_pointer(&steps));
+        match descend(element, &steps) {
+            Some(detail) => format!("{whole} with {} at {place}", detail.preview(QUOTED)),
+            None => format!("{whole} without {place}"),
+        }
+    })
+}
+
+/// Leaves the way to it in `steps`.
+fn first_difference<'a>(a: &Value<'a>, b: &Value<'a>, steps: &mut Vec<Step<'a>>) -> Option<()> {
+    let keys =
+        [a, b].into_iter().filter_map(Value::as_object).flat_map(Object::iter).map(|member| Step::Key(member.key));
+    let length = [a, b].into_iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
+    let differs = |&step: &Step| !child(a, step).zip(child(b, step)).is_some_and(|(a, b)| same(a, b));
+    let step = keys.chain((0..length).map(Step::Index)).take(SEARCH_RADIUS).find(differs)?;
+    steps.push(step);
+    child(a, step).zip(child(b, step)).and_then(|(a, b)| first_difference(a, b, steps));
+    Some(())
+}
+
+/// The indexes below `length` that are searched for an element from `index`, the nearest first.
+pub fn around(index: usize, length: usize) -> impl Iterator<Item = usize> {
+    let index = index.min(length);
+    let at_distance = move |distance| [Some(index + distance), index.checked_sub(distance + 1)];
+    (0..SEARCH_RADIUS.min(length)).flat_map(at_distance).flatten().filter(move |&at| at < length)
+}
+
+/// The index of what `element`, which stood at `index`, has become among `candidates`.
+pub fn counterpart(element: &Value, index: usize, candidates: &[Value]) -> Option<usize> {
+    let near = || around(index, candidates.len());
+    near().find(|&at| same(element, &candidates[at])).or_else(|| {
+        let name = label(element);
+        let score = |at| likeness(element, &candidates[at]) + if at == index { HOME_ADVANTAGE } else { 0.0 };
+        let scored = near().filter(|&at| label(&candidates[at]) == name).map(|at| (at, score(at)));
+        let (at, score) = scored.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+        (name.is_some() || score >= ALIKE).then_some(at)
+    })
+}
+
+/// Whether `actual` is plainly another thing than `expected`, and not the same one renamed or retuned.
+pub fn is_stranger(expected: &Value, actual: &Value) -> bool {
+    expected.is_container() && label(expected) != label(actual) && likeness(expected, actual) < ALIKE + f64::EPSILON
+}
+
+/// From 0 to 1: the share of their scalars that two values have in common.
+fn likeness(a: &Value, b: &Value) -> f64 {
+    2.0 * shared_scalars(a, b) as f64 / (scalars(a) + scalars(b)).max(1) as f64
+}
+
+fn scalars(value: &Value) -> usize {
+    match (value.as_array(), value.as_object()) {
+        (Some(elements), _) => elements.iter().map(scalars).sum(),
+        (_, Some(object)) => object.iter().map(|member| scalars(&member.value)).sum(),
+        _ => 1,
+    }
+}
+
+fn shared_scalars(a: &Value, b: &Value) -> usize {
+    if let (Some(left), Some(right)) = (a.as_array(), b.as_array()) {
+        return left.iter().zip(right).map(|(a, b)| shared_scalars(a, b)).sum();
+    }
+    let Some(object) = a.as_object() else { return usize::from(same(a, b)) };
+    let members = Members::of(Some(b));
+    object.iter().filter_map(|member| Some(shared_scalars(&member.value, members.get(member.key)?))).sum()
+}
