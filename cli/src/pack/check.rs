@@ -10,7 +10,8 @@ use packmill::pack::{CheckOptions, Diagnosis, Manifest, Summary};
 use serde::Serialize;
 
 use super::args::PackArgs;
-use super::findings;
+use super::findings::{self, Entry};
+use super::page::PageArgs;
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, Format, count, elapsed, printable, with_progress};
 
@@ -20,6 +21,10 @@ Examples:
   packmill check --mods Mods --mod wildcraft   one author's findings
   packmill check --report report.html          a page to search, or to send on
   packmill check --baseline >> packmill.ini    from now on, fail only on what is new";
+
+const ADVICE: &str = "\
+Add -v to see everything in full, --mod ID for one mod, or --report FILE.html for a page to search.
+To hide a finding that you know of, copy its `accept` line into packmill.ini, under [accept].";
 
 #[derive(clap::Args)]
 #[command(after_long_help = EXAMPLES)]
@@ -33,6 +38,8 @@ pub struct Args {
     /// Print only an [accept] section for the manifest that covers every error and warning
     #[arg(long, conflicts_with = "format")]
     baseline: bool,
+    #[command(flatten)]
+    page: PageArgs,
     /// How to report
     #[arg(long, default_value = "text")]
     format: Format,
@@ -66,6 +73,7 @@ fn diagnose(args: &Args, manifest: &Manifest, console: &Console) -> Result<Diagn
 }
 
 fn print(args: &Args, diagnosis: &Diagnosis, console: &mut Console, start: Instant) -> Outcome {
+    args.page.write(|| diagnosis.to_html())?;
     if args.baseline {
         print_baseline(&mut console.out, diagnosis)?;
         return Ok(Answer::Yes);
@@ -76,7 +84,10 @@ fn print(args: &Args, diagnosis: &Diagnosis, console: &mut Console, start: Insta
         diagnosis.findings.iter().try_for_each(|finding| console.json_line(finding))?;
         console.json_line(&line)?;
     } else {
-        findings::print(console, &diagnosis.findings);
+        findings::print(console, diagnosis.findings.iter().map(Entry::from));
+        if !diagnosis.findings.is_empty() && !console.verbose {
+            console.status(ADVICE);
+        }
         console.result(&format!("{} in {}", counts(&line), elapsed(start)))?;
     }
     Ok(if errors > 0 { Answer::No } else { Answer::Yes })

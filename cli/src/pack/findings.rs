@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::hash::Hash;
 
 use anstyle::Style;
-use packmill::pack::Finding;
+use packmill::pack::{Acceptance, Finding};
 use packmill::{Diagnostic, Severity};
 
 use crate::console::{Console, count, printable, render_diagnostic};
@@ -17,9 +17,32 @@ const NAMES_LISTED: usize = 3;
 /// Of one code in one mod, the kinds that are shown in full. The rest get a line each.
 const KINDS_IN_FULL: usize = 3;
 
+#[derive(Clone, Copy)]
+pub struct Entry<'f> {
+    diagnostic: &'f Diagnostic,
+    accept: Option<&'f Acceptance>,
+    absent_mod: Option<&'f str>,
+}
+
+impl<'f> From<&'f Finding> for Entry<'f> {
+    fn from(finding: &'f Finding) -> Self {
+        Self {
+            diagnostic: &finding.diagnostic,
+            accept: Some(&finding.accept),
+            absent_mod: finding.absent_mod.as_deref(),
+        }
+    }
+}
+
+impl<'f> From<&'f Diagnostic> for Entry<'f> {
+    fn from(diagnostic: &'f Diagnostic) -> Self {
+        Self { diagnostic, accept: None, absent_mod: None }
+    }
+}
+
 /// With `--verbose` every finding is shown in full, notes too.
-pub fn print(console: &mut Console, findings: &[Finding]) {
-    let shown = findings.iter().filter(|finding| !console.quiet || finding.diagnostic.severity == Severity::Error);
+pub fn print<'f>(console: &mut Console, findings: impl Iterator<Item = Entry<'f>>) {
+    let shown = findings.filter(|finding| !console.quiet || finding.diagnostic.severity == Severity::Error);
     let mut text = String::new();
     if console.verbose {
         shown.for_each(|finding| in_full(&mut text, finding));
@@ -33,34 +56,34 @@ pub fn print(console: &mut Console, findings: &[Finding]) {
         }
         absent_mods(&mut text, &absent);
         list_notes(&mut text, &notes);
-        if !findings.is_empty() && !console.quiet {
-            text += "Add -v to see everything in full, --mod ID for one mod, or --report FILE.html for a page to search.\n\
-                     To hide a finding that you know of, copy its `accept` line into packmill.ini, under [accept].\n";
-        }
     }
     if !text.is_empty() {
-        console.stderr(&text);
+        console.stderr(text.trim_end_matches('\n'));
+        console.stderr("");
     }
 }
 
 /// In the order of their first members.
-fn groups<'f, K: Hash + Eq>(findings: &[&'f Finding], key: impl Fn(&'f Diagnostic) -> K) -> Vec<Vec<&'f Finding>> {
+fn groups<'f, K: Hash + Eq>(findings: &[Entry<'f>], key: impl Fn(&'f Diagnostic) -> K) -> Vec<Vec<Entry<'f>>> {
     let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
     for &finding in findings {
-        let place = *places.entry(key(&finding.diagnostic)).or_insert(groups.len());
+        let place = *places.entry(key(finding.diagnostic)).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(finding);
     }
     groups
 }
 
-fn in_full(text: &mut String, finding: &Finding) {
-    *text += &render_diagnostic(&finding.diagnostic);
-    let _ = writeln!(text, "{DIM}accept: {}{DIM:#}\n", printable(&finding.accept.to_string()));
+fn in_full(text: &mut String, finding: Entry) {
+    *text += &render_diagnostic(finding.diagnostic);
+    if let Some(line) = finding.accept {
+        let _ = writeln!(text, "{DIM}accept: {}{DIM:#}", printable(&line.to_string()));
+    }
+    text.push('\n');
 }
 
 /// The findings of one code in one mod. Those with one cause, one cure or one other party are of a kind.
-fn one_code(text: &mut String, findings: &[&Finding]) {
+fn one_code(text: &mut String, findings: &[Entry]) {
     let kinds = groups(findings, |found| {
         let other = found.related.first().and_then(|related| related.mod_id.as_ref());
         found.cause.as_ref().or(other).or(found.help.as_ref())
@@ -68,7 +91,7 @@ fn one_code(text: &mut String, findings: &[&Finding]) {
     kinds.iter().take(KINDS_IN_FULL).for_each(|kind| in_full(text, kind[0]));
     let hidden = findings.len() - kinds.len().min(KINDS_IN_FULL);
     if hidden > 0 {
-        let Diagnostic { code, mod_id, .. } = &findings[0].diagnostic;
+        let Diagnostic { code, mod_id, .. } = findings[0].diagnostic;
         let rest = kinds.iter().enumerate().flat_map(|(nth, kind)| &kind[usize::from(nth < KINDS_IN_FULL)..]);
         let places = rest.filter_map(|finding| {
             let at = finding.diagnostic.location.as_ref()?;
@@ -88,7 +111,7 @@ fn some_of<T: AsRef<str> + Ord + Clone>(names: impl Iterator<Item = T>) -> Strin
     if names.len() > NAMES_LISTED { format!("{listed} and {} more", names.len() - NAMES_LISTED) } else { listed }
 }
 
-fn mods_of(findings: &[&Finding]) -> String {
+fn mods_of(findings: &[Entry]) -> String {
     some_of(findings.iter().map(|finding| finding.diagnostic.mod_id.as_deref().unwrap_or("the pack")))
 }
 
@@ -96,21 +119,21 @@ fn row(text: &mut String, number: usize, words: &str) {
     let _ = writeln!(text, "{number:>6} {}", printable(words));
 }
 
-fn absent_mods(text: &mut String, findings: &[&Finding]) {
+fn absent_mods(text: &mut String, findings: &[Entry]) {
     if findings.is_empty() {
         return;
     }
     let errors = count(findings.len(), "error");
     let _ = writeln!(text, "{BOLD}{errors} (missing-target) only because a mod is not in the pack:{BOLD:#}");
     for group in groups(findings, |found| &found.cause) {
-        let absent = group[0].absent_mod.as_deref().unwrap_or_default();
+        let absent = group[0].absent_mod.unwrap_or_default();
         row(text, group.len(), &format!("for `{absent}`, from {}", mods_of(&group)));
     }
     *text +=
         "That is harmless where the mod is optional. `packmill check --baseline` gives the lines that accept them.\n\n";
 }
 
-fn list_notes(text: &mut String, notes: &[&Finding]) {
+fn list_notes(text: &mut String, notes: &[Entry]) {
     let (unset, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.diagnostic.code == "unset-setting");
     if !unset.is_empty() {
         let settings = count(groups(&unset, |found| &found.cause).len(), "world setting");

@@ -3,8 +3,11 @@
 mod args;
 mod build;
 mod check;
+mod diff;
+mod explain;
 mod findings;
 mod init;
+mod page;
 mod plan;
 mod query;
 
@@ -17,6 +20,10 @@ pub enum Command {
     Build(build::Args),
     /// Say what is broken in a pack, which mod broke it and how to mend it
     Check(check::Args),
+    /// Tell the history of a file, or of one value in it
+    Explain(explain::Args),
+    /// Show what an update of the game or of the mods changes
+    Diff(diff::Args),
     /// Show the load order, the phases and each file's chain of edits
     Plan(plan::Args),
     /// Run a JPath over files, folders, zips or a built pack
@@ -30,6 +37,8 @@ impl Command {
         match self {
             Self::Build(args) => build::run(args, console, threads),
             Self::Check(args) => check::run(&args, console, threads),
+            Self::Explain(args) => explain::run(args, console, threads),
+            Self::Diff(args) => diff::run(args, console, threads),
             Self::Plan(args) => plan::run(args, console, threads),
             Self::Query(args) => query::run(args, console, threads),
             Self::Init(args) => init::run(&args, console),

@@ -12,5 +12,6 @@ pub mod pointer;
 
 pub use editor::{Editor, Observer};
 pub use journal::{Change, ChangeKind, Journal, steps_of};
+pub use obstacle::path_not_found;
 pub use operation::{Effect, Op, Operation};
 pub use outcome::{Field, Outcome, Remark};

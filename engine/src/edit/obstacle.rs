@@ -52,8 +52,8 @@ impl Obstacle {
                 format!("`{op}` needs a `fromPath`; without one the game stops patching altogether"),
                 "name the source in `fromPath` (`from` is not read)",
             ),
-            Self::NoPath => path_not_found(root, path, Field::Path, operation.op),
-            Self::NoSource => path_not_found(root, operation.from.unwrap_or_default(), Field::FromPath, operation.op),
+            Self::NoPath => path_not_found(root, path, Field::Path, Some(operation.op)),
+            Self::NoSource => path_not_found(root, operation.from.unwrap_or_default(), Field::FromPath, None),
             Self::EachOfNoArray => wrong_kind(
                 Field::Value,
                 format!("`addeach` needs an array as its value, not {}", operation.value.map_or("", Value::kind)),
@@ -112,7 +112,8 @@ pub(super) fn place(pointer: Pointer) -> String {
     if pointer.is_empty() { "the top of the file".to_owned() } else { pointer::spell(pointer) }
 }
 
-fn path_not_found(root: &Value, path: Pointer, field: Field, op: Op) -> Remark {
+/// `op` is the operation that is to act on the path, if one is.
+pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>) -> Remark {
     let (mut found, mut depth) = (root, 0);
     while let Some(child) = path.get(depth).and_then(|piece| pointer::child(found, piece)) {
         (found, depth) = (child, depth + 1);
@@ -121,7 +122,7 @@ fn path_not_found(root: &Value, path: Pointer, field: Field, op: Op) -> Remark {
     let (problem, help) = if let Some(object) = found.as_object() {
         (
             format!("has no key `{piece}`; {}", list_keys(object)),
-            key_help(object, piece, Some(op).filter(|_| depth + 1 == path.len())),
+            key_help(object, piece, op.filter(|_| depth + 1 == path.len())),
         )
     } else if let Some(elements) = found.as_array() {
         let holder = elements.iter().take(KEYS_SEARCHED).position(|element| element.get(piece).is_some());

@@ -33,7 +33,10 @@ mod source;
 mod tests;
 mod workspace;
 
-pub use analysis::{Acceptance, CheckOptions, Diagnosis, Finding};
+pub use analysis::{
+    Acceptance, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
+    Route, Supplier, ValueChange,
+};
 pub use build::{BuildOptions, Progress};
 pub use install::find_game;
 pub use manifest::Manifest;

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 use serde::Serialize;
 
 use super::allies::Allies;
 use super::{Acceptance, chain, files, lint};
 use crate::diagnostic::{Diagnostic, Result, Severity, nearest};
 use crate::pack::jobs::{self, Job, Scratch};
-use crate::pack::plan::Plan;
+use crate::pack::plan::{EditId, FileKey, Plan, Script};
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Detail, Report, Tally};
 use crate::pack::source::Disk;
@@ -88,29 +88,40 @@ impl Pack {
 fn examine(plan: &Plan, options: &CheckOptions) -> Result<Report> {
     let allies = Allies::new(plan);
     let (of_files, of_scripts) = rayon::join(|| files::survey(&allies), || lint::scripts(plan));
-    let mut jobs = jobs::list(plan, options.all_assets);
-    jobs.retain(|job| !job.edits.is_empty() || job.file.path.ends_with(".json"));
-    let scripts: AHashSet<_> = plan.scripts.iter().map(|script| &script.asset.file.path).collect();
-    let run = |job: &Job, scratch: &mut Scratch| examine_file(&allies, job, scratch, scripts.contains(&job.file.path));
-    let tallies = options.progress.run(&jobs, run);
-    let mut report = report::assemble(plan, jobs.iter().zip(tallies), Detail { skips: false, search: true })?;
+    let (mut report, _) = run_jobs(&allies, options.all_assets, &options.progress)?;
     report.diagnostics.extend(of_files.into_iter().chain(of_scripts));
     Ok(report)
 }
 
-fn examine_file(allies: &Allies, job: &Job, scratch: &Scratch, is_script: bool) -> Tally {
+/// Runs and studies every chain. Also gives the edit that each diagnostic belongs to.
+pub(super) fn run_jobs(
+    allies: &Allies,
+    all_assets: bool,
+    progress: &Progress,
+) -> Result<(Report, Vec<Option<EditId>>)> {
+    let plan = allies.plan;
+    let mut jobs = jobs::list(plan, all_assets);
+    jobs.retain(|job| !job.edits.is_empty() || job.file.path.ends_with(".json"));
+    let scripts: AHashMap<_, _> = plan.scripts.iter().map(|script| (FileKey::of(script.asset.file), script)).collect();
+    let tallies = progress
+        .run(&jobs, |job, scratch| examine_file(allies, job, scratch, scripts.get(&FileKey::of(job.file)).copied()));
+    report::assemble_by_edit(plan, jobs.iter().zip(tallies), Detail { skips: false, search: true })
+}
+
+/// `script` is given if the file is itself read as edits.
+fn examine_file(allies: &Allies, job: &Job, scratch: &Scratch, script: Option<&Script>) -> Tally {
     let (plan, arena) = (allies.plan, &scratch.arena);
     let product = job.run(plan, arena, false);
     let mut tally = product.tally;
     if let Some(text) = product.text.filter(|_| !tally.is_fatal)
         && let Ok(saved) = Replay::parse(plan, job.file, text, arena, ())
     {
-        if saved.oddities.duplicate_key.is_some() && !is_script {
+        if saved.oddities.duplicate_key.is_some() && script.is_none() {
             tally
                 .problems
                 .extend(lint::duplicate_keys(plan, job.file, text).into_iter().map(|problem| (None, problem)));
         }
-        chain::study(allies, job, &saved, is_script, &mut tally);
+        chain::study(allies, job, &saved, script.map(|script| script.edits_seen), &mut tally);
     }
     tally
 }
@@ -144,10 +155,16 @@ fn sift(Report { diagnostics, summary }: Report, options: &CheckOptions) -> Diag
             Diagnostic::note("unused-accept", format!("the manifest accepts `{line}`, but nothing is found for it"));
         Finding::new(note.with_help("remove that line if the problem is mended"))
     }));
-    let rank: AHashMap<_, _> = summary.mods.iter().map(String::as_str).zip(1..).collect();
-    findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
-        let id = diagnostic.mod_id.clone().unwrap_or_default();
-        (diagnostic.severity, rank.get(&*id).copied().unwrap_or(if id == "custom" { usize::MAX } else { 0 }), id)
-    });
+    let rank = rank_by_mod(&summary);
+    findings.sort_by_cached_key(|finding| rank(&finding.diagnostic));
     Diagnosis { findings, accepted, summary }
+}
+
+/// A key that sorts by severity and then by mod: those that are left out, the loaded ones, the pack's own layer.
+pub(super) fn rank_by_mod(summary: &Summary) -> impl Fn(&Diagnostic) -> (Severity, usize, String) + use<> {
+    let places: AHashMap<_, _> = summary.mods.iter().cloned().chain(["custom".to_owned()]).zip(1..).collect();
+    move |found| {
+        let id = found.mod_id.clone().unwrap_or_default();
+        (found.severity, places.get(&id).copied().unwrap_or(0), id)
+    }
 }

@@ -59,6 +59,11 @@ fn is_patch_file(path: &str) -> bool {
     Phase::ALL.iter().any(|phase| phase.folder() == category(path))
 }
 
+/// Whether a file of this name only says what to do to others, and is no content itself.
+pub fn only_directs(path: &str) -> bool {
+    is_patch_file(path) || category(path) == "compatibility"
+}
+
 /// The first line of a file. Programs that read findings count on a line.
 fn top_of(file: String) -> Location {
     Location { line: Some(1), column: Some(1), ..Location::file(file) }
@@ -138,7 +143,7 @@ fn capitals(allies: &Allies, file: &File) -> Option<Diagnostic> {
     let is_suspect =
         file.path.contains(char::is_uppercase) && matches!(catalog.source(file).kind, SourceKind::Mod { .. });
     let path = is_suspect.then(|| plan.assets.real_path(file))?;
-    if !path.ends_with(".json") || is_patch_file(path) || matches!(category(path), "lang" | "compatibility") {
+    if !path.ends_with(".json") || only_directs(path) || category(path) == "lang" {
         return None;
     }
     let (name, lowered) = (asset_name(path), path.to_lowercase());

@@ -122,6 +122,49 @@ pub fn counterpart(element: &Value, index: usize, candidates: &[Value]) -> Optio
     })
 }
 
+/// What has become of an element in another version of its array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whereabouts {
+    /// Its index still reaches it, or at least nothing shows otherwise.
+    InPlace,
+    At(usize),
+    /// It is nowhere, and its index reaches another.
+    Gone,
+}
+
+/// Of `old[index]` in `new`. Numbers have no identity but their place, as in a size or a colour.
+pub fn whereabouts(old: &[Value], index: usize, new: &[Value]) -> Whereabouts {
+    let Some(meant) = old.get(index).filter(|meant| meant.is_container() || meant.as_str().is_some()) else {
+        return Whereabouts::InPlace;
+    };
+    let is_another =
+        |reached| is_stranger(meant, reached) || counterpart(reached, index, old).is_some_and(|at| at != index);
+    match counterpart(meant, index, new) {
+        Some(at) if at != index => Whereabouts::At(at),
+        None if new.get(index).is_some_and(is_another) => Whereabouts::Gone,
+        _ => Whereabouts::InPlace,
+    }
+}
+
+/// The steps in `to` that lead where `steps` lead in `from`. `None` if an element on the way is gone.
+pub fn follow<'a>(steps: &[Step<'a>], from: &Value, to: &Value) -> Option<Vec<Step<'a>>> {
+    let mut here = Some((from, to));
+    let translate = |&step: &Step<'a>| {
+        let arrays = here.and_then(|(from, to)| from.as_array().zip(to.as_array()));
+        let translated = match (step, arrays) {
+            (Step::Index(index), Some((old, new))) => match whereabouts(old, index, new) {
+                Whereabouts::InPlace => step,
+                Whereabouts::At(index) => Step::Index(index),
+                Whereabouts::Gone => return None,
+            },
+            _ => step,
+        };
+        here = here.and_then(|(from, to)| child(from, step).zip(child(to, translated)));
+        Some(translated)
+    };
+    steps.iter().map(translate).collect()
+}
+
 /// Whether `actual` is plainly another thing than `expected`, and not the same one renamed or retuned.
 pub fn is_stranger(expected: &Value, actual: &Value) -> bool {
     expected.is_container() && label(expected) != label(actual) && likeness(expected, actual) < ALIKE + f64::EPSILON

@@ -4,13 +4,20 @@ mod accept;
 mod allies;
 mod chain;
 mod check;
+mod diff;
+mod explain;
 mod files;
+mod json_text;
 mod likeness;
 mod lint;
+mod page;
 mod reach;
 
 pub use accept::Acceptance;
 pub use check::{CheckOptions, Diagnosis, Finding};
+pub use diff::{DiffOptions, Difference, ValueChange};
+pub use explain::{Event, EventOutcome, History, Route, Supplier};
+pub use json_text::JsonText;
 
 use crate::json::{Step, Value};
 

@@ -37,6 +37,14 @@ pub fn absent_mod(problem: &Diagnostic) -> Option<&str> {
     problem.cause.as_deref()?.strip_prefix(ABSENT_MOD[0])?.strip_suffix(ABSENT_MOD[1])
 }
 
+/// The next step for someone who has asked for a file that is not there.
+pub fn what_was_meant(plan: &Plan, path: &str) -> String {
+    let guesses = Guesses::new(plan, true);
+    let guess = guesses.other_case(path).or_else(|| guesses.moved(path)).or_else(|| guesses.misspelt(path));
+    let otherwise = "name it as a patch would, such as game:itemtypes/stick.json; some files exist on one --side only";
+    guess.map_or_else(|| otherwise.to_owned(), |guess| guess.help)
+}
+
 fn meant(path: &str, reason: &str) -> Guess {
     Guess { detail: String::new(), help: format!("did you mean {}?{reason}", asset_name(path)), cause: None }
 }

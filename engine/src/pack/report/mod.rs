@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use missing::absent_mod;
+pub use missing::{absent_mod, what_was_meant};
 
 use super::category::asset_name;
 use super::jobs::Job;

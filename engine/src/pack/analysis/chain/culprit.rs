@@ -49,27 +49,25 @@ impl<'a> Subject<'_, 'a> {
             found.push(Culprit { owner, deed: Deed::Replaces, edit: None, place: String::new() });
         }
         for (depth, &step) in steps.iter().enumerate() {
-            let mut accuse = |edit, deed, step| {
-                let owner = self.allies.author(edit);
-                if self.is_stranger(id, owner) {
-                    let place = json::spell_pointer(&[&steps[..depth], &[step]].concat());
-                    found.push(Culprit { owner, deed, edit: Some(edit), place });
+            let inner = spot.child(step);
+            let writer = inner.mark.author.filter(|&edit| Some(edit) != spot.mark.author);
+            let is_writer = |edit| writer.is_some_and(|writer| self.allies.author(writer) == self.allies.author(edit));
+            let mut deeds: Vec<_> = match step {
+                Step::Key(key) => spot.remover_of(key).map(|edit| (edit, Deed::Removes, step)).into_iter().collect(),
+                Step::Index(index) => {
+                    let in_front = spot.shifts().iter().rev().filter(|shift| shift.index <= index);
+                    in_front.map(|shift| (shift.by, shift.deed, Step::Index(shift.index))).collect()
                 }
             };
-            let (inner, mut inserter) = (spot.child(step), None);
-            match step {
-                Step::Key(key) => spot.remover_of(key).into_iter().for_each(|edit| accuse(edit, Deed::Removes, step)),
-                Step::Index(index) => {
-                    for shift in spot.shifts().iter().rev().filter(|shift| shift.index <= index) {
-                        accuse(shift.by, shift.deed, Step::Index(shift.index));
-                        inserter =
-                            inserter.or(inner.mark.author.filter(|&edit| self.allies.author(edit) == shift.owner));
-                    }
-                }
+            deeds.sort_by_key(|&(edit, ..)| is_writer(edit));
+            if !deeds.last().is_some_and(|&(edit, ..)| is_writer(edit)) {
+                deeds.extend(writer.map(|edit| (edit, Deed::Replaces, step)));
             }
-            if let Some(edit) = inner.mark.author.filter(|&edit| Some(edit) != spot.mark.author && inserter.is_none()) {
-                accuse(edit, Deed::Replaces, step);
-            }
+            found.extend(deeds.into_iter().filter_map(|(edit, deed, step)| {
+                let owner = Some(self.allies.author(edit)).filter(|owner| self.is_stranger(id, owner))?;
+                let place = json::spell_pointer(&[&steps[..depth], &[step]].concat());
+                Some(Culprit { owner, deed, edit: Some(edit), place })
+            }));
             spot = inner;
         }
         found.reverse();

@@ -6,7 +6,8 @@ use super::{Study, Trace, View};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::Remark;
 use crate::json::{Step, Value};
-use crate::pack::analysis::likeness::{around, counterpart, is_stranger, label, name, same, tell_apart};
+use crate::pack::analysis::child;
+use crate::pack::analysis::likeness::{Whereabouts, around, counterpart, label, name, same, tell_apart, whereabouts};
 use crate::pack::analysis::reach::{Reach, is_far_past};
 
 /// One version of an array.
@@ -86,7 +87,13 @@ fn stray(reach: &Reach, depth: usize, reached: &Value, culprits: &[Culprit], is_
 }
 
 /// `goes_inside` tells whether the path leads on into the element.
-fn compare(view: &View, expected: Array, actual: Array, index: usize, goes_inside: bool) -> Option<Drift> {
+fn compare<'t, 'a>(
+    view: &View,
+    expected: Array<'t, 'a>,
+    actual: Array<'t, 'a>,
+    index: usize,
+    goes_inside: bool,
+) -> Option<Drift> {
     let (meant, reached) = (expected.elements.get(index)?, actual.elements.get(index)?);
     let mark_at = |array: Array, index| array.spot.child(Step::Index(index)).mark;
     let (mark, mark_reached) = (mark_at(expected, index), mark_at(actual, index));
@@ -97,17 +104,16 @@ fn compare(view: &View, expected: Array, actual: Array, index: usize, goes_insid
     // An id outlives a rewrite of the element, but says nothing once the whole array has been rewritten.
     let keeps_ids = is_traceable && (expected.spot.mark.author == actual.spot.mark.author);
     let traced = around(index, actual.elements.len()).find(|&at| keeps_ids && mark_at(actual, at).id == mark.id);
-    let is_intact = |&at: &usize| {
-        mark_at(actual, at) == mark || (label(meant).is_some() && label(&actual.elements[at]) == label(meant))
-    };
-    let now_at = traced.filter(is_intact).or_else(|| counterpart(meant, index, actual.elements));
-    let has_drifted = match now_at {
-        Some(at) => at != index,
-        None if keeps_ids && traced != Some(index) => true,
+    let is_namesake = |other| label(meant).is_some() && label(other) == label(meant);
+    let is_intact = |&at: &usize| mark_at(actual, at) == mark || is_namesake(&actual.elements[at]);
+    let now_at = match (traced.filter(is_intact), whereabouts(expected.elements, index, actual.elements)) {
+        (Some(at), _) | (None, Whereabouts::At(at)) => Some(Some(at).filter(|&at| at != index)?),
         // Replacing an element that another mod has replaced is an overwrite.
-        None => is_stranger(meant, reached) && (!keeps_ids || goes_inside),
+        (None, Whereabouts::Gone) if goes_inside || traced != Some(index) => None,
+        (None, _) if keeps_ids && traced != Some(index) && !is_namesake(reached) => None,
+        (None, _) => return None,
     };
-    has_drifted.then(|| Drift { names: tell_apart(meant, reached), now_at })
+    Some(Drift { names: tell_apart(meant, reached), now_at })
 }
 
 /// The view's version of the array at `depth`. A query may find an outer element at another index there.
@@ -124,7 +130,7 @@ fn same_array_in<'v, 'a>(view: &'v View<'a>, pack: &Trace<'a>, reach: &Reach, de
             }
             _ => step,
         };
-        (value, spot) = (crate::pack::analysis::child(value, step)?, spot.child(step));
+        (value, spot) = (child(value, step)?, spot.child(step));
     }
     Some(Array { elements: value.as_array()?, spot })
 }

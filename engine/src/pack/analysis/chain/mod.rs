@@ -28,11 +28,13 @@ use crate::pack::report::{self, Tally};
 const PARTIES_SHOWN: usize = 4;
 
 /// Adds what it finds to the job's tally, and tells the failures in it whose doing they are.
+///
+/// If the file is itself read as edits, `read_after` is how many of its own had run by then.
 pub fn study<'a>(
     allies: &'a Allies<'a>,
     job: &Job<'a>,
     saved: &Replay<'a, 'a, ()>,
-    is_script: bool,
+    read_after: Option<usize>,
     tally: &mut Tally,
 ) {
     let plan = allies.plan;
@@ -43,12 +45,10 @@ pub fn study<'a>(
     parties.dedup();
     let subject = Subject { allies, plan, file: job.file, edits: job.edits, saved, parties };
     let mut study = Study { subject, pack: Trace::new(saved), views: AHashMap::new(), found: Vec::new() };
-    let script =
-        is_script.then(|| plan.scripts.iter().rfind(|script| std::ptr::eq(script.asset.file, job.file))).flatten();
     let (mut verdicts, mut unexplained) = (AHashMap::new(), Vec::new());
     for (position, &id) in job.edits.iter().enumerate() {
         let outcome = study.step(position);
-        if outcome.applied > 0 && script.is_some_and(|script| position >= script.edits_seen) {
+        if outcome.applied > 0 && read_after.is_some_and(|edits| position >= edits) {
             study.found.push((id, study.subject.too_late(id)));
         }
         if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {

@@ -1,0 +1,128 @@
+//! `packmill diff`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anstyle::Style;
+use packmill::pack::{DiffOptions, Difference, Summary, ValueChange};
+use serde::Serialize;
+
+use super::args::PackArgs;
+use super::explain::shown;
+use super::findings::{self, Entry};
+use super::page::PageArgs;
+use crate::Outcome;
+use crate::console::{Answer, Console, Format, count, elapsed, printable, with_progress};
+
+/// Without `--verbose`: the files that are listed, and the changes in each.
+const FILES_SHOWN: usize = 10;
+const CHANGES_SHOWN: usize = 4;
+
+const EXAMPLES: &str = "\
+Examples:
+  packmill diff --to-game Vintagestory-new              before you update the game
+  packmill diff --to-mods Mods --to-mods newer-mod.zip  before you update one mod";
+
+#[derive(clap::Args)]
+#[command(after_long_help = EXAMPLES)]
+pub struct Args {
+    /// The game's folder after the update
+    #[arg(long, value_name = "DIR", required_unless_present = "to_mods")]
+    to_game: Option<PathBuf>,
+    /// The mods after the update, in place of the pack's; may be repeated
+    #[arg(long, value_name = "PATH")]
+    to_mods: Vec<PathBuf>,
+    /// Also compare the game's own files that no patch touches
+    #[arg(long)]
+    all_assets: bool,
+    #[command(flatten)]
+    page: PageArgs,
+    /// How to report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    pack: PackArgs,
+}
+
+/// The counts of the updated pack, and of what differs.
+#[derive(Serialize)]
+struct SummaryLine<'s> {
+    #[serde(flatten)]
+    summary: &'s Summary,
+    newly_failing: usize,
+    retargeted: usize,
+    newly_working: usize,
+    changes: usize,
+}
+
+pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
+    let start = Instant::now();
+    console.report_as(args.format);
+    let pack = args.pack.open(console, threads)?.pack;
+    let mut updated = pack.clone();
+    if args.to_game.is_some() {
+        (updated.game, updated.game_version) = (args.to_game, None);
+    }
+    if !args.to_mods.is_empty() {
+        updated.mods = args.to_mods;
+    }
+    let mut options = DiffOptions::default();
+    options.all_assets = args.all_assets;
+    let difference = with_progress(console, &options.progress, || pack.diff(&updated, &options))?;
+    args.page.write(|| difference.to_html())?;
+    print(console, &difference, args.format, start)?;
+    Ok(if difference.is_empty() { Answer::Yes } else { Answer::No })
+}
+
+fn print(console: &mut Console, difference: &Difference, format: Format, start: Instant) -> io::Result<()> {
+    let [newly_failing, retargeted, newly_working] =
+        ["newly-failing", "retargeted", "newly-working"].map(|code| difference.count(code));
+    let changes = difference.changes.len();
+    if format == Format::Json {
+        console.diagnostics(&difference.diagnostics)?;
+        difference.changes.iter().try_for_each(|change| console.json_line(change))?;
+        return console.json_line(&SummaryLine {
+            summary: &difference.after,
+            newly_failing,
+            retargeted,
+            newly_working,
+            changes,
+        });
+    }
+    let (mods, others): (Vec<_>, Vec<_>) = difference.diagnostics.iter().partition(|found| found.code == "mod-changed");
+    findings::print(console, others.into_iter().map(Entry::from));
+    for found in mods {
+        console.result(&printable(&format!("{} {}", found.mod_id.as_deref().unwrap_or_default(), found.message)))?;
+    }
+    print_changes(console, &difference.changes)?;
+    console.result(&format!(
+        "{} newly failing, {retargeted} retargeted, {newly_working} newly working; {} in {}",
+        count(newly_failing, "patch"),
+        count(changes, "changed value"),
+        elapsed(start)
+    ))
+}
+
+fn print_changes(console: &mut Console, changes: &[ValueChange]) -> io::Result<()> {
+    let (bold, verbose) = (console.style(Style::new().bold()), console.verbose);
+    let limit = |usual| if verbose { usize::MAX } else { usual };
+    let mut files = changes.chunk_by(|a, b| a.target == b.target);
+    for changes in files.by_ref().take(limit(FILES_SHOWN)) {
+        writeln!(console.out, "{bold}{}{bold:#}", printable(&changes[0].target))?;
+        for ValueChange { pointer, change, before, after, .. } in changes.iter().take(limit(CHANGES_SHOWN)) {
+            let story = match (before, after) {
+                (None, None) => format!("the file is {change}"),
+                _ => format!("{}  {} -> {}", printable(pointer), shown(console, before), shown(console, after)),
+            };
+            writeln!(console.out, "    {story}")?;
+        }
+        if changes.len() > limit(CHANGES_SHOWN) {
+            writeln!(console.out, "    … and {} more", changes.len() - CHANGES_SHOWN)?;
+        }
+    }
+    match files.count() {
+        0 => Ok(()),
+        left => writeln!(console.out, "… and {}; -v or --report FILE.html shows all\n", count(left, "more file")),
+    }
+}

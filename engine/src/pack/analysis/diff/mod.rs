@@ -1,0 +1,215 @@
+//! The same pack before and after an update.
+
+mod pairing;
+mod retarget;
+mod values;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ahash::{AHashMap, AHashSet};
+use bumpalo::Bump;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::pairing::Pairing;
+use super::allies::Allies;
+use super::check::{self, rank_by_mod};
+use super::{Acceptance, JsonText};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::pack::catalog::File;
+use crate::pack::category::asset_name;
+use crate::pack::plan::{EditId, Fate, Plan};
+use crate::pack::report::Report;
+use crate::pack::source::{Disk, SourceKind};
+use crate::pack::workspace::with_plan;
+use crate::pack::{Pack, Progress, Summary, jobs};
+
+/// How two packs are compared.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiffOptions {
+    /// Also compare the game's own files that no edit touches.
+    pub all_assets: bool,
+    /// Keep a clone to watch the comparison from another thread.
+    pub progress: Progress,
+}
+
+/// What an update changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// `newly-failing`, `retargeted`, `newly-working`, `mod-changed`, and new problems with the mods; errors first.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Sorted by file.
+    pub changes: Vec<ValueChange>,
+    /// The counts before the update.
+    pub before: Summary,
+    /// The counts after it.
+    pub after: Summary,
+}
+
+/// A value or a whole file that differs once all edits have run. It serialises as the `"type":"change"` line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename = "change")]
+#[non_exhaustive]
+pub struct ValueChange {
+    /// The file's name, as `domain:path` for an asset.
+    pub target: String,
+    /// Empty for the whole file. Indexes count as after the update, but that of a removed element as before it.
+    pub pointer: String,
+    /// `added`, `removed` or `changed`.
+    pub change: &'static str,
+    /// `None` if it is added, or if a whole file is meant.
+    pub before: Option<JsonText>,
+    /// `None` if it is removed, or if a whole file is meant.
+    pub after: Option<JsonText>,
+}
+
+impl Difference {
+    /// How many diagnostics have this code.
+    pub fn count(&self, code: &str) -> usize {
+        self.diagnostics.iter().filter(|found| found.code == code).count()
+    }
+
+    /// Whether the update changes nothing but, at most, version numbers.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.count("mod-changed") == self.diagnostics.len()
+    }
+}
+
+impl Pack {
+    /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
+    pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
+        let disk = Arc::new(Disk::forgetful());
+        with_plan(self, &disk, |before| with_plan(updated, &disk, |after| compare(before, after, options)))
+    }
+}
+
+/// One of the two packs, built.
+struct Run {
+    report: Report,
+    /// The edit that each diagnostic belongs to.
+    edits: Vec<Option<EditId>>,
+}
+
+impl Run {
+    fn problems(&self) -> impl Iterator<Item = (Option<EditId>, &Diagnostic)> {
+        let all = self.edits.iter().copied().zip(&self.report.diagnostics);
+        all.filter(|(id, problem)| match id {
+            Some(_) => problem.severity == Severity::Error,
+            None => problem.severity != Severity::Note && problem.code != "duplicate-key",
+        })
+    }
+
+    fn failures(&self) -> AHashSet<(EditId, Option<&str>)> {
+        self.problems().filter_map(|(id, problem)| Some((id?, problem.target.as_deref()))).collect()
+    }
+}
+
+fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Difference> {
+    let run = |plan| {
+        check::run_jobs(&Allies::new(plan), false, &options.progress).map(|(report, edits)| Run { report, edits })
+    };
+    let (old, new) = (run(before)?, run(after)?);
+    let pairing = Pairing::new(before, after);
+    let paths: Vec<_> = compared_paths([before, after], options).into_iter().collect();
+    let compare_file = |arena: &mut Bump, path: &&str| {
+        arena.reset();
+        retarget::compare_file(&pairing, path, arena)
+    };
+    let (mut diagnostics, mut changes, mut hints) = (changed_mods(before, after), Vec::new(), AHashMap::new());
+    for mut file in paths.par_iter().map_init(Bump::new, compare_file).collect::<Vec<_>>() {
+        diagnostics.append(&mut file.retargeted);
+        changes.append(&mut file.changes);
+        hints.extend(file.hints);
+    }
+    diagnostics.extend(newly_failing(&pairing, &old, &new, &hints));
+    diagnostics.extend(newly_working(&pairing, &old, &new));
+    let rank = rank_by_mod(&new.report.summary);
+    diagnostics.sort_by_cached_key(|found| (rank(found), found.location.clone().map(|at| (at.file, at.line))));
+
+    Ok(Difference { diagnostics, changes, before: old.report.summary, after: new.report.summary })
+}
+
+/// What either build writes, and every file of a mod if the mods are not the same ones.
+fn compared_paths<'w>(plans: [&'w Plan<'w>; 2], options: &DiffOptions) -> BTreeSet<&'w str> {
+    let mut paths: BTreeSet<_> =
+        plans.iter().flat_map(|plan| jobs::list(plan, false)).filter_map(|job| job.output).collect();
+    let has_other_mods = plans[0].workspace.pack.mods != plans[1].workspace.pack.mods;
+    for plan in plans.into_iter().filter(|_| has_other_mods || options.all_assets) {
+        let is_wanted = |file: &File| {
+            options.all_assets || matches!(plan.workspace.catalog.source(file).kind, SourceKind::Mod { .. })
+        };
+        let wanted = jobs::list(plan, true).into_iter().filter(|job| is_wanted(job.file));
+        paths.extend(wanted.filter_map(|job| job.output).filter(|path| !super::files::only_directs(path)));
+    }
+    paths
+}
+
+fn changed_mods(before: &Plan, after: &Plan) -> Vec<Diagnostic> {
+    let [old, new] = [before, after].map(|plan| {
+        // The built-in mods all carry the game's version.
+        let mods = plan.workspace.mods.iter().filter(|found| found.location.is_some() || found.id == "game");
+        mods.map(|found| (&*found.id, &*found.version)).collect::<AHashMap<_, _>>()
+    });
+    let describe = |id: &str| {
+        let message = match (old.get(id), new.get(id)) {
+            (Some(old), Some(new)) if old == new || old.is_empty() || new.is_empty() => return None,
+            (Some(old), Some(new)) => format!("goes from {old} to {new}"),
+            (Some(_), None) => "is no longer loaded".to_owned(),
+            (None, _) => "is newly loaded".to_owned(),
+        };
+        Some(Diagnostic::note("mod-changed", message).in_mod(id))
+    };
+    old.keys().chain(new.keys()).copied().collect::<BTreeSet<_>>().into_iter().filter_map(describe).collect()
+}
+
+fn newly_failing(
+    pairing: &Pairing,
+    old: &Run,
+    new: &Run,
+    hints: &AHashMap<(EditId, String), String>,
+) -> Vec<Diagnostic> {
+    let failed_before = old.failures();
+    let known: AHashSet<_> = old.problems().map(|(_, problem)| Acceptance::of(problem)).collect();
+    let describe = |(id, problem): (Option<EditId>, &Diagnostic)| {
+        let earlier = id.and_then(|id| pairing.earlier(id));
+        let is_known = match earlier {
+            Some(earlier) => failed_before.contains(&(earlier, problem.target.as_deref())),
+            None => known.contains(&Acceptance::of(problem)),
+        };
+        if is_known || id.is_none() {
+            return (!is_known).then(|| problem.clone());
+        }
+        let past = match earlier.map(|earlier| &pairing.before.edit(earlier).fate) {
+            None => "new with the update",
+            Some(Fate::Skipped(_)) => "skipped before the update",
+            Some(_) => "worked before the update",
+        };
+        let hint = id.zip(problem.target.clone()).and_then(|key| hints.get(&key));
+        Some(Diagnostic {
+            code: "newly-failing".to_owned(),
+            message: format!("{} ({past})", problem.message),
+            help: hint.or(problem.help.as_ref()).cloned(),
+            ..problem.clone()
+        })
+    };
+    new.problems().filter_map(describe).collect()
+}
+
+fn newly_working(pairing: &Pairing, old: &Run, new: &Run) -> Vec<Diagnostic> {
+    let (after, mut settled) = (pairing.after, new.failures());
+    let describe = |(id, problem): (Option<EditId>, &'_ Diagnostic)| -> Option<(EditId, String, Diagnostic)> {
+        let (id, target) = (pairing.later(id?)?, problem.target.clone()?);
+        let Fate::Aimed { files, .. } = after.edit(id).fate else { return None };
+        let is_aimed = files.len() > 1 || files.iter().any(|file| asset_name(after.assets.real_path(file)) == target);
+        let note =
+            Diagnostic::note("newly-working", format!("this patch works now; before the update, {}", problem.message));
+        let note = note.with_target(&target).in_mod(after.owner(after.script(id).asset.file));
+        is_aimed.then(|| (id, target, note.at(after.locate_edit(id, crate::edit::Field::Path))))
+    };
+    let candidates: Vec<_> = old.problems().filter_map(describe).collect();
+    let fresh = candidates.iter().filter(|(id, target, _)| settled.insert((*id, Some(target))));
+    fresh.map(|(_, _, note)| note.clone()).collect()
+}

@@ -1,0 +1,44 @@
+//! A value that outlives its document.
+
+use std::fmt;
+
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::json::Value;
+
+/// A value as strict JSON on one line. It serialises as that value, not as a string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct JsonText(String);
+
+impl JsonText {
+    pub(super) fn of(value: &Value) -> Self {
+        Self(value.to_string())
+    }
+
+    /// The whole text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// At most `max_chars` characters of it, ending in "…" if it was cut.
+    pub fn preview(&self, max_chars: usize) -> String {
+        match self.0.chars().nth(max_chars) {
+            Some(_) => self.0.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect(),
+            None => self.0.clone(),
+        }
+    }
+}
+
+impl fmt::Display for JsonText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Serialize for JsonText {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::from_str::<&RawValue>(&self.0).map_err(S::Error::custom)?.serialize(serializer)
+    }
+}
