@@ -65,6 +65,11 @@ fn an_unknown_key_is_underlined() {
 }
 
 #[test]
+fn an_empty_input_is_noted() {
+    assert_eq!(eval("1", "\n").exits(0).says("no boards").stdout, "");
+}
+
+#[test]
 fn the_last_of_repeated_keys_counts() {
     let line = r#"{"my":{"deck":9,"player":{"mana":4}},"my":{"hand":5,"hand":[{"cost":1,"cost":2}]}}"#;
     assert_eq!(eval("my_deck(count()) + my_hand(sum(cost)) + my_hero(max(mana))", line).stdout, "2\n");

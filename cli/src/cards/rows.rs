@@ -46,12 +46,17 @@ pub fn print(console: &mut Console, program: &Program, lines: BoardLines, kind: 
         }
         Ok(text)
     };
+    let mut is_empty = true;
     let deliver = |text: io::Result<Vec<u8>>| {
+        is_empty = false;
         console.out.write_all(&text?)?;
         // A program that feeds one board at a time waits for each answer.
         console.out.flush().map_err(Failure::from)
     };
     lines.known_words_only().process(|| Evaluator::new(program), spell, deliver)?;
+    if is_empty {
+        console.status("note: the input holds no boards");
+    }
     Ok(Answer::Yes)
 }
 
