@@ -1,5 +1,6 @@
 //! Tests that drive the real binary in temporary folders.
 
+mod bake;
 mod cards;
 mod pack;
 mod rules;

@@ -1,6 +1,7 @@
 //! The commands that work on a pack.
 
 mod args;
+mod bake;
 mod build;
 mod check;
 mod diff;
@@ -24,6 +25,8 @@ pub enum Command {
     Explain(explain::Args),
     /// Show what an update of the game or of the mods changes
     Diff(diff::Args),
+    /// Make one ordinary mod that gives the game the pack's whole result
+    Bake(bake::Args),
     /// Show the load order, the phases and each file's chain of edits
     Plan(plan::Args),
     /// Run a JPath over files, folders, zips or a built pack
@@ -39,6 +42,7 @@ impl Command {
             Self::Check(args) => check::run(&args, console, threads),
             Self::Explain(args) => explain::run(args, console, threads),
             Self::Diff(args) => diff::run(args, console, threads),
+            Self::Bake(args) => bake::run(args, console, threads),
             Self::Plan(args) => plan::run(args, console, threads),
             Self::Query(args) => query::run(args, console, threads),
             Self::Init(args) => init::run(&args, console),

@@ -14,6 +14,7 @@
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool. Results do not depend on its size.
 
 mod analysis;
+mod bake;
 mod build;
 mod catalog;
 mod category;
@@ -37,6 +38,7 @@ pub use analysis::{
     Acceptance, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
     Route, Supplier, ValueChange,
 };
+pub use bake::BakeOptions;
 pub use build::{BuildOptions, Progress};
 pub use install::find_game;
 pub use manifest::Manifest;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::{Mod, ModKind, Requirement};
+use super::{Mod, ModKind, Requirement, is_valid_id};
 use crate::diagnostic::{Diagnostic, SourceText};
 use crate::edit::patch::{BOTH_SIDES, fields};
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError, Value};
@@ -41,6 +41,9 @@ pub(super) fn read(arena: &Bump, bytes: &[u8], file: &str, file_name: &str) -> C
         dependencies: info.dependencies()?,
         kind: KINDS[kind as usize],
         sides: info.get("side").and_then(|field| fields::sides(&field.value)).unwrap_or(BOTH_SIDES),
+        is_optional: ["requiredonclient", "requiredonserver"]
+            .iter()
+            .any(|name| info.get(name).is_some_and(|field| fields::flag(&field.value) == Some(false))),
         file_name: file_name.to_owned(),
         has_source_code: false,
         location: Some(info.source.locate(file, span)),
@@ -116,9 +119,7 @@ impl<'a> ModInfo<'a> {
         let Some(field) = self.get("dependencies") else { return Ok(Vec::new()) };
         let requirement = |member: &json::Member<'a>| {
             let (id, span) = (member.key, self.source.span_of(member.key).unwrap_or(field.span.clone()));
-            if !id.starts_with(|c: char| c.is_ascii_lowercase())
-                || !id.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9'))
-            {
+            if !is_valid_id(id) {
                 return Err(self.invalid(span, &format!("`{id}` is no valid id"), "use only small letters and digits"));
             }
             let version = crate::edit::modifier::text_of(&member.value).unwrap_or_default().to_owned();

@@ -11,6 +11,7 @@ pub use version::Version;
 
 use super::source::Store;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::edit::patch::BOTH_SIDES;
 
 pub const PATCH_WARS: &str = "patchwars";
 
@@ -22,6 +23,8 @@ pub struct Mod {
     pub kind: ModKind,
     /// The sides that its code runs on.
     sides: i32,
+    /// Its `modinfo.json` lets a server or a client do without it.
+    is_optional: bool,
     /// The name of its folder or zip, which decides the order within a wave.
     file_name: String,
     has_source_code: bool,
@@ -44,7 +47,17 @@ pub enum ModKind {
     Code,
 }
 
+/// Whether a mod can depend on this id.
+pub fn is_valid_id(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_ascii_lowercase()) && id.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9'))
+}
+
 impl Mod {
+    /// Whether a server and its clients are all sure to have it.
+    pub fn is_on_both_sides(&self) -> bool {
+        self.sides == BOTH_SIDES && !self.is_optional
+    }
+
     pub fn uses_patch_wars(&self) -> bool {
         self.id == PATCH_WARS || self.dependencies.iter().any(|wanted| wanted.id == PATCH_WARS)
     }

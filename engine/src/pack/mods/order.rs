@@ -47,6 +47,7 @@ fn built_in(id: &str, file_name: &str, version: &str, dependencies: &[&str]) -> 
         dependencies: dependencies.iter().map(requirement).collect(),
         kind: ModKind::Code,
         sides: BOTH_SIDES,
+        is_optional: false,
         file_name: file_name.to_owned(),
         has_source_code: false,
         location: None,

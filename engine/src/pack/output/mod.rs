@@ -6,6 +6,7 @@ mod commit;
 mod folder;
 mod names;
 mod writes;
+mod zip;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -14,6 +15,7 @@ pub use folder::{Delivery, OutputFolder};
 pub use names::unportable_names;
 #[cfg(test)]
 pub use writes::FAULT;
+pub use zip::{Archive, Effort, OutputZip, check_name, is_zip};
 
 use super::Pack;
 use crate::diagnostic::{Diagnostic, Result, display_path};
