@@ -85,16 +85,7 @@ impl Bench {
     }
 
     fn time(&self, mut work: impl FnMut()) -> Vec<f64> {
-        let mut run = || {
-            let start = Instant::now();
-            work();
-            start.elapsed().as_secs_f64()
-        };
-        (0..self.runs).map(|_| run()).collect()
-    }
-
-    fn time_passes(&self, mut work: impl FnMut()) -> Vec<f64> {
-        self.time(|| (0..PASSES).for_each(|_| work()))
+        (0..self.runs).map(|_| seconds(&mut work)).collect()
     }
 
     fn report(&self, work: &str, items: usize, scalar: Option<&[f64]>, packmill: &[f64]) {
@@ -148,11 +139,14 @@ impl Bench {
             return Ok(());
         }
         let rows = Vec::from_iter(pool.iter().map(scalar::Board::new));
-        let (expected, scalar) = (workload.answers(&rows), self.time_passes(|| workload.run_scalar(&rows)));
+        let expected = workload.answers(&rows);
         let compare = |work: &str, answers: Vec<f64>, run: &mut dyn FnMut()| {
             assert!(answers == expected, "{work}: the answers differ");
             if work.contains(&self.only) {
-                self.report(work, PASSES * pool.len(), Some(&scalar), &self.time_passes(run));
+                // The engines take turns, so that a busy spell of the machine slows both.
+                let turn = |_| (warm_seconds(|| workload.run_scalar(&rows)), warm_seconds(&mut *run));
+                let (scalar, packmill): (Vec<_>, Vec<_>) = (0..self.runs).map(turn).unzip();
+                self.report(work, PASSES * pool.len(), Some(&scalar), &packmill);
             }
         };
         let (mut evaluator, mut batch) = (Evaluator::new(&workload.program), Batch::new(workload.program.reads()));
@@ -195,11 +189,24 @@ impl Bench {
             {
                 let work = format!("{name}, {goal}, {way}");
                 if work.contains(&self.only) {
-                    self.report(&work, PASSES * boards.len(), None, &self.time_passes(|| run(&mut evaluator, boards)));
+                    let runs = (0..self.runs).map(|_| warm_seconds(|| run(&mut evaluator, boards)));
+                    self.report(&work, PASSES * boards.len(), None, &Vec::from_iter(runs));
                 }
             }
         }
     }
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The time of several passes, after one that brings their boards back into cache.
+fn warm_seconds(mut pass: impl FnMut()) -> f64 {
+    pass();
+    seconds(|| (0..PASSES).for_each(|_| pass()))
 }
 
 fn in_batches(evaluator: &mut Evaluator, boards: &[Board]) {
