@@ -2,6 +2,7 @@
 
 mod cards;
 mod console;
+mod generate;
 mod pack;
 mod rules;
 
@@ -33,6 +34,8 @@ enum Command {
     Rules(rules::Command),
     #[command(flatten)]
     Cards(cards::Command),
+    #[command(flatten)]
+    Generate(generate::Command),
 }
 
 /// Runs the command and returns its exit status. `args` start with the program's name.
@@ -53,6 +56,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Pack(command) => command.run(&mut console, cli.threads),
         Command::Rules(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
         Command::Cards(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
+        Command::Generate(command) => command.run(&mut console),
     };
     console.finish(result)
 }
