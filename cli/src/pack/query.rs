@@ -61,7 +61,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
         Some(manifest) => query.search_pack(&manifest.pack, |found| printer.take(&found))?,
         None => crate::start_threads(threads)?,
     }
-    paths.iter().for_each(|path| query.search(path, |found| printer.take(&found)));
+    query.search(&paths, |found| printer.take(&found));
     printer.state?;
     Ok(match (printer.failed, printer.matched) {
         (true, _) => Answer::Incomplete,

@@ -68,28 +68,34 @@ impl Query {
         Ok(Self { include: glob_set(include)?, exclude: glob_set(exclude)?, ..self })
     }
 
-    /// Searches one file, or every `.json` file of a folder or a zip. `each` gets them in order, and may stop it.
-    pub fn search(&self, path: &Path, mut each: impl FnMut(Found) -> ControlFlow<()>) {
-        let disk = Arc::new(Disk::forgetful());
-        let is_zip = !path.is_dir() && has_extension(&path.to_string_lossy(), "zip");
-        let store = match if is_zip { Store::zip(&disk, path) } else { Ok(Store::folder(&disk, path)) } {
-            Ok(store) => store,
-            Err(error) => {
-                let _ = each(failure(Diagnostic::io("read", path, &error)));
-                return;
-            }
-        };
-        // A lone file is the top of its own store.
-        let files = if is_zip || path.is_dir() { store.walk("") } else { vec![Ok(String::new())] };
-        let is_wanted = |file: &String| match file.is_empty() {
-            true => self.admits(&store.display("")),
-            false => has_extension(file, "json") && self.admits(file),
-        };
-        let files: Vec<_> = files.into_iter().filter(|file| file.as_ref().map_or(true, is_wanted)).collect();
-        in_batches(&files, &mut each, |file, arena| {
-            let found = file.clone().and_then(|file| self.search_file(&store, &file, arena));
+    /// Searches files, and every `.json` file of folders and zips. `each` gets them in order, and may stop the search.
+    pub fn search(&self, paths: &[impl AsRef<Path>], mut each: impl FnMut(Found) -> ControlFlow<()>) {
+        let (disk, paths) = (Arc::new(Disk::forgetful()), paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let opened: Vec<_> = paths.par_iter().map(|path| self.open(&disk, path)).collect();
+        let files: Vec<_> =
+            opened.iter().flat_map(|(store, files)| files.iter().map(move |file| (store, file))).collect();
+        in_batches(&files, &mut each, |&(store, file), arena| {
+            let found = file.as_ref().map_err(Clone::clone).and_then(|file| self.search_file(store, file, arena));
             found.unwrap_or_else(|problem| failure(*problem))
         });
+    }
+
+    /// A lone file is the top of its own store.
+    fn open(&self, disk: &Arc<Disk>, path: &Path) -> (Store, Vec<Result<String, Box<Diagnostic>>>) {
+        let mut store = Store::folder(disk, path);
+        if !path.is_dir() {
+            let name = store.display("");
+            if !has_extension(&name, "zip") {
+                return (store, Vec::from_iter(self.admits(&name).then(|| Ok(String::new()))));
+            }
+            match Store::zip(disk, path) {
+                Ok(zip) => store = zip,
+                Err(error) => return (store, vec![Err(Box::new(Diagnostic::io("read", path, &error)))]),
+            }
+        }
+        let mut files = store.walk("");
+        files.retain(|file| file.as_ref().map_or(true, |file| has_extension(file, "json") && self.admits(file)));
+        (store, files)
     }
 
     /// Searches every JSON file of a pack as it would be built, without writing anything.
