@@ -7,6 +7,7 @@ mod pack;
 mod rules;
 
 use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Parser, Subcommand};
 
@@ -29,7 +30,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Pack(pack::Command),
+    Pack(Box<pack::Command>),
     #[command(flatten)]
     Rules(rules::Command),
     #[command(flatten)]
@@ -63,6 +64,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// The main thread joins the pool, so that a short job never waits for a worker to wake.
 fn start_threads(count: Option<u16>) -> Result<(), Failure> {
+    // A watch reads its manifest again for each run, but the pool can be set up only once.
+    static IS_STARTED: AtomicBool = AtomicBool::new(false);
+    if IS_STARTED.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.stack_size(8 << 20).build_global().map_err(|error| {
         Failure::new("threads", format!("cannot start threads: {error}"), "ask for fewer with --threads")

@@ -9,6 +9,7 @@ mod manifest;
 mod output;
 mod query;
 mod terminal;
+mod watch;
 
 use std::io::Write;
 

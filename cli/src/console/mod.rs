@@ -99,6 +99,10 @@ impl Console {
         self.json_diagnostics = format == Format::Json;
     }
 
+    pub fn reports_as_json(&self) -> bool {
+        self.json_diagnostics
+    }
+
     /// `style` if stdout takes colour, else the plain style.
     pub fn style(&self, style: anstyle::Style) -> anstyle::Style {
         let takes_colour = anstream::AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use packmill::pack::{BuildOptions, Report, Summary};
+use packmill::Diagnostic;
+use packmill::pack::{BuildOptions, Manifest, Report, Summary};
 
 use super::args::PackArgs;
+use super::watch::{Job, watch};
 use crate::Outcome;
-use crate::console::{Answer, Console, Failure, Format, count, with_progress};
+use crate::console::{Answer, Console, Failure, Format, count, elapsed, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +36,9 @@ pub struct Args {
     /// Move files that packmill did not write out of the way, into .packmill/kept
     #[arg(long)]
     force: bool,
+    /// Build again whenever a source changes
+    #[arg(short, long)]
+    watch: bool,
     /// How to report
     #[arg(long, default_value = "text")]
     format: Format,
@@ -41,32 +46,55 @@ pub struct Args {
     pack: PackArgs,
 }
 
-pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
-    let start = Instant::now();
+pub fn run(args: &Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     console.report_as(args.format);
+    if args.watch {
+        return watch(args, &args.pack, console, threads);
+    }
+    let start = Instant::now();
     let manifest = args.pack.open(console, threads)?;
-    let out = args.out.or(manifest.out);
-    let out = out.ok_or_else(|| {
-        Failure::new("no-output", "nothing says where to build", "add --out FOLDER, or `out =` to the manifest")
-    })?;
-    let mut options = BuildOptions::default();
-    (options.all, options.pretty) = (args.all || manifest.all, args.pretty || manifest.pretty);
-    (options.force, options.verbose) = (args.force, console.verbose);
-    let report = with_progress(console, &options.progress, || manifest.pack.build(&out, &options))?;
-    print_report(console, &report, args.format, start)?;
+    let report = args.run(console, &manifest)?;
+    args.print(console, &report, start)?;
     Ok(if args.strict && report.has_errors() { Answer::No } else { Answer::Yes })
+}
+
+impl Job for Args {
+    type Done = Report;
+
+    fn run(&self, console: &Console, manifest: &Manifest) -> Result<Report, Failure> {
+        let out = self.out.as_ref().or(manifest.out.as_ref()).ok_or_else(|| {
+            Failure::new("no-output", "nothing says where to build", "add --out FOLDER, or `out =` to the manifest")
+        })?;
+        let mut options = BuildOptions::default();
+        (options.all, options.pretty) = (self.all || manifest.all, self.pretty || manifest.pretty);
+        (options.force, options.verbose) = (self.force, console.verbose);
+        Ok(with_progress(console, &options.progress, || manifest.pack.build(out, &options))?)
+    }
+
+    fn diagnostics(report: &Report) -> Vec<Diagnostic> {
+        report.diagnostics.clone()
+    }
+
+    fn print(&self, console: &mut Console, report: &Report, start: Instant) -> Result<(), Failure> {
+        print_report(console, report, self.format, start)
+    }
+
+    fn print_closing_line(&self, console: &mut Console, report: &Report, start: Instant) -> Result<(), Failure> {
+        print_summary(console, &report.summary, self.format, start)
+    }
 }
 
 /// The diagnostics, then one closing line.
 pub fn print_report(console: &mut Console, report: &Report, format: Format, start: Instant) -> Result<(), Failure> {
     console.digest(&report.diagnostics)?;
-    match format {
-        Format::Json => console.json_line(&report.summary)?,
-        Format::Text => {
-            console.result(&format!("{} in {}", counts(&report.summary), crate::console::elapsed(start)))?
-        }
-    }
-    Ok(())
+    print_summary(console, &report.summary, format, start)
+}
+
+fn print_summary(console: &mut Console, summary: &Summary, format: Format, start: Instant) -> Result<(), Failure> {
+    Ok(match format {
+        Format::Json => console.json_line(summary),
+        Format::Text => console.result(&format!("{} in {}", counts(summary), elapsed(start))),
+    }?)
 }
 
 fn counts(summary: &Summary) -> String {

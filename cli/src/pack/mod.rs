@@ -11,6 +11,7 @@ mod init;
 mod page;
 mod plan;
 mod query;
+mod watch;
 
 use crate::Outcome;
 use crate::console::Console;
@@ -38,11 +39,11 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &mut Console, threads: Option<u16>) -> Outcome {
         match self {
-            Self::Build(args) => build::run(args, console, threads),
             Self::Check(args) => check::run(&args, console, threads),
             Self::Explain(args) => explain::run(args, console, threads),
             Self::Diff(args) => diff::run(args, console, threads),
             Self::Bake(args) => bake::run(args, console, threads),
+            Self::Build(args) => build::run(&args, console, threads),
             Self::Plan(args) => plan::run(args, console, threads),
             Self::Query(args) => query::run(args, console, threads),
             Self::Init(args) => init::run(&args, console),

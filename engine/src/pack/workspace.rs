@@ -120,13 +120,13 @@ impl<'p> Workspace<'p> {
 
 /// Empty if unknown. Also makes sure that the game's folder is one.
 fn game_version(pack: &Pack, disk: &Arc<Disk>) -> Result<String> {
-    let entries = pack.game.as_ref().map(|game| {
-        Store::folder(disk, game).list("assets").map_err(|problem| {
+    let mut entries = Vec::new();
+    if let Some(game) = &pack.game {
+        entries = Store::folder(disk, game).list("assets").map_err(|problem| {
             let problem = if game.join("assets").exists() { *problem } else { no_game(game) };
             problem.with_help("--game names the folder that holds the game's `assets` folder")
-        })
-    });
-    let entries = entries.transpose()?.unwrap_or_default();
+        })?;
+    }
     let named = entries.iter().filter_map(|entry| entry.name.strip_prefix("version-")?.strip_suffix(".txt"));
     let newest = named.max_by_key(|version| mods::Version::parse(version));
     Ok(pack.game_version.as_deref().or(newest).unwrap_or_default().to_owned())

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 /// Whether joining `path` to the output stays inside it and clear of packmill's own state.
 pub(super) fn is_contained(path: &str) -> bool {
     let is_plain =
-        |name: &str| !matches!(name, "" | "." | "..") && !(cfg!(windows) && windows_objection(name).is_some());
+        |name: &str| !matches!(name, "" | "." | "..") && (cfg!(not(windows)) || windows_objection(name).is_none());
     path.split('/').all(is_plain) && !path.split('/').next().is_some_and(|top| top.eq_ignore_ascii_case(STATE))
 }
 

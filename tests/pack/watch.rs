@@ -1,0 +1,71 @@
+//! `--watch`
+
+use std::fs::{self, File};
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use super::{STICK, set_size, stick_pack};
+use crate::support::Sandbox;
+
+const PATCH: &str = "mods/a/assets/a/patches/p.json";
+/// Only a watch that is stuck takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Watch<'s> {
+    sandbox: &'s Sandbox,
+    child: Child,
+    read: usize,
+}
+
+impl<'s> Watch<'s> {
+    fn start(sandbox: &'s Sandbox, command: &str) -> Self {
+        sandbox.write("packmill.ini", "game = game\nmods = mods\nout = out");
+        let log = File::create(sandbox.path("log")).unwrap();
+        let child =
+            sandbox.command(&[command, "--watch"]).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        Self { sandbox, child, read: 0 }
+    }
+
+    /// Waits for the end of a run that says `text`.
+    fn says(&mut self, text: &str) {
+        let start = Instant::now();
+        loop {
+            let log = self.sandbox.read("log");
+            let said = log[self.read..].find(text).map(|at| self.read + at);
+            if let Some(end) = said.and_then(|at| Some(at + log[at..].find("Watching")?)) {
+                return self.read = end;
+            }
+            assert!(start.elapsed() < PATIENCE, "no {text:?} in {}", &log[self.read..]);
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn a_build_survives_half_saved_files_and_says_what_is_new_or_mended() {
+    let sandbox = stick_pack(&set_size(2));
+    let mut watch = Watch::start(&sandbox, "build");
+    watch.says("1 file written");
+    sandbox.write(PATCH, &set_size(3)[..30]);
+    watch.says("1 new problem since the last run, 0 mended");
+    sandbox.write(PATCH, set_size(3));
+    watch.says("mended[syntax]: a: ");
+    assert_eq!(sandbox.json(STICK)["size"], 3);
+
+    sandbox.write("packmill.ini", "game = game\nmo");
+    watch.says("bad-manifest");
+    sandbox.write("new/a/modinfo.json", super::modinfo("a")).write("new/a/assets/a/patches/p.json", set_size(4));
+    fs::rename(sandbox.path("mods"), sandbox.path("old")).unwrap();
+    fs::rename(sandbox.path("new"), sandbox.path("mods")).unwrap();
+    sandbox.write("packmill.ini", "game = game\nmods = mods\nout = out");
+    watch.says("1 file written");
+    sandbox.write(PATCH, set_size(5));
+    watch.says("1 file written");
+    assert_eq!(sandbox.json(STICK)["size"], 5);
+}
