@@ -9,6 +9,7 @@
 
 pub mod cards;
 mod diagnostic;
+#[cfg_attr(feature = "internals", allow(missing_docs))]
 mod edit;
 mod json;
 pub mod pack;
@@ -26,6 +27,12 @@ pub mod internals {
     }
     pub mod cards {
         pub use crate::cards::language::*;
+    }
+    pub mod pack {
+        pub use crate::pack::output::inputs_of_last_build;
+    }
+    pub mod edit {
+        pub use crate::edit::*;
     }
     pub mod json {
         pub use crate::json::*;

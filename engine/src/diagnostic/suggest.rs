@@ -10,13 +10,26 @@ pub(crate) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a 
     }
     let wrong = wrong.to_lowercase();
     let allowed = (wrong.chars().count() / 3).clamp(1, 3);
+    let letters = letter_set(&wrong);
+    // Each letter that only one of two names has takes an edit, which rules most candidates out cheaply.
+    let may_be_near =
+        |other: u64| (letters & !other).count_ones().max((other & !letters).count_ones()) as usize <= allowed;
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&wrong, &candidate.to_lowercase()), candidate))
+        .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= allowed && may_be_near(letter_set(candidate)))
+        .map(|candidate| (distance(&wrong, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+fn letter_set(name: &str) -> u64 {
+    name.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
+}
+
+fn distance(a: &str, b: &str) -> usize {
+    let shared_start = a.floor_char_boundary(a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count());
+    strsim::osa_distance(&a[shared_start..], &b[shared_start..])
 }
 
 #[cfg(test)]

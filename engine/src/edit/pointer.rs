@@ -12,12 +12,13 @@ pub type Pointer<'p, 'a> = &'p [&'a str];
 
 /// Whatever stands before the first slash is discarded, so text without one is the root.
 pub fn parse<'a>(arena: &'a Bump, text: &'a str) -> Pointer<'a, 'a> {
-    let escaped = text.bytes().any(|byte| matches!(byte, b'%' | b'~'));
-    let mut start = text.bytes().position(|byte| byte == b'/').map_or(0, |slash| slash + 1);
-    arena.alloc_slice_fill_with(text.bytes().filter(|&byte| byte == b'/').count(), |_| {
-        let rest = &text[start..];
-        let piece = &rest[..rest.bytes().position(|byte| byte == b'/').unwrap_or(rest.len())];
-        start += piece.len() + 1;
+    let escaped = memchr::memchr2(b'%', b'~', text.as_bytes()).is_some();
+    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
+    let count = slashes.clone().count();
+    let mut start = slashes.next().map_or(0, |slash| slash + 1);
+    arena.alloc_slice_fill_with(count, |_| {
+        let end = slashes.next().unwrap_or(text.len());
+        let piece = &text[std::mem::replace(&mut start, end + 1)..end];
         if escaped { arena.alloc_str(&decode(piece)) } else { piece }
     })
 }
@@ -72,7 +73,7 @@ pub fn spell_steps(steps: &[Step]) -> String {
 
 /// The number that a piece looks like: a sign and digits that fit 32 bits, with ASCII white space around.
 pub fn int_like(piece: &str) -> Option<i32> {
-    piece.trim_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r']).parse().ok()
+    piece.trim_matches(|c| matches!(c, ' ' | '\t'..='\r')).parse().ok()
 }
 
 /// The index that a piece names in an array.

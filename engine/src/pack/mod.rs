@@ -24,7 +24,7 @@ mod manifest;
 mod mods;
 mod options;
 mod outline;
-mod output;
+pub(crate) mod output;
 mod plan;
 mod query;
 mod replay;

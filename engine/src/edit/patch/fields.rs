@@ -22,10 +22,12 @@ pub fn flag(value: &Value) -> Option<bool> {
 
 /// The number of one of `names`, which count from `first`. A comma list gives the bits of all its names.
 pub fn named_number(value: &Value, names: &[&str], first: i32) -> Option<i32> {
-    let number = |name: &str| (first..).zip(names).find(|(_, known)| known.eq_ignore_ascii_case(name.trim()));
+    let number =
+        |name: &str| (first..).zip(names).find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(at, _)| at);
     match (value.as_str(), value.as_number()) {
         (Some(text), _) => {
-            text.split(',').try_fold(0, |bits, name| Some(bits | number(name)?.0)).or_else(|| int_like(text))
+            let listed = || text.split(',').try_fold(0, |bits, name| Some(bits | number(name.trim())?));
+            number(text).or_else(listed).or_else(|| int_like(text))
         }
         (_, Some(Number::Integer(number))) => number.try_into().ok(),
         _ => None,

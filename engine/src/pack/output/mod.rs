@@ -46,6 +46,13 @@ pub fn refuse_overlap(pack: &Pack, out: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Every file and folder that the last build into `out` looked at, for measuring the floor of its I/O.
+#[cfg(feature = "internals")]
+pub fn inputs_of_last_build(out: &Path) -> Result<Vec<PathBuf>> {
+    let cache = OutputFolder::open(out, false)?.load_cache().unwrap_or_default();
+    Ok(cache.seen.into_iter().map(|seen| seen.path).collect())
+}
+
 /// The absolute path without links, also of something that does not exist yet.
 fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
