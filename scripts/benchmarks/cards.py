@@ -1,0 +1,64 @@
+"""The card engine, against scalar code and data-frame libraries."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from .setup import ROOT, Bench
+from .table import Row
+from .timing import Command, Runner, output_of, reported, side_by_side
+
+SCALAR_TARGETS = {
+    "columns in memory, 20 expressions": 30,
+    "columns in cache, 20 expressions": 45,
+    "batches of 256 from structs, 20 expressions": 6,
+    "batches of 256 from structs, 300 expressions": 30,
+    "one board, 20 expressions": 2,
+    "one board, 300 expressions": 7,
+}
+PYTHON_TARGETS = {"numpy": 3, "polars": 12, "duckdb": 50}
+CONFIG_AIM_NS = 250
+LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
+
+
+def kernels(bench: Bench) -> Iterator[Row]:
+    real = bench.real("hearthstone")
+    corpus: Command = ["--corpus", real] if real else []
+    for work, engines in reported([bench.tool("cards"), "--json", "--runs", str(bench.runs), *corpus]).items():
+        if "scalar" in engines:
+            yield Row(work, engines["packmill"], "scalar Rust", engines["scalar"], faster=SCALAR_TARGETS.get(work))
+        elif "real" in work or not real:
+            yield Row(work, engines["packmill"], at_most_ns=CONFIG_AIM_NS if "batches" in work else None)
+
+
+def score(bench: Bench) -> Iterator[Row]:
+    if real := bench.real("hearthstone"):
+        boards, configs = real / "boards.jsonl", real / "cards/yalfoosh-GeneralCardSettings"
+    else:
+        boards, configs = bench.fresh(), ROOT / "corpora/cards/defaults"
+        output_of([bench.tool("cards"), "--boards", "7000", "--write-lines", boards])
+    tenfold = bench.fresh()
+    tenfold.write_bytes(boards.read_bytes() * 10)
+
+    def scoring(file: Path, *more: str) -> Runner:
+        return lambda: [bench.packmill, "score", "--cards", configs, "--boards", file, "--format", "json", *more]
+
+    timed = side_by_side(
+        bench.runs,
+        ours=scoring(boards),
+        loads=lambda: [sys.executable, "-c", LOADS, boards],
+        tenfold=scoring(tenfold),
+        one=scoring(tenfold, "--threads=1"),
+    )
+    yield Row("`score` on the board file", timed["ours"], "Python's `json.loads`", timed["loads"], faster=6)
+    yield Row("`score`, ten times the boards", timed["tenfold"], "the board file", timed["ours"], is_cost=True)
+    yield Row("`score`, all threads", timed["tenfold"], "one thread", timed["one"], faster=1.7)
+
+
+def python(bench: Bench) -> Iterator[Row]:
+    for work, engines in reported([bench.python, ROOT / "scripts/bench_python.py", "--json"]).items():
+        peers = [name for name in engines if name != "packmill"]
+        if not peers:
+            yield Row(f"Python, {work}", engines["packmill"])
+        for name in peers:
+            yield Row(f"Python, {work}", engines["packmill"], name, engines[name], PYTHON_TARGETS.get(name.lower()))
