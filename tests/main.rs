@@ -2,6 +2,7 @@
 
 mod bake;
 mod cards;
+mod diagnosis;
 mod generate;
 mod pack;
 mod rules;

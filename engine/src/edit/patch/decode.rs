@@ -232,7 +232,7 @@ impl<'a> Decoder<'a> {
             let position = known.iter().position(|known| known.len() == name.len() && known.eq_ignore_ascii_case(name));
             let bit = position.map_or(0, |at| 1 << at);
             if position.is_none() || seen & bit != 0 {
-                self.strays.push(Stray { entry: self.patches.len(), name, span, known, repeated: position.is_some() });
+                self.strays.push(Stray { name, span, known, repeated: position.is_some() });
             }
             seen |= bit;
             self.reader.peek()?;

@@ -37,7 +37,6 @@ pub struct Rejection {
 
 #[derive(Debug)]
 pub struct Stray<'a> {
-    pub entry: usize,
     pub name: &'a str,
     pub span: Range<usize>,
     /// The names that are read at that place.

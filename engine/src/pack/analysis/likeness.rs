@@ -13,6 +13,8 @@ const NAMING_KEYS: [&str; 6] = ["code", "name", "id", "key", "path", "base"];
 const ALIKE: f64 = 0.5;
 /// How much more alike another element must be to outweigh the one that stands in the old place.
 const HOME_ADVANTAGE: f64 = 0.15;
+/// The entries of each container by which an element is recognised.
+const SAMPLED: usize = 32;
 /// Up to this many members, a scan is faster than hashing.
 const SCANNED_MEMBERS: usize = 32;
 
@@ -60,7 +62,7 @@ pub fn same(a: &Value, b: &Value) -> bool {
 /// The name of an element: a text itself, an object's `code` or the like, or that of a recipe's output.
 pub fn label<'a>(element: &Value<'a>) -> Option<&'a str> {
     let named = |value: &Value<'a>| {
-        let members = value.as_object()?.iter().take(SCANNED_MEMBERS);
+        let members = value.as_object()?.iter().take(SAMPLED);
         let text_under =
             |key: &&str| members.clone().find(|member| member.key.eq_ignore_ascii_case(key))?.value.as_str();
         NAMING_KEYS.iter().find_map(text_under)
@@ -93,11 +95,8 @@ pub fn tell_apart(a: &Value, b: &Value) -> [String; 2] {
 
 /// Leaves the way to it in `steps`.
 fn first_difference<'a>(a: &Value<'a>, b: &Value<'a>, steps: &mut Vec<Step<'a>>) -> Option<()> {
-    let keys =
-        [a, b].into_iter().filter_map(Value::as_object).flat_map(Object::iter).map(|member| Step::Key(member.key));
-    let length = [a, b].into_iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
-    let differs = |&step: &Step| !child(a, step).zip(child(b, step)).is_some_and(|(a, b)| same(a, b));
-    let step = keys.chain((0..length).map(Step::Index)).take(SEARCH_RADIUS).find(differs)?;
+    let differs = |&step: &Step| !child(a, step).zip(child(b, step)).is_some_and(|(a, b)| looks_same(a, b));
+    let step = sample(a).chain(sample(b)).map(|(step, _)| step).find(differs)?;
     steps.push(step);
     child(a, step).zip(child(b, step)).and_then(|(a, b)| first_difference(a, b, steps));
     Some(())
@@ -113,7 +112,7 @@ pub fn around(index: usize, length: usize) -> impl Iterator<Item = usize> {
 /// The index of what `element`, which stood at `index`, has become among `candidates`.
 pub fn counterpart(element: &Value, index: usize, candidates: &[Value]) -> Option<usize> {
     let near = || around(index, candidates.len());
-    near().find(|&at| same(element, &candidates[at])).or_else(|| {
+    near().find(|&at| looks_same(element, &candidates[at])).or_else(|| {
         let name = label(element);
         let score = |at| likeness(element, &candidates[at]) + if at == index { HOME_ADVANTAGE } else { 0.0 };
         let scored = near().filter(|&at| label(&candidates[at]) == name).map(|at| (at, score(at)));
@@ -175,19 +174,30 @@ fn likeness(a: &Value, b: &Value) -> f64 {
     2.0 * shared_scalars(a, b) as f64 / (scalars(a) + scalars(b)).max(1) as f64
 }
 
-fn scalars(value: &Value) -> usize {
-    match (value.as_array(), value.as_object()) {
-        (Some(elements), _) => elements.iter().map(scalars).sum(),
-        (_, Some(object)) => object.iter().map(|member| scalars(&member.value)).sum(),
-        _ => 1,
+/// The first entries of a container. Going by these keeps many edits inside one growing element linear.
+fn sample<'v, 'a>(value: &'v Value<'a>) -> impl Iterator<Item = (Step<'a>, &'v Value<'a>)> {
+    let elements = (0..).map(Step::Index).zip(value.as_array().unwrap_or_default());
+    let members = value.as_object().into_iter().flat_map(Object::iter);
+    elements.chain(members.map(|member| (Step::Key(member.key), &member.value))).take(SAMPLED)
+}
+
+/// As [`same`], but a large container is judged by its length and its first entries.
+pub fn looks_same(a: &Value, b: &Value) -> bool {
+    let length = |value: &Value| (value.as_array().map(<[_]>::len), value.as_object().map(Object::len));
+    if !a.is_container() {
+        return same(a, b);
     }
+    length(a) == length(b)
+        && sample(a).all(|(step, inner)| child(b, step).is_some_and(|other| looks_same(inner, other)))
+}
+
+fn scalars(value: &Value) -> usize {
+    if value.is_container() { sample(value).map(|(_, inner)| scalars(inner)).sum() } else { 1 }
 }
 
 fn shared_scalars(a: &Value, b: &Value) -> usize {
-    if let (Some(left), Some(right)) = (a.as_array(), b.as_array()) {
-        return left.iter().zip(right).map(|(a, b)| shared_scalars(a, b)).sum();
+    if !a.is_container() {
+        return usize::from(same(a, b));
     }
-    let Some(object) = a.as_object() else { return usize::from(same(a, b)) };
-    let members = Members::of(Some(b));
-    object.iter().filter_map(|member| Some(shared_scalars(&member.value, members.get(member.key)?))).sum()
+    sample(a).filter_map(|(step, inner)| Some(shared_scalars(inner, child(b, step)?))).sum()
 }

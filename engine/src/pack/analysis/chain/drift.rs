@@ -7,7 +7,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::Remark;
 use crate::json::{Step, Value};
 use crate::pack::analysis::child;
-use crate::pack::analysis::likeness::{Whereabouts, around, counterpart, label, name, same, tell_apart, whereabouts};
+use crate::pack::analysis::likeness::{
+    Whereabouts, around, counterpart, label, looks_same, name, tell_apart, whereabouts,
+};
 use crate::pack::analysis::reach::{Reach, is_far_past};
 
 /// One version of an array.
@@ -48,16 +50,18 @@ impl<'a> Study<'_, 'a> {
                 else {
                     continue;
                 };
+                let mut culprits = &culprits[..];
                 let remark = match (expected.elements.get(index), actual.elements.get(index)) {
                     (None, Some(reached)) => {
-                        stray(&reach, depth, reached, &culprits, is_far_past(expected.elements, index))
+                        culprits = &culprits[..1];
+                        stray(&reach, depth, reached, culprits[0].owner, is_far_past(expected.elements, index))
                     }
                     _ => match compare(view, expected, actual, index, depth + 1 < reach.steps.len()) {
-                        Some(drift) => drift.describe(&reach, depth, &culprits),
+                        Some(drift) => drift.describe(&reach, depth, culprits),
                         None => continue,
                     },
                 };
-                return Some(Diagnostic { related: subject.point_at(&culprits), ..subject.diagnose(id, remark) });
+                return Some(Diagnostic { related: subject.point_at(culprits), ..subject.diagnose(id, remark) });
             }
         }
         None
@@ -75,8 +79,8 @@ impl Drift {
 }
 
 /// An index that reaches nothing in its author's view, but something in the pack.
-fn stray(reach: &Reach, depth: usize, reached: &Value, culprits: &[Culprit], is_far_off: bool) -> Remark {
-    let (element, other) = (reach.element(depth), culprits[0].owner);
+fn stray(reach: &Reach, depth: usize, reached: &Value, other: &str, is_far_off: bool) -> Remark {
+    let element = reach.element(depth);
     let message = format!("{element} does not exist without `{other}`, and here reaches {}", name(reached));
     let declare = format!("if that is the element you mean, say so with dependsOn: [{{ modid: \"{other}\" }}]");
     if is_far_off {
@@ -98,7 +102,7 @@ fn compare<'t, 'a>(
     let mark_at = |array: Array, index| array.spot.child(Step::Index(index)).mark;
     let (mark, mark_reached) = (mark_at(expected, index), mark_at(actual, index));
     let is_traceable = !view.has_other_file || mark.author.is_some();
-    if (is_traceable && mark == mark_reached) || same(meant, reached) {
+    if (is_traceable && mark == mark_reached) || looks_same(meant, reached) {
         return None;
     }
     // An id outlives a rewrite of the element, but says nothing once the whole array has been rewritten.

@@ -44,7 +44,13 @@ pub fn study<'a>(
     parties.sort_unstable();
     parties.dedup();
     let subject = Subject { allies, plan, file: job.file, edits: job.edits, saved, parties };
-    let mut study = Study { subject, pack: Trace::new(saved), views: AHashMap::new(), found: Vec::new() };
+    let mut study = Study {
+        subject,
+        pack: Trace::new(saved),
+        unedited: saved.editor.root.clone(),
+        views: AHashMap::new(),
+        found: Vec::new(),
+    };
     let (mut verdicts, mut unexplained) = (AHashMap::new(), Vec::new());
     for (position, &id) in job.edits.iter().enumerate() {
         let outcome = study.step(position);
@@ -86,6 +92,8 @@ struct Study<'s, 'a> {
     subject: Subject<'s, 'a>,
     /// The file as the whole pack leaves it.
     pack: Trace<'a>,
+    /// To tell what an edit has really changed.
+    unedited: Value<'a>,
     /// By the parties that each holds.
     views: AHashMap<Vec<&'a str>, View<'a>>,
     found: Vec<(EditId, Diagnostic)>,
@@ -135,8 +143,9 @@ impl<'a> Study<'_, 'a> {
         let id = self.subject.edits[position];
         let drift = self.drift(position);
         let mut damage = overwrite::Damage::new(&self.subject, id);
-        let outcome =
-            self.pack.apply(id, self.subject.allies.author(id), |lineage, change| damage.assess(lineage, change));
+        let outcome = self.pack.apply(id, self.subject.allies.author(id), |lineage, change| {
+            damage.assess(lineage, change, &mut self.unedited)
+        });
         let (losses, type_change) = damage.finish();
         match drift {
             // What it did to the wrong element has the same cause, and the same cure.

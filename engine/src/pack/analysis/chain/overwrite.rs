@@ -60,7 +60,8 @@ impl<'d, 'a> Damage<'d, 'a> {
         (self.losses, self.type_change)
     }
 
-    pub fn assess(&mut self, lineage: &Lineage<'a>, Change { at, kind }: &Change<'a>) {
+    /// `saved` is the file before any edit.
+    pub fn assess(&mut self, lineage: &Lineage<'a>, Change { at, kind }: &Change<'a>, saved: &mut Value<'a>) {
         let action = &self.subject.plan.edit(self.id).action;
         let (old, new) = match (kind, action) {
             (_, Action::Modifier(entry)) if !entry.template.as_ref().is_some_and(|all| modifier::assigns(all, at)) => {
@@ -78,7 +79,7 @@ impl<'d, 'a> Damage<'d, 'a> {
         if spot.inside.is_none() && !self.is_others(spot.mark.author) {
             return;
         }
-        let (place, saved) = (spell_pointer(at), self.saved_at(lineage, at));
+        let (place, saved) = (spell_pointer(at), saved_at(saved, lineage, at));
         let blow = match new {
             None => Blow::Removes(place),
             Some(new) if new.is_container() && old.is_container() => Blow::Replaces(place),
@@ -107,19 +108,6 @@ impl<'d, 'a> Damage<'d, 'a> {
             let place = spell_pointer(at);
             self.lose(Some(remover), &Blow::Restores(place.clone()), || format!("removes {place}"));
         }
-    }
-
-    /// What the file had at `at` before any edit.
-    fn saved_at(&self, lineage: &Lineage<'a>, at: &[Step]) -> Option<&'d Value<'a>> {
-        let (mut saved, mut spot) = (&self.subject.saved.editor.root, lineage.top());
-        for &step in at {
-            spot = spot.child(step);
-            saved = match step {
-                Step::Index(_) => child(saved, Step::Index(spot.mark.first_index? as usize))?,
-                key => child(saved, key)?,
-            };
-        }
-        Some(saved)
     }
 
     /// Finds the edits that show in `old` but not in `new`.
@@ -216,6 +204,19 @@ impl<'d, 'a> Damage<'d, 'a> {
         }
         Some(self.subject.diagnose(self.id, remark))
     }
+}
+
+/// What `saved` has in the place that is now `at`. It is opened on the way only so that large objects get an index.
+fn saved_at<'v, 'a>(mut saved: &'v mut Value<'a>, lineage: &Lineage<'a>, at: &[Step]) -> Option<&'v Value<'a>> {
+    let mut spot = lineage.top();
+    for &step in at {
+        spot = spot.child(step);
+        saved = match step {
+            Step::Index(_) => saved.array_mut()?.get_mut(spot.mark.first_index? as usize)?,
+            Step::Key(key) => saved.object_mut()?.get_mut(key)?,
+        };
+    }
+    Some(saved)
 }
 
 /// Whether `text` is a number or a boolean in quotes, and `plain` is one of the same kind without them.

@@ -15,13 +15,14 @@ use serde::Serialize;
 use self::pairing::Pairing;
 use super::allies::Allies;
 use super::check::{self, rank_by_mod};
+use super::files::only_directs;
 use super::{Acceptance, JsonText};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::pack::catalog::File;
+
 use crate::pack::category::asset_name;
 use crate::pack::plan::{EditId, Fate, Plan};
 use crate::pack::report::Report;
-use crate::pack::source::{Disk, SourceKind};
+use crate::pack::source::Disk;
 use crate::pack::workspace::with_plan;
 use crate::pack::{Pack, Progress, Summary, jobs};
 
@@ -29,7 +30,7 @@ use crate::pack::{Pack, Progress, Summary, jobs};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DiffOptions {
-    /// Also compare the game's own files that no edit touches.
+    /// Also compare the files that are no JSON, such as textures and sounds.
     pub all_assets: bool,
     /// Keep a clone to watch the comparison from another thread.
     pub progress: Progress,
@@ -41,7 +42,7 @@ pub struct DiffOptions {
 pub struct Difference {
     /// `newly-failing`, `retargeted`, `newly-working`, `mod-changed`, and new problems with the mods; errors first.
     pub diagnostics: Vec<Diagnostic>,
-    /// Sorted by file.
+    /// Those in files that a build writes, then the rest; each part sorted by file.
     pub changes: Vec<ValueChange>,
     /// The counts before the update.
     pub before: Summary,
@@ -98,7 +99,8 @@ impl Run {
         let all = self.edits.iter().copied().zip(&self.report.diagnostics);
         all.filter(|(id, problem)| match id {
             Some(_) => problem.severity == Severity::Error,
-            None => problem.severity != Severity::Note && problem.code != "duplicate-key",
+            // Naming a second release of a mod is how one update is tried.
+            None => problem.severity != Severity::Note && !matches!(&*problem.code, "duplicate-key" | "duplicate-mod"),
         })
     }
 
@@ -113,7 +115,7 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     };
     let (old, new) = (run(before)?, run(after)?);
     let pairing = Pairing::new(before, after);
-    let paths: Vec<_> = compared_paths([before, after], options).into_iter().collect();
+    let paths = compared_paths([before, after], options);
     let compare_file = |arena: &mut Bump, path: &&str| {
         arena.reset();
         retarget::compare_file(&pairing, path, arena)
@@ -132,19 +134,13 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     Ok(Difference { diagnostics, changes, before: old.report.summary, after: new.report.summary })
 }
 
-/// What either build writes, and every file of a mod if the mods are not the same ones.
-fn compared_paths<'w>(plans: [&'w Plan<'w>; 2], options: &DiffOptions) -> BTreeSet<&'w str> {
-    let mut paths: BTreeSet<_> =
-        plans.iter().flat_map(|plan| jobs::list(plan, false)).filter_map(|job| job.output).collect();
-    let has_other_mods = plans[0].workspace.pack.mods != plans[1].workspace.pack.mods;
-    for plan in plans.into_iter().filter(|_| has_other_mods || options.all_assets) {
-        let is_wanted = |file: &File| {
-            options.all_assets || matches!(plan.workspace.catalog.source(file).kind, SourceKind::Mod { .. })
-        };
-        let wanted = jobs::list(plan, true).into_iter().filter(|job| is_wanted(job.file));
-        paths.extend(wanted.filter_map(|job| job.output).filter(|path| !super::files::only_directs(path)));
-    }
-    paths
+/// What either build writes, and then the other files that are not only instructions.
+fn compared_paths<'w>(plans: [&'w Plan<'w>; 2], options: &DiffOptions) -> Vec<&'w str> {
+    let outputs = |all| plans.iter().flat_map(move |plan| jobs::list(plan, all)).filter_map(|job| job.output);
+    let built: BTreeSet<_> = outputs(false).collect();
+    let is_content = |path: &&str| (options.all_assets || path.ends_with(".json")) && !only_directs(path);
+    let others: BTreeSet<_> = outputs(true).filter(is_content).filter(|path| !built.contains(path)).collect();
+    built.into_iter().chain(others).collect()
 }
 
 fn changed_mods(before: &Plan, after: &Plan) -> Vec<Diagnostic> {

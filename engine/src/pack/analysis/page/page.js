@@ -17,6 +17,9 @@ function html(tag, className, ...children) {
   return node;
 }
 
+// Messages put names between backticks.
+const prose = (text) => text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? html("code", "", part) : part));
+
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS(byId("collisions").namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -63,9 +66,9 @@ function card(finding) {
     "article",
     `finding ${severity}`,
     html("h3", "", html("span", "", `${severity} · ${code}`), mod),
-    html("p", "", message),
+    html("p", "", ...prose(message)),
     own && html("div", "sides", own, ...related.map((other) => side(other, other.message))),
-    help && html("p", "cure", html("b", "", "Next step: "), help),
+    help && html("p", "cure", html("b", "", "Next step: "), ...prose(help)),
     accept && html("p", "hint accept", "To accept it: ", html("code", "", accept)),
   );
 }

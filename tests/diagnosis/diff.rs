@@ -1,0 +1,87 @@
+//! `diff`
+
+use super::{YAK, assert_finds, patch_file, rows_of_type, run, yak_pack};
+use crate::support::Sandbox;
+
+const DIFF: [&str; 3] = ["diff", "--to-game", "new"];
+
+fn updated(patches: &[&str], old: &str, new: &str) -> Sandbox {
+    let sandbox = yak_pack(&[patches]);
+    assert!(YAK.contains(old));
+    sandbox.write("new/assets/survival/entities/yak.json", YAK.replace(old, new));
+    sandbox
+}
+
+fn changes(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
+    let line =
+        |row: &serde_json::Value| format!("{} {} {}", row["pointer"].as_str().unwrap(), row["before"], row["after"]);
+    rows_of_type(sandbox, args, "change").iter().map(line).collect()
+}
+
+#[test]
+fn an_update_that_changes_no_value_is_no_difference() {
+    run(&updated(&["replace /size 2", "remove /wings"], "size: 1", "/* new */ size: 5"), &DIFF)
+        .exits(0)
+        .says("0 changed values");
+}
+
+#[test]
+fn finds_a_retargeted_patch_and_the_path_that_mends_it() {
+    let patches = ["replace /tasks/2/rate 30", "replace /tasks/0/rate 5", "add /tasks/- { code: 'x' }"];
+    let sandbox = updated(&patches, "{ code: 'sleep'", "{ code: 'shed', rate: 4 }, { code: 'sleep'");
+    assert_finds(&sandbox, &DIFF, &["warning retargeted a | was `graze` | now `sleep` | /tasks/3/rate"]);
+    run(&sandbox, &[&DIFF[..], &["--report", "page.html"]].concat()).exits(1).says("1 retargeted");
+    assert!(sandbox.read("page.html").contains("/tasks/3/rate"));
+    let gone = updated(&["replace /tasks/1/rate 9"], "{ code: 'sleep', rate: 2 },", "");
+    assert_finds(&gone, &DIFF, &["warning retargeted a | is gone"]);
+}
+
+#[test]
+fn an_element_that_is_only_retuned_is_not_retargeted() {
+    assert_finds(&updated(&["replace /tasks/2/rate 30"], "'hay', 'moss'", "'oats'"), &DIFF, &[]);
+    assert_finds(&updated(&["replace /tasks/2/rate 30"], "'graze'", "'browse'"), &DIFF, &[]);
+}
+
+#[test]
+fn finds_patches_that_stop_or_start_working() {
+    let sandbox = updated(&["replace /size 2", "replace /bulk 2", "remove /wings"], "size", "bulk");
+    assert_finds(&sandbox, &DIFF, &["error newly-failing a | `size` | worked before", "note newly-working a | `bulk`"]);
+    let shifted = updated(&["add /tasks/2/foods/- 'fern'"], "tasks: [", "tasks: [{ code: 'shed' }, ");
+    assert_finds(&shifted, &DIFF, &["error newly-failing a | /tasks/3/foods/-"]);
+}
+
+#[test]
+fn one_insertion_or_removal_is_one_change() {
+    let edit = ["add /x 1"];
+    assert_eq!(changes(&updated(&edit, "'big'", "'new', 'big'"), &DIFF), [r#"/tags/0 null "new""#]);
+    assert_eq!(changes(&updated(&edit, "'big', ", ""), &DIFF), [r#"/tags/0 "big" null"#]);
+    assert_eq!(changes(&updated(&edit, "rate: 2", "rate: 8"), &DIFF), ["/tasks/1/rate 2 8"]);
+}
+
+#[test]
+fn compares_json_that_no_patch_touches_and_other_files_when_asked() {
+    let sandbox = updated(&[], "size: 1", "size: 2");
+    sandbox.write("new/assets/game/textures/yak.png", "pixels");
+    assert_eq!(changes(&sandbox, &DIFF), ["/size 1 2"]);
+    run(&sandbox, &[&DIFF[..], &["--all-assets"]].concat())
+        .exits(1)
+        .says("game:textures/yak.png\n    the file is added");
+}
+
+#[test]
+fn compares_a_mod_with_its_next_release() {
+    let sandbox = yak_pack(&[&[], &["replace /sounds/hurt 'eek'"]]);
+    sandbox.write("mods/a/assets/a/entities/ox.json", "{ size: 1 }");
+    sandbox.write("a2/modinfo.json", "{ type: 'content', name: 'a', version: '2.0.0' }");
+    sandbox.write("a2/assets/a/entities/ox.json", "{ size: 2 }");
+    sandbox.write("a2/assets/a/patches/p.json", patch_file(&["remove /sounds", "remove /wings"]));
+    let args = ["diff", "--to-mods", "mods", "--to-mods", "a2"];
+    let wanted = [
+        "error newly-failing a | new with the update",
+        "error newly-failing b | `a` removes /sounds",
+        "note mod-changed a | 2.0.0",
+    ];
+    assert_finds(&sandbox, &args, &wanted);
+    assert_eq!(changes(&sandbox, &args), [r#"/sounds {"hurt":"eek","idle":"moo"} null"#, "/size 1 2"]);
+    run(&sandbox, &["diff"]).exits(2).says("--to-game");
+}
