@@ -26,8 +26,8 @@ fn codes_in(text: &str) -> impl Iterator<Item = &str> {
         let (before, word) = (text[..quote].trim_end(), text[quote + 1..].split('"').next()?);
         let is_word =
             word.split('-').all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase()));
-        let is_code =
-            CONSTRUCTORS.iter().any(|start| before.ends_with(start)) || (word.contains('-') && before.ends_with('(') && !before.ends_with("Some("));
+        let is_code = CONSTRUCTORS.iter().any(|start| before.ends_with(start))
+            || (word.contains('-') && before.ends_with('(') && !before.ends_with("Some("));
         (is_word && is_code).then_some(word)
     })
 }

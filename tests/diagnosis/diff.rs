@@ -59,9 +59,11 @@ fn one_insertion_or_removal_is_one_change() {
 }
 
 #[test]
-fn compares_json_that_no_patch_touches_and_other_files_when_asked() {
+fn compares_untouched_files_if_nothing_else_differs_or_when_asked() {
     let sandbox = updated(&[], "size: 1", "size: 2");
     sandbox.write("new/assets/game/textures/yak.png", "pixels");
+    assert_eq!(changes(&sandbox, &DIFF), ["/size 1 2", " null null"]);
+    sandbox.write("mods/a/assets/a/patches/p.json", patch_file(&["add /x 1"]));
     assert_eq!(changes(&sandbox, &DIFF), ["/size 1 2"]);
     run(&sandbox, &[&DIFF[..], &["--all-assets"]].concat())
         .exits(1)
@@ -82,6 +84,6 @@ fn compares_a_mod_with_its_next_release() {
         "note mod-changed a | 2.0.0",
     ];
     assert_finds(&sandbox, &args, &wanted);
-    assert_eq!(changes(&sandbox, &args), [r#"/sounds {"hurt":"eek","idle":"moo"} null"#, "/size 1 2"]);
+    assert_eq!(changes(&sandbox, &args), ["/size 1 2", r#"/sounds {"hurt":"eek","idle":"moo"} null"#]);
     run(&sandbox, &["diff"]).exits(2).says("--to-game");
 }

@@ -33,7 +33,7 @@ pub struct Args {
     /// The mods after the update, in place of the pack's; may be repeated
     #[arg(long, value_name = "PATH")]
     to_mods: Vec<PathBuf>,
-    /// Also compare the files that are no JSON, such as textures and sounds
+    /// Compare the game's files that no patch touches even if something else differs
     #[arg(long)]
     all_assets: bool,
     #[command(flatten)]

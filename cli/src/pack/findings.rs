@@ -14,8 +14,9 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 /// The names that one line lists.
 const NAMES_LISTED: usize = 3;
-/// Of one code in one mod, the kinds that are shown in full. The rest get a line each.
-const KINDS_IN_FULL: usize = 3;
+/// Of one code in one mod: the kinds that are shown in full, and the lines that the rest get.
+const KINDS_IN_FULL: usize = 2;
+const LINES_FOR_THE_REST: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'f> {
@@ -82,32 +83,35 @@ fn in_full(text: &mut String, finding: Entry) {
     text.push('\n');
 }
 
-/// The findings of one code in one mod. Those with one cause, one cure or one other party are of a kind.
+/// The findings of one code in one mod. Those with one cause, or one other party and one target, are of a kind.
 fn one_code(text: &mut String, findings: &[Entry]) {
     let kinds = groups(findings, |found| {
         let other = found.related.first().and_then(|related| related.mod_id.as_ref());
-        found.cause.as_ref().or(other).or(found.help.as_ref())
+        found.cause.as_ref().ok_or((other, &found.target))
     });
-    kinds.iter().take(KINDS_IN_FULL).for_each(|kind| in_full(text, kind[0]));
-    let hidden = findings.len() - kinds.len().min(KINDS_IN_FULL);
-    if hidden > 0 {
-        let Diagnostic { code, mod_id, .. } = findings[0].diagnostic;
-        let rest = kinds.iter().enumerate().flat_map(|(nth, kind)| &kind[usize::from(nth < KINDS_IN_FULL)..]);
-        let places = rest.filter_map(|finding| {
-            let at = finding.diagnostic.location.as_ref()?;
-            Some(format!("{}:{}", at.file.rsplit('/').next()?, at.line.unwrap_or(1)))
-        });
-        let whose = mod_id.as_ref().map(|id| format!(" in {id}")).unwrap_or_default();
-        let line = format!("… and {hidden} more {code}{whose}, at {}", some_of(places));
-        let _ = writeln!(text, "{BOLD}{}{BOLD:#}\n", printable(&line));
+    let (opened, closed) = kinds.split_at(kinds.len().min(KINDS_IN_FULL));
+    opened.iter().for_each(|kind| in_full(text, kind[0]));
+    let rest: Vec<_> = closed.iter().flatten().chain(opened.iter().flat_map(|kind| &kind[1..])).copied().collect();
+    let Some(Entry { diagnostic: Diagnostic { code, mod_id, .. }, .. }) = rest.first() else { return };
+    let whose = mod_id.as_ref().map(|id| format!(" in {id}")).unwrap_or_default();
+    let _ = writeln!(text, "{BOLD}… and {} more {code}{}:{BOLD:#}", rest.len(), printable(&whose));
+    let stories = groups(&rest, |found| &found.message);
+    for story in stories.iter().take(LINES_FOR_THE_REST) {
+        let Diagnostic { location, message, .. } = story[0].diagnostic;
+        let place = location.as_ref().and_then(|at| Some(format!("{}:{}  ", at.file.rsplit('/').next()?, at.line?)));
+        row(text, story.len(), &(place.unwrap_or_default() + message));
     }
+    if let Some(hidden) = stories.get(LINES_FOR_THE_REST..).filter(|hidden| !hidden.is_empty()) {
+        row(text, hidden.iter().map(Vec::len).sum(), "besides");
+    }
+    text.push('\n');
 }
 
 /// The first few distinct names, and how many more there are.
-fn some_of<T: AsRef<str> + Ord + Clone>(names: impl Iterator<Item = T>) -> String {
+fn some_of<'n>(names: impl Iterator<Item = &'n str>) -> String {
     let mut seen = BTreeSet::new();
-    let names: Vec<_> = names.filter(|name| seen.insert(name.clone())).collect();
-    let listed = names.iter().take(NAMES_LISTED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let names: Vec<_> = names.filter(|name| seen.insert(*name)).collect();
+    let listed = names[..names.len().min(NAMES_LISTED)].join(", ");
     if names.len() > NAMES_LISTED { format!("{listed} and {} more", names.len() - NAMES_LISTED) } else { listed }
 }
 

@@ -22,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::pack::category::asset_name;
 use crate::pack::plan::{EditId, Fate, Plan};
 use crate::pack::report::Report;
-use crate::pack::source::Disk;
+use crate::pack::source::{Disk, SourceKind};
 use crate::pack::workspace::with_plan;
 use crate::pack::{Pack, Progress, Summary, jobs};
 
@@ -30,7 +30,7 @@ use crate::pack::{Pack, Progress, Summary, jobs};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DiffOptions {
-    /// Also compare the files that are no JSON, such as textures and sounds.
+    /// Compare the game's files that no edit touches even if something else differs.
     pub all_assets: bool,
     /// Keep a clone to watch the comparison from another thread.
     pub progress: Progress,
@@ -42,7 +42,7 @@ pub struct DiffOptions {
 pub struct Difference {
     /// `newly-failing`, `retargeted`, `newly-working`, `mod-changed`, and new problems with the mods; errors first.
     pub diagnostics: Vec<Diagnostic>,
-    /// Those in files that a build writes, then the rest; each part sorted by file.
+    /// Sorted by file, but with the game's files that no edit touches last.
     pub changes: Vec<ValueChange>,
     /// The counts before the update.
     pub before: Summary,
@@ -115,13 +115,21 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     };
     let (old, new) = (run(before)?, run(after)?);
     let pairing = Pairing::new(before, after);
-    let paths = compared_paths([before, after], options);
-    let compare_file = |arena: &mut Bump, path: &&str| {
-        arena.reset();
-        retarget::compare_file(&pairing, path, arena)
+    let compare_files = |paths: &BTreeSet<&str>| -> Vec<_> {
+        let compare_file = |arena: &mut Bump, path: &&str| {
+            arena.reset();
+            retarget::compare_file(&pairing, path, arena)
+        };
+        paths.par_iter().map_init(Bump::new, compare_file).collect()
     };
+    let plans = [before, after];
+    let mut paths: BTreeSet<_> =
+        plans.iter().flat_map(|plan| jobs::list(plan, false)).filter_map(|job| job.output).collect();
+    if before.workspace.pack.mods != after.workspace.pack.mods {
+        paths.extend(content(plans, |source| matches!(source, SourceKind::Mod { .. })));
+    }
     let (mut diagnostics, mut changes, mut hints) = (changed_mods(before, after), Vec::new(), AHashMap::new());
-    for mut file in paths.par_iter().map_init(Bump::new, compare_file).collect::<Vec<_>>() {
+    for mut file in compare_files(&paths) {
         diagnostics.append(&mut file.retargeted);
         changes.append(&mut file.changes);
         hints.extend(file.hints);
@@ -130,17 +138,21 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     diagnostics.extend(newly_working(&pairing, &old, &new));
     let rank = rank_by_mod(&new.report.summary);
     diagnostics.sort_by_cached_key(|found| (rank(found), found.location.clone().map(|at| (at.file, at.line))));
-
-    Ok(Difference { diagnostics, changes, before: old.report.summary, after: new.report.summary })
+    let mut difference = Difference { diagnostics, changes, before: old.report.summary, after: new.report.summary };
+    // The game's own changes would bury those that concern the pack, but "no difference" must be true.
+    if options.all_assets || difference.is_empty() {
+        let rest = &content(plans, |_| true) - &paths;
+        difference.changes.extend(compare_files(&rest).into_iter().flat_map(|file| file.changes));
+    }
+    Ok(difference)
 }
 
-/// What either build writes, and then the other files that are not only instructions.
-fn compared_paths<'w>(plans: [&'w Plan<'w>; 2], options: &DiffOptions) -> Vec<&'w str> {
-    let outputs = |all| plans.iter().flat_map(move |plan| jobs::list(plan, all)).filter_map(|job| job.output);
-    let built: BTreeSet<_> = outputs(false).collect();
-    let is_content = |path: &&str| (options.all_assets || path.ends_with(".json")) && !only_directs(path);
-    let others: BTreeSet<_> = outputs(true).filter(is_content).filter(|path| !built.contains(path)).collect();
-    built.into_iter().chain(others).collect()
+/// The paths that such sources supply to either pack, but for patch files, whose changes show in their effects.
+fn content<'w>(plans: [&'w Plan<'w>; 2], is_wanted: impl Fn(SourceKind) -> bool) -> BTreeSet<&'w str> {
+    let of_plan = |plan: &'w Plan<'w>| {
+        jobs::list(plan, true).into_iter().filter(|job| is_wanted(plan.workspace.catalog.source(job.file).kind))
+    };
+    plans.into_iter().flat_map(of_plan).filter_map(|job| job.output).filter(|path| !only_directs(path)).collect()
 }
 
 fn changed_mods(before: &Plan, after: &Plan) -> Vec<Diagnostic> {
