@@ -3,6 +3,8 @@
 mod boards;
 mod lint;
 mod score;
+#[cfg(feature = "arrow")]
+mod tables;
 
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use packmill::cards::{BoardLines, Chunk, Coverage, Program, RuleCoverage};
+use packmill::cards::{BoardSource, Chunk, Coverage, Program, RuleCoverage};
 
 use super::RowFormat;
 use super::explain::one_line;
@@ -10,13 +10,13 @@ use super::rows::inert;
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, count, printable};
 
-pub fn print(console: &mut Console, program: &Program, lines: BoardLines, format: RowFormat) -> Outcome {
+pub fn print(console: &mut Console, program: &Program, source: BoardSource, format: RowFormat) -> Outcome {
     let (mut coverage, mut boards) = (Coverage::new(program), 0);
     let record = |part: &mut Coverage, chunk: Chunk| {
         part.record(chunk.boards);
         chunk.boards.len()
     };
-    let parts = lines.known_words_only().process(
+    let parts = source.for_program(program).process(
         || Coverage::new(program),
         record,
         |recorded| {

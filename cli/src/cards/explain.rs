@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use packmill::cards::{
-    Board, BoardId, BoardLines, Chunk, Contribution, Evaluator, Explanation, ExpressionTrace, ListTrace, Program, Word,
+    Board, BoardId, BoardSource, Chunk, Contribution, Evaluator, Explanation, ExpressionTrace, ListTrace, Program, Word,
 };
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ use crate::console::{Answer, Console, Failure, printable};
 pub fn print(
     console: &mut Console,
     program: &Program,
-    lines: BoardLines,
+    source: BoardSource,
     wanted: Option<&str>,
     format: RowFormat,
 ) -> Outcome {
@@ -45,7 +45,7 @@ pub fn print(
         Ok(text)
     };
     let mut any_found = false;
-    lines.process(
+    source.process(
         || Evaluator::new(program),
         spell,
         |text: io::Result<Vec<u8>>| {

@@ -3,11 +3,13 @@
 mod coverage;
 mod explain;
 mod rows;
+#[cfg(feature = "arrow")]
+mod tables;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use packmill::cards::{BoardLines, Configs, Hook, Program};
+use packmill::cards::{BoardLines, BoardSource, Configs, Hook, Program};
 use packmill::{Diagnostic, Severity};
 
 use crate::Outcome;
@@ -21,7 +23,8 @@ pub enum Command {
     /// Evaluate a card condition or value on each board
     #[command(after_long_help = "Examples:
   packmill eval \"opp_minions(count(), taunt) == 0\" --boards games.jsonl
-  packmill eval \"my_hero(max(health)) - opp_minions(sum(attack))\" --boards games.jsonl --format csv")]
+  packmill eval \"my_hero(max(health)) - opp_minions(sum(attack))\" --boards games.jsonl --format csv
+  packmill eval \"my_hand(avg(cost))\" --boards games.parquet --out costs.parquet")]
     Eval(EvalArgs),
     /// Score each board with a folder of card configs: one hook's bonus, or the board value
     #[command(after_long_help = "Examples:
@@ -31,6 +34,10 @@ pub enum Command {
     Score(ScoreArgs),
     /// Find the errors and likely mistakes in folders of card configs
     Lint(LintArgs),
+    /// Work with files of boards
+    #[cfg(feature = "arrow")]
+    #[command(subcommand)]
+    Boards(tables::Command),
 }
 
 #[derive(clap::Args)]
@@ -52,10 +59,12 @@ pub struct ScoreArgs {
     hook: Option<String>,
     /// Show each rule tried, each term and what each entity adds: for every board, or the one with this id
     #[arg(long, value_name = "ID", conflicts_with = "coverage")]
+    #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
     #[allow(clippy::option_option, reason = "clap's spelling of a flag whose value is optional")]
     explain: Option<Option<String>>,
     /// Count how often each rule is tried and matches, instead of scoring
     #[arg(long)]
+    #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
     coverage: bool,
     #[command(flatten)]
     boards: BoardArgs,
@@ -76,12 +85,16 @@ pub struct LintArgs {
 
 #[derive(clap::Args)]
 struct BoardArgs {
-    /// A file with one board a line, in JSON [default: standard input]
+    /// A file with one board a line in JSON, or a Parquet or Arrow table [default: standard input]
     #[arg(long = "boards", value_name = "FILE")]
     file: Option<PathBuf>,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: RowFormat,
+    /// Write the results as a table instead: a file that ends in .parquet or .arrow
+    #[cfg(feature = "arrow")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "format")]
+    out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -101,19 +114,35 @@ impl Command {
             Self::Eval(args) => args.run(console),
             Self::Score(args) => args.run(console),
             Self::Lint(args) => args.run(console),
+            #[cfg(feature = "arrow")]
+            Self::Boards(command) => command.run(console),
         }
     }
 }
 
 impl BoardArgs {
-    fn open(&self) -> Result<BoardLines<'static>, Failure> {
+    fn open(&self) -> Result<BoardSource<'static>, Failure> {
         match &self.file {
-            Some(file) if file.as_os_str() != "-" => Ok(BoardLines::open(file)?),
             None if io::stdin().is_terminal() => {
                 Err(Failure::new("no-boards", "there are no boards to read", "give --boards FILE, or pipe them in"))
             }
-            _ => Ok(BoardLines::from_reader("<stdin>", io::stdin().lock())),
+            file => open_boards(file.as_deref().unwrap_or("-".as_ref())),
         }
+    }
+
+    fn answer(&self, console: &mut Console, program: &Program, kind: rows::Kind) -> Outcome {
+        #[cfg(feature = "arrow")]
+        if let Some(out) = &self.out {
+            return tables::write_results(console, program, self, kind, out);
+        }
+        rows::print(console, program, self.open()?, kind, self.format)
+    }
+}
+
+fn open_boards(file: &Path) -> Result<BoardSource<'static>, Failure> {
+    match file.to_str() {
+        Some("-") => Ok(BoardLines::from_reader("<stdin>", io::stdin().lock()).into()),
+        _ => Ok(BoardSource::open(file)?),
     }
 }
 
@@ -121,7 +150,7 @@ impl EvalArgs {
     fn run(self, console: &mut Console) -> Outcome {
         let program = Program::expressions([&self.expression])?;
         warn(console, program.warnings())?;
-        rows::print(console, &program, self.boards.open()?, rows::Kind::Result, self.boards.format)
+        self.boards.answer(console, &program, rows::Kind::Result)
     }
 }
 
@@ -137,11 +166,11 @@ impl ScoreArgs {
             Some(hook) => (Program::hook(&configs, hook), rows::Kind::Bonus),
             None => (Program::board_value(&configs), rows::Kind::Value),
         };
-        let (lines, format) = (self.boards.open()?, self.boards.format);
+        let boards = &self.boards;
         match self.explain {
-            Some(id) => explain::print(console, &program, lines, id.as_deref(), format),
-            None if self.coverage => coverage::print(console, &program, lines, format),
-            None => rows::print(console, &program, lines, kind, format),
+            Some(id) => explain::print(console, &program, boards.open()?, id.as_deref(), boards.format),
+            None if self.coverage => coverage::print(console, &program, boards.open()?, boards.format),
+            None => boards.answer(console, &program, kind),
         }
     }
 }

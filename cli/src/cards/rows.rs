@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use packmill::cards::{BoardId, BoardLines, Chunk, Column, Evaluator, Program, Results};
+use packmill::cards::{BoardId, BoardSource, Chunk, Column, Evaluator, Program, Results};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -23,12 +23,17 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The name of the answers' column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Result => "result",
+            Self::Bonus => "bonus",
+            Self::Value => "value",
+        }
+    }
+
     fn header(self, format: RowFormat) -> String {
-        let (name, rule) = match self {
-            Self::Result => ("result", ""),
-            Self::Bonus => ("bonus", "rule"),
-            Self::Value => ("value", ""),
-        };
+        let (name, rule) = (self.name(), if self == Self::Bonus { "rule" } else { "" });
         match format {
             RowFormat::Json => String::new(),
             RowFormat::Csv => format!("{}\n", format!("id,{name},{rule}").trim_end_matches(',')),
@@ -37,7 +42,7 @@ impl Kind {
     }
 }
 
-pub fn print(console: &mut Console, program: &Program, lines: BoardLines, kind: Kind, format: RowFormat) -> Outcome {
+pub fn print(console: &mut Console, program: &Program, source: BoardSource, kind: Kind, format: RowFormat) -> Outcome {
     console.out.write_all(kind.header(format).as_bytes())?;
     let spell = |evaluator: &mut Evaluator, chunk: Chunk| {
         let (results, mut text) = (evaluator.boards(chunk.boards), Vec::with_capacity(48 * chunk.ids.len()));
@@ -53,7 +58,7 @@ pub fn print(console: &mut Console, program: &Program, lines: BoardLines, kind: 
         // A program that feeds one board at a time waits for each answer.
         console.out.flush().map_err(Failure::from)
     };
-    lines.known_words_only().process(|| Evaluator::new(program), spell, deliver)?;
+    source.for_program(program).process(|| Evaluator::new(program), spell, deliver)?;
     if is_empty {
         console.status("note: the input holds no boards");
     }

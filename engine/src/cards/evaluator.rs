@@ -51,6 +51,11 @@ impl Evaluator {
         &self.runner.program
     }
 
+    /// The results that it gave last.
+    pub fn results(&self) -> &Results {
+        &self.runner.results
+    }
+
     /// Evaluates one board, with the least delay.
     pub fn board(&mut self, board: &Board) -> Answer<'_> {
         let Runner { program, level, values, .. } = &mut self.runner;

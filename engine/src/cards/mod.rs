@@ -1,7 +1,7 @@
 //! HearthRanger card conditions, evaluated over many boards.
 //!
 //! Compile a [`Program`] once: from expressions, or from a folder of [`Configs`]. Give each thread an [`Evaluator`],
-//! and hand it one [`Board`], a slice of them, or a columnar [`Batch`]. [`BoardLines`] streams boards from files.
+//! and hand it one [`Board`], a slice of them, or a columnar [`Batch`]. [`BoardSource`] streams boards from files.
 //!
 //! ```
 //! use packmill::cards::{Board, Entity, Evaluator, Flag, Program, Side, Zone};
@@ -19,6 +19,8 @@
 //!
 //! The results follow our reading of the bot's help page. They were not compared with the bot.
 
+#[cfg(feature = "arrow")]
+pub mod arrow;
 mod batch;
 mod board;
 mod compile;
@@ -34,6 +36,7 @@ mod prefetch;
 mod program;
 mod results;
 mod scoring;
+mod source;
 #[cfg(test)]
 mod tests;
 
@@ -47,3 +50,4 @@ pub use explain::{Contribution, Explanation, ExpressionTrace, ListTrace, RuleTra
 pub use lines::{BoardId, BoardLines, Chunk};
 pub use program::Program;
 pub use results::{Answer, Column, Results};
+pub use source::BoardSource;

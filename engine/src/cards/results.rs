@@ -102,18 +102,19 @@ impl Results {
 
     /// Makes room for `len` boards. A hook's answers start as "no match"; others must all be written.
     pub(super) fn reset(&mut self, len: usize) {
+        if self.rules.is_some() {
+            self.resize(0);
+        }
+        self.resize(len);
+    }
+
+    fn resize(&mut self, len: usize) {
         self.len = len;
+        self.rules.iter_mut().for_each(|rules| rules.resize(len, None));
         for column in &mut self.columns {
             match column {
                 Stored::Conditions(values) => values.resize(len, false),
-                Stored::Numbers(values) => {
-                    if let Some(rules) = &mut self.rules {
-                        values.clear();
-                        rules.clear();
-                        rules.resize(len, None);
-                    }
-                    values.resize(len, 0.0);
-                }
+                Stored::Numbers(values) => values.resize(len, 0.0),
             }
         }
     }
@@ -137,6 +138,18 @@ impl Results {
             Stored::Conditions(values) => lanes.store(&mut values[boards], |value| value != 0, |value| value != 0.0),
             Stored::Numbers(values) => lanes.store(&mut values[boards], f64::from, |value| value),
         }
+    }
+
+    #[cfg(feature = "arrow")]
+    pub(super) fn is_of_hook(&self) -> bool {
+        self.rules.is_some()
+    }
+
+    /// Adds the boards of `part`, which is of the same program.
+    pub(super) fn append(&mut self, part: &Self) {
+        let first = self.len;
+        self.resize(first + part.len);
+        self.set_part(first, part);
     }
 
     /// Copies `part`, which is of the same program, to the boards from `first` on.

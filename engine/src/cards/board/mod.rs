@@ -112,6 +112,19 @@ impl Board {
         self.spans[index].len += 1;
     }
 
+    /// Gives a zone that is not an action its entities, on a board where it is still as in `{}`.
+    #[cfg(feature = "arrow")]
+    #[inline]
+    pub(crate) fn fill(&mut self, side: Side, zone: Zone, entities: &[Entity]) {
+        let index = Place { side, zone }.index();
+        if zone.is_never_empty() {
+            return self.zone_mut(side, zone).clone_from_slice(entities);
+        }
+        self.spans[index] = Span { start: self.entities.len() as u32, len: entities.len() as u32 };
+        self.rooms[index] = entities.len() as u32;
+        self.entities.extend_from_slice(entities);
+    }
+
     /// Grows a full span in place if it is the last, and else moves it to the end with room to double.
     #[inline]
     fn make_room(&mut self, index: usize) {

@@ -7,8 +7,8 @@ use super::fault::{Checked, Fault, Within};
 use crate::cards::board::{Board, Dictionary, Entity, Field, Flags, Side, Word, Zone};
 
 /// The most hidden cards that a count may stand for.
-const LARGEST_COUNT: usize = 1000;
-const LINE_KEYS: [&str; 8] = ["id", "turn", "bonus", "my", "opp", "self", "target", "discover"];
+pub const LARGEST_COUNT: usize = 1000;
+pub const LINE_KEYS: [&str; 8] = ["id", "turn", "bonus", "my", "opp", "self", "target", "discover"];
 
 /// One value of a tape: its first node, then everything inside it.
 type Json<'t, 'a> = &'t [Node<'a>];
@@ -46,9 +46,13 @@ fn each_member<'t, 'a>(
     Ok(())
 }
 
+pub fn is_note(key: &str) -> bool {
+    key == "name" || key.starts_with('_')
+}
+
 /// Accepts a note, and refuses any other key.
 fn note<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> Checked {
-    if key == "name" || key.starts_with('_') { Ok(()) } else { Err(Fault::unknown_key(key, known)) }
+    if is_note(key) { Ok(()) } else { Err(Fault::unknown_key(key, known)) }
 }
 
 #[inline]
@@ -233,7 +237,7 @@ impl Decoder<'_> {
     }
 }
 
-fn resolve(board: &Board, reference: &str) -> Checked<(Side, Entity)> {
+pub fn resolve(board: &Board, reference: &str) -> Checked<(Side, Entity)> {
     let parse = || {
         let mut parts = reference.splitn(3, '.');
         let (side, zone) =

@@ -11,8 +11,8 @@ const LONGEST_QUOTE: usize = 60;
 pub type Checked<T = ()> = Result<T, Box<Fault>>;
 
 pub struct Fault {
-    message: String,
-    help: String,
+    pub message: String,
+    pub help: String,
     /// The keys and indexes that lead to it, innermost first.
     path: Vec<Part>,
     culprit: Culprit,
@@ -30,7 +30,7 @@ enum Part {
     Index(usize),
 }
 
-fn quote(text: &str) -> &str {
+pub fn quote(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST_QUOTE)]
 }
 

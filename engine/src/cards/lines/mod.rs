@@ -1,7 +1,7 @@
 //! Board lines: strict JSON, one board a line, parsed in parallel and delivered in order.
 
-mod decode;
-mod fault;
+pub(super) mod decode;
+pub(super) mod fault;
 mod lift;
 mod parser;
 mod source;

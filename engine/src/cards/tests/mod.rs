@@ -1,5 +1,5 @@
 mod paths;
-mod random;
+pub(super) mod random;
 
 use std::io::Read;
 

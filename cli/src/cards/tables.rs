@@ -1,0 +1,57 @@
+//! Writing Parquet and Arrow files: `boards convert`, and `--out`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use packmill::cards::{Program, arrow};
+
+use super::rows::Kind;
+use super::{BoardArgs, open_boards};
+use crate::Outcome;
+use crate::console::{Answer, Console, Failure, count, elapsed, printable};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Turn board lines into a Parquet or Arrow table, which is far smaller and faster to read
+    #[command(after_long_help = "Examples:
+  packmill boards convert games.jsonl games.parquet
+  python -m packmill.logs Power.log | packmill boards convert - games.arrow")]
+    Convert {
+        /// A file of boards, or - for standard input
+        #[arg(value_name = "BOARDS")]
+        input: PathBuf,
+        /// The table to write: a file that ends in .parquet or .arrow
+        #[arg(value_name = "TABLE")]
+        out: PathBuf,
+    },
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let Self::Convert { input, out } = self;
+        write(console, Some(&input), &out, "board", || Ok(arrow::write_boards(open_boards(&input)?, &out)?))
+    }
+}
+
+pub fn write_results(console: &mut Console, program: &Program, boards: &BoardArgs, kind: Kind, out: &Path) -> Outcome {
+    let job = || Ok(arrow::write_results(boards.open()?, program, &[kind.name()], out)?);
+    write(console, boards.file.as_deref(), out, "result", job)
+}
+
+fn write(
+    console: &mut Console,
+    input: Option<&Path>,
+    out: &Path,
+    noun: &str,
+    job: impl FnOnce() -> Result<usize, Failure>,
+) -> Outcome {
+    let (start, name) = (Instant::now(), out.to_string_lossy());
+    let real = |path| fs::canonicalize(path).ok();
+    if input.and_then(real).is_some_and(|input| Some(input) == real(out)) {
+        return Err(Failure::new("bad-output", format!("{name} holds the boards"), "write to another file"));
+    }
+    let rows = job()?;
+    console.status(&format!("Wrote {} to {} in {}", count(rows, noun), printable(&name), elapsed(start)));
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,108 @@
+use std::sync::Arc;
+
+use arrow_array::types::Int8Type;
+use arrow_array::{
+    ArrayRef, DictionaryArray, Int32Array, Int64Array, LargeListArray, NullArray, RecordBatch, RecordBatchIterator,
+    StringArray, StringViewArray, StructArray, UInt8Array,
+};
+use arrow_buffer::OffsetBuffer;
+use fastrand::Rng;
+
+use super::encode::{boards_with, text_ids};
+use crate::cards::tests::random;
+use crate::cards::{Batch, Board, BoardId, BoardSource, Chunk, Evaluator, Program};
+use crate::diagnostic::Result;
+
+fn source(batch: &RecordBatch) -> BoardSource<'static> {
+    BoardSource::from_batches("test", RecordBatchIterator::new([Ok(batch.clone())], batch.schema()))
+}
+
+/// The boards that are delivered, and how the reading ends.
+fn read(source: BoardSource) -> (Vec<Board>, Result<()>) {
+    let mut boards = Vec::new();
+    let keep = |chunk: Vec<Board>| {
+        boards.extend(chunk);
+        Ok(())
+    };
+    let ending = source.process(|| (), |(), chunk: Chunk| chunk.boards.to_vec(), keep).map(drop);
+    (boards, ending)
+}
+
+fn random_table(rng: &mut Rng, count: usize) -> (Vec<Board>, RecordBatch) {
+    let boards: Vec<_> = (0..count).map(|_| random::board(rng)).collect();
+    let batch = boards_with(&boards, text_ids(&vec![BoardId::Number(0); count]));
+    (boards, batch)
+}
+
+fn table<const N: usize>(columns: [(&str, ArrayRef); N]) -> RecordBatch {
+    RecordBatch::try_from_iter(columns).unwrap()
+}
+
+fn structs<const N: usize>(fields: [(&str, ArrayRef); N], is_present: &[bool]) -> ArrayRef {
+    let (fields, arrays, _) = StructArray::from(table(fields)).into_parts();
+    Arc::new(StructArray::new(fields, arrays, Some(is_present.into())))
+}
+
+fn lists(elements: ArrayRef, lengths: &[usize], is_present: &[bool]) -> ArrayRef {
+    let element = Arc::new(arrow_schema::Field::new_list_field(elements.data_type().clone(), true));
+    let offsets = OffsetBuffer::from_lengths(lengths.iter().copied());
+    Arc::new(LargeListArray::new(element, offsets, elements, Some(is_present.into())))
+}
+
+#[test]
+fn boards_and_slices_of_them_read_back_unchanged() {
+    let (boards, batch) = random_table(&mut Rng::with_seed(1), 200);
+    for (first, count) in [(0, 200), (0, 0), (3, 129), (199, 1)] {
+        assert_eq!(read(source(&batch.slice(first, count))), (boards[first..first + count].to_vec(), Ok(())));
+    }
+}
+
+#[test]
+fn reading_only_the_columns_in_use_changes_no_answer() {
+    let mut rng = Rng::with_seed(2);
+    let (boards, table) = random_table(&mut rng, 140);
+    for _ in 0..60 {
+        let text = random::expression(&mut rng, 2);
+        let program = Program::expressions([&text]).unwrap();
+        let (mut evaluator, mut batch) = (Evaluator::new(&program), Batch::new(program.reads()));
+        let expected = evaluator.boards(&boards).clone();
+        assert_eq!(source(&table).evaluate(&program, None).unwrap(), expected, "{text}");
+        source(&table).fill(&mut batch).unwrap();
+        assert_eq!(evaluator.batch(&batch).unwrap(), &expected, "{text}");
+    }
+}
+
+#[test]
+fn what_lies_under_a_null_is_not_looked_at() {
+    let types = Arc::new(DictionaryArray::<Int8Type>::from_iter([Some("junk"), Some("Spell"), None, Some("junk")]));
+    let costs = Arc::new(Int64Array::from(vec![Some(i64::MAX), None, Some(3), Some(i64::MIN)]));
+    let hand = lists(structs([("type", types), ("cost", costs)], &[true; 4]), &[1, 2, 1], &[false, true, true]);
+    let deck = Arc::new(UInt8Array::from(vec![1, 0, 9]));
+    let player = structs([("mana", Arc::new(Int32Array::from(vec![1, 2, 3])))], &[false, true, true]);
+    let batch = table([
+        ("my", structs([("hand", hand), ("deck", deck), ("player", player)], &[true, true, false])),
+        ("self", Arc::new(StringViewArray::from(vec![None, Some("my.hand.1"), None]))),
+    ]);
+    let second = r#"{"my": {"hand": [{"type": "spell"}, {"cost": 3}], "player": {"mana": 2}}, "self": "my.hand.1"}"#;
+    let expected = [r#"{"my": {"deck": 1}}"#, second, "{}"].map(|line| Board::from_json(line).unwrap());
+    assert_eq!(read(source(&batch)), (expected.to_vec(), Ok(())));
+}
+
+#[test]
+fn the_earliest_bad_row_is_reported_after_those_before_it() {
+    let turns = Int32Array::from_iter_values((0..5000).map(|row| if row == 4500 { -1 } else { 1 }));
+    let targets = StringArray::from_iter((0..5000).map(|row| (row == 4499).then_some("opp.minions.0")));
+    let (boards, ending) = read(source(&table([("turn", Arc::new(turns)), ("target", Arc::new(targets))])));
+    assert_eq!(boards.len(), 4499);
+    let error = ending.unwrap_err().to_string();
+    assert!(error.contains("row 4500, `target`: `opp.minions.0` refers to nothing"), "{error}");
+}
+
+#[test]
+fn a_list_that_costs_the_table_nothing_cannot_use_up_memory() {
+    let hidden = structs([("_note", Arc::new(NullArray::new(200_000)))], &[true; 200_000]);
+    let batch = table([("my", structs([("deck", lists(hidden, &[1, 199_999], &[true; 2]))], &[true; 2]))]);
+    let (boards, ending) = read(source(&batch));
+    assert_eq!(boards.len(), 1);
+    assert!(ending.unwrap_err().to_string().contains("at most 100000"));
+}
