@@ -1,4 +1,15 @@
 //! `packmill._native`: the part of the Python package that calls the library.
+//!
+//! Its interface is private to the package, whose Python files give it names, defaults and documentation. Reports and
+//! diagnostics cross as the JSON that the command prints.
+
+mod boards;
+mod capsules;
+mod cards;
+mod dicts;
+mod packs;
+mod results;
+mod threads;
 
 use pyo3::prelude::*;
 
@@ -9,6 +20,15 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::{
+        boards::{to_table, write_table},
+        capsules::Table,
+        cards::{Batch, Program},
+        packs::{build, check, query},
+        results::Results,
+    };
+
+    #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
@@ -16,4 +36,17 @@ mod _native {
     fn run_command(py: Python, args: Vec<OsString>) -> u8 {
         py.detach(|| packmill_cli::run(args))
     }
+}
+
+fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("reports have only text keys")
+}
+
+/// The library's error as a `packmill.Error`.
+fn raise(error: packmill::Error) -> PyErr {
+    Python::attach(|py| {
+        let class = py.import("packmill._diagnostics").and_then(|module| module.getattr("Error"));
+        let made = class.and_then(|class| class.call_method1("_from_json", (to_json(error.diagnostics()),)));
+        made.map_or_else(|failure| failure, PyErr::from_value)
+    })
 }

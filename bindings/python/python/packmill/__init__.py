@@ -1,5 +1,36 @@
-"""A batch engine for game content: rebuilds modpacks and evaluates card conditions."""
+"""A batch engine for game content: rebuilds modpacks and evaluates card conditions.
 
+>>> import packmill
+>>> packmill.evaluate("my_hand(count()) > 2", [{"my": {"hand": 3}}, {}])["result"].to_list()
+[True, False]
+"""
+
+from packmill._cards import Batch, Program, compile, compile_cards, evaluate, score, to_arrow, write_boards
+from packmill._diagnostics import Diagnostic, Error, Related
 from packmill._native import __version__
+from packmill._packs import Match, Pack, Report, Search, build, check, query
+from packmill._results import Column, Results
 
-__all__ = ["__version__"]
+__all__ = [
+    "Batch",
+    "Column",
+    "Diagnostic",
+    "Error",
+    "Match",
+    "Pack",
+    "Program",
+    "Related",
+    "Report",
+    "Results",
+    "Search",
+    "__version__",
+    "build",
+    "check",
+    "compile",
+    "compile_cards",
+    "evaluate",
+    "query",
+    "score",
+    "to_arrow",
+    "write_boards",
+]
