@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Installs packmill in each documented way into an empty folder outside the checkout, and uses it there.
 
-The archive and the wheel that it tests are left in target/dist.
+The installs from git take the last commit. The archive and the wheel are left in target/dist.
 """
 
 import json
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from common import EXE, ROOT, TARGET, arguments, in_venv, make_venv, pip, run
@@ -79,23 +81,34 @@ def with_pip(folder: Path, profile: str) -> None:
     use_venv(folder / "venv", folder)
 
 
-PACKAGES = {"archive": from_archive, "wheel": from_wheel}
-FROM_GIT = {"cargo": with_cargo, "pip": with_pip}
+@contextmanager
+def own_crates_afresh(profile: str) -> Iterator[None]:
+    """Cargo takes a clone's crates and the checkout's for the same, so neither may find the other's in the target."""
+    clean = ["cargo", "clean", "--profile", profile, "-p", "packmill", "-p", "packmill-cli", "-p", "packmill-python"]
+    run(*clean)
+    try:
+        yield
+    finally:
+        run(*clean)
+
+
+# The archive is last, so that its binary is the one left in the target folder.
+WAYS = {"cargo": with_cargo, "pip": with_pip, "wheel": from_wheel, "archive": from_archive}
 
 
 def main() -> None:
-    ways = PACKAGES | FROM_GIT
     parser = arguments(__doc__, "release")
     parser.add_argument("--git-profile", help="another profile for the two installs from git, such as the quicker dev")
-    parser.add_argument("--only", action="append", choices=list(ways), help="try only these ways")
+    parser.add_argument("--only", action="append", choices=list(WAYS), help="try only these ways")
     options = parser.parse_args()
-    chosen = options.only or list(ways)
-    # They share the target folder, where Cargo would take their output for a build of the changed files.
-    if FROM_GIT.keys() & chosen and run("git", "status", "--porcelain", "--untracked-files=no", capture=True):
-        sys.exit("error: an install from git takes the last commit; commit or stash your changes first")
-    for way in chosen:
-        with tempfile.TemporaryDirectory(prefix=f"packmill-{way}-") as folder:
-            ways[way](Path(folder).resolve(), (way in FROM_GIT and options.git_profile) or options.profile)
+    for way in options.only or WAYS:
+        is_from_git = way in ("cargo", "pip")
+        profile = options.git_profile if is_from_git and options.git_profile else options.profile
+        with (
+            own_crates_afresh(profile) if is_from_git else nullcontext(),
+            tempfile.TemporaryDirectory(prefix=f"packmill-{way}-") as folder,
+        ):
+            WAYS[way](Path(folder).resolve(), profile)
         print(f"{way}: installed and used", flush=True)
 
 
