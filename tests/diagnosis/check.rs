@@ -128,7 +128,7 @@ fn an_accepted_finding_stays_accepted_when_lines_and_folders_move() {
 
     sandbox.write("mods/a-2.0/assets/a/patches/p.json", patch_file(&["replace /size 2", "remove /fins"]));
     assert_finds(&sandbox, &["check"], &["error path-not-found a | fins", "note unused-accept -"]);
-    sandbox.write("packmill.ini", "[accept]\npath-not-found = a ; all of them\noverwritten = b");
+    sandbox.write("packmill.ini", "[accept]\npath-not-found = a ; all of them\noverwritten = \"b\"");
     assert_finds(&sandbox, &["check"], &[]);
     sandbox.write("packmill.ini", "[accept]\noverwritten =");
     run(&sandbox, &["check"]).exits(2).says("packmill.ini:2");

@@ -22,10 +22,10 @@ pub struct Acceptance {
 }
 
 impl Acceptance {
-    /// Reads the two sides of a line's `=`. A comment may follow, after a space and `;`.
+    /// Reads the two sides of a line's `=`. A comment may follow, after a `;`.
     pub fn parse(code: &str, value: &str) -> Option<Self> {
-        let value = value.split_once(" ;").map_or(value, |(value, _comment)| value).trim();
-        let exact = value.rsplit_once([' ', '\t']).filter(|(_, digits)| digits.len() == FINGERPRINT_DIGITS);
+        let value = value.split(';').next()?.trim().trim_matches('"');
+        let exact = value.rsplit_once(char::is_whitespace).filter(|(_, digits)| digits.len() == FINGERPRINT_DIGITS);
         let exact = exact.and_then(|(id, digits)| Some((id.trim_end(), Some(u32::from_str_radix(digits, 16).ok()?))));
         let (mod_id, fingerprint) = exact.unwrap_or((value, None));
         (!mod_id.is_empty()).then(|| Self { code: code.trim().to_lowercase(), mod_id: mod_id.to_owned(), fingerprint })
