@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use packmill::cards::{Board, Entity, Reads, Side, SideStat, Stat, Word, Zone};
+use packmill::cards::{Board, Entity, Flags, Reads, Side, SideStat, Stat, Word, Zone};
 
 use crate::codes::{FLAG_BITS, FLAGS, OWNERS, SIDE_FLAGS, TRAIT_BITS, TRAITS, ZONES};
 use crate::error::{Failure, Result};
@@ -26,6 +26,8 @@ pub struct Reader {
     side_size: usize,
     entity_size: usize,
     needs: [[Need; ZONES.len()]; OWNERS.len()],
+    /// The flags that each zone gives its entities.
+    implied: [Flags; ZONES.len()],
 }
 
 /// What is wrong, as the rest of a sentence that starts with the path to a struct.
@@ -72,6 +74,7 @@ impl Reader {
             side_size: checked_size::<PackmillSide>(sizes.side, "side")?,
             entity_size: checked_size::<PackmillEntity>(sizes.entity, "entity")?,
             needs: OWNERS.map(|side| ZONES.map(|zone| need(side, zone))),
+            implied: ZONES.map(|zone| Entity::default_in(zone).flags()),
         })
     }
 
@@ -116,23 +119,22 @@ impl Reader {
     /// The list has passed [`check_list`].
     unsafe fn read_list(&self, list: &PackmillList, words: &Words, board: &mut Board) -> Checked {
         let (owner, zone) = (usize::from(list.owner), usize::from(list.zone));
-        let (need, side, zone) = (self.needs[owner][zone], OWNERS[owner], ZONES[zone]);
+        let (need, implied, side, zone) = (self.needs[owner][zone], self.implied[zone], OWNERS[owner], ZONES[zone]);
         // An acting card or target displaces the other side's, so even one that nobody reads has an effect.
-        if need == Need::Count || (need == Need::Nothing && zone.is_action()) {
-            (0..list.count).for_each(|_| board.add(side, zone, Entity::new()));
-        } else if need == Need::Entities {
-            let (implied, flags, traits) = (Entity::default_in(zone).flags(), &*FLAG_BITS, &*TRAIT_BITS);
-            for index in 0..list.count as usize {
+        if need != Need::Nothing || zone.is_action() {
+            (0..list.count).for_each(|_| board.add(side, zone, const { Entity::new() }));
+        }
+        if need == Need::Entities {
+            let (flags, traits, entities) = (&*FLAG_BITS, &*TRAIT_BITS, board.zone_mut(side, zone));
+            let first = entities.len() - list.count as usize;
+            // In place: moving an entity just after its bytes were written one by one stalls the processor.
+            for (index, entity) in entities[first..].iter_mut().enumerate() {
                 let within = |fault: Fault| fault.within(format_args!(".entities[{index}]"));
                 // SAFETY: it is not null, so it is valid for `count` entities.
                 let source = unsafe { structs::read(list.entities, index, self.entity_size) };
                 let source = source.ok_or_else(Fault::too_new).map_err(within)?;
-                let entity = read_entity(&source, words).map_err(within)?;
-                board.add(
-                    side,
-                    zone,
-                    entity.with(implied | flags.flags(source.flags) | traits.flags(source.traits.into())),
-                );
+                entity.set(implied | flags.flags(source.flags) | traits.flags(source.traits.into()), true);
+                read_entity(&source, words, entity).map_err(within)?;
             }
         }
         Ok(())
@@ -177,28 +179,27 @@ fn word(words: &Words, number: u32, field: &str) -> Checked<Word> {
     words.get(number).ok_or_else(|| Fault::value(field, number, "use a number from packmill_word, or 0"))
 }
 
-/// The entity, except for its flags, which are only checked.
+/// Fills a blank entity, except for its flags, which are only checked.
 #[inline]
-fn read_entity(source: &PackmillEntity, words: &Words) -> Checked<Entity> {
+fn read_entity(source: &PackmillEntity, words: &Words, entity: &mut Entity) -> Checked {
     if source.flags >> FLAGS.len() != 0 {
         return Err(Fault::bits("flags", source.flags));
     }
     if source.traits >> TRAITS.len() != 0 {
         return Err(Fault::bits("traits", source.traits.into()));
     }
-    let mut entity = Entity::new();
     entity.set_card(word(words, source.card, "card")?);
-    Ok(entity
-        .with_stat(Stat::Attack, source.attack)
-        .with_stat(Stat::Health, source.health)
-        .with_stat(Stat::Cost, source.cost)
-        .with_stat(Stat::Durability, source.durability)
-        .with_stat(Stat::Armor, source.armor)
-        .with_stat(Stat::HealthMin, source.healthmin)
-        .with_stat(Stat::Overload, source.overload)
-        .with_stat(Stat::SpellPower, source.spellpower)
-        .with_stat(Stat::PlayedTurn, source.played_turn)
-        .with_stat(Stat::InfuseProgress, source.infuse_progress))
+    entity.set_stat(Stat::Attack, source.attack);
+    entity.set_stat(Stat::Health, source.health);
+    entity.set_stat(Stat::Cost, source.cost);
+    entity.set_stat(Stat::Durability, source.durability);
+    entity.set_stat(Stat::Armor, source.armor);
+    entity.set_stat(Stat::HealthMin, source.healthmin);
+    entity.set_stat(Stat::Overload, source.overload);
+    entity.set_stat(Stat::SpellPower, source.spellpower);
+    entity.set_stat(Stat::PlayedTurn, source.played_turn);
+    entity.set_stat(Stat::InfuseProgress, source.infuse_progress);
+    Ok(())
 }
 
 fn read_side(source: &PackmillSide, side: Side, words: &Words, board: &mut Board) -> Checked {

@@ -129,12 +129,16 @@ pub unsafe fn read<T: Growable>(array: *const T, index: usize, size: usize) -> O
     // SAFETY: only the item's `size` bytes are read, and any bytes make a valid `T`.
     unsafe {
         let item = array.byte_add(index * size);
-        if size == size_of::<T>() {
-            return Some(item.read_unaligned());
-        }
-        let (mut value, known) = (MaybeUninit::<T>::zeroed(), size.min(size_of::<T>()));
-        ptr::copy_nonoverlapping(item.cast::<u8>(), value.as_mut_ptr().cast(), known);
-        let unknown = slice::from_raw_parts(item.cast::<u8>().add(known), size - known);
-        unknown.iter().all(|&byte| byte == 0).then(|| value.assume_init())
+        if size == size_of::<T>() { Some(item.read_unaligned()) } else { read_resized(item.cast(), size) }
+    }
+}
+
+#[cold]
+unsafe fn read_resized<T: Growable>(item: *const u8, size: usize) -> Option<T> {
+    let (mut value, known) = (MaybeUninit::<T>::zeroed(), size.min(size_of::<T>()));
+    // SAFETY: as in `read`.
+    unsafe {
+        ptr::copy_nonoverlapping(item, value.as_mut_ptr().cast(), known);
+        slice::from_raw_parts(item.add(known), size - known).iter().all(|&byte| byte == 0).then(|| value.assume_init())
     }
 }
