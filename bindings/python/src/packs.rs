@@ -133,7 +133,7 @@ pub fn query(
     };
     match place.extract::<PathBuf>() {
         Ok(path) => threads::run(py, threads, || {
-            query.search(&path, keep);
+            query.search(&[path], keep);
             Ok(())
         })?,
         Err(_) => {
