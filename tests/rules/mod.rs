@@ -3,6 +3,7 @@
 mod apply;
 mod cases;
 mod route;
+mod tags;
 
 use crate::support::{Run, Sandbox};
 

@@ -88,3 +88,24 @@ fn retag_keeps_the_encoding_or_refuses_it() {
     assert_eq!(sandbox.run_with_input(&args, "\u{feff}// P\nx\n".as_bytes()).stdout, "\u{feff}// @PTag()\n\nx\n");
     sandbox.run_with_input(&args, b"x\ncaf\xe9\n").exits(2).says("(input):2:4");
 }
+
+#[test]
+fn target_exists_may_climb_out_of_a_missing_folder() {
+    for path in ["../Plugins/P", "Nope/../../Plugins"] {
+        route(&plugin(&format!("[a]\nSkipIf=TargetExists:{path}\n"), &["a/x.h"]), &[]).exits(0).says("2 skipped");
+    }
+}
+
+#[test]
+fn a_remap_needs_a_target_of_its_own() {
+    for target in ["RemapTarget=", "RemapTarget=.", "-RemapTarget=zzz", "+RemapTarget=X"] {
+        let sandbox = plugin(&format!("[a/x.h]\nRemapIf=Always\n{target}\n"), &["a/x.h"]);
+        route(&sandbox, &["--apply"]).exits(2).says("missing-remap-target");
+        assert!(!sandbox.path("root/Engine/Source").exists());
+    }
+}
+
+#[test]
+fn a_scope_that_names_a_patch_is_pointed_to_its_file() {
+    route(&plugin("[a/x.cpp.patch]\n", &["a/x.cpp.patch"]), &[]).exits(0).says("did you mean `a/x.cpp`?");
+}

@@ -25,6 +25,6 @@ pub fn variables(ini: &str) -> Result<BTreeMap<String, String>> {
 /// Converts the tags of a plugin named `Mill` whose config is `ini`.
 pub fn retag(ini: &str, direction: Direction, code: &str) -> Result<String> {
     SURROUNDINGS.with_config(&[(FILE, ini)], &mut Vec::new(), |config, context| {
-        Style::new("Mill", &config.variables, context)?.convert(direction, code)
+        Style::new("Mill", &config.variables, context)?.convert(direction, code, context)
     })
 }

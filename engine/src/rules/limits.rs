@@ -27,6 +27,8 @@ pub const REGEX_LENGTH: usize = 4096;
 pub const REGEX_SIZE: usize = 4 * MIB;
 /// Backtracking steps in one search.
 pub const REGEX_STEPS: usize = 1_000_000;
+/// Further steps for each byte of code that is searched for tags, since passing over it takes some.
+pub const REGEX_STEPS_PER_BYTE: usize = 16;
 /// Bytes of source code that go into, or come out of, one conversion of tags.
 pub const CODE_SIZE: usize = 64 * MIB;
 /// Warnings reported in one run.

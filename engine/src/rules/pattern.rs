@@ -23,7 +23,7 @@ impl Pattern {
     pub fn is_found_in(&self, name: &str) -> Result<bool, Box<Diagnostic>> {
         let help = "this is not a wildcard: write `\\.png$` for `*.png`. `|` and `,` end a value, even in brackets";
         let regex = self.compiled.get_or_init(|| compile(&self.text, help)).as_ref().map_err(Clone::clone)?;
-        regex.is_match(name).map_err(|_| too_many_steps().into())
+        regex.is_match(name).map_err(|_| too_many_steps(REGEX_STEPS).into())
     }
 }
 
@@ -33,7 +33,7 @@ pub fn compile(text: &str, help: &str) -> Result<Regex, Box<Diagnostic>> {
         let message = format!("this regular expression is longer than {REGEX_LENGTH} bytes");
         return Err(Diagnostic::error("limit", message).with_help("shorten it").into());
     }
-    build(text).map_err(|error| {
+    build(text, REGEX_STEPS).map_err(|error| {
         let problem = if is_too_big(&error) {
             let message = format!("{} compiles to more than {} MiB", quoted(text), REGEX_SIZE / MIB);
             Diagnostic::error("limit", message).with_help("use smaller counts in `{…}`")
@@ -45,8 +45,8 @@ pub fn compile(text: &str, help: &str) -> Result<Regex, Box<Diagnostic>> {
     })
 }
 
-pub fn build(text: &str) -> Result<Regex, fancy_regex::Error> {
-    RegexBuilder::new(text).delegate_size_limit(REGEX_SIZE).backtrack_limit(REGEX_STEPS).build()
+pub fn build(text: &str, steps: usize) -> Result<Regex, fancy_regex::Error> {
+    RegexBuilder::new(text).delegate_size_limit(REGEX_SIZE).backtrack_limit(steps).build()
 }
 
 fn is_too_big(error: &fancy_regex::Error) -> bool {
@@ -54,7 +54,7 @@ fn is_too_big(error: &fancy_regex::Error) -> bool {
     matches!(&**error, fancy_regex::CompileError::InnerError(inner) if inner.size_limit().is_some())
 }
 
-pub fn too_many_steps() -> Diagnostic {
-    Diagnostic::error("limit", format!("a regular expression needs more than {REGEX_STEPS} steps"))
+pub fn too_many_steps(steps: usize) -> Diagnostic {
+    Diagnostic::error("limit", format!("a regular expression needs more than {steps} steps"))
         .with_help("write it without look-around and back-references")
 }

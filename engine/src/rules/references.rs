@@ -18,9 +18,14 @@ impl<'t> Reference<'t> {
     pub fn names(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         split(&self.text[2..self.text.len() - 1], '|')
     }
+
+    /// Whether one of its names is `Capture0` to `Capture9`, which get their values when a marker is unpacked.
+    pub fn names_a_capture(&self) -> bool {
+        self.names().any(|name| matches!(name.strip_prefix("Capture").map(str::as_bytes), Some([b'0'..=b'9'])))
+    }
 }
 
-fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
+pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
     text.match_indices("${").filter_map(|(start, _)| {
         let inside = &text[start + 2..];
         let length = inside.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '|'))?;

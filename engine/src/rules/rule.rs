@@ -89,6 +89,8 @@ struct RemapTarget {
     path: String,
     /// The length of the scope that wrote it, which is the part of a file's path that it replaces.
     replaces: usize,
+    /// It is the built-in one, even if `+` or `-` changed it since.
+    is_default: bool,
     origin: Origin,
 }
 
@@ -123,7 +125,8 @@ impl Inheritance {
             if key == REMAP_TARGET {
                 self.rules.target = text.map(|text| {
                     let path = text.text().replace('\\', "/");
-                    Arc::new(RemapTarget { path, replaces: scope.len(), origin: writer.clone() })
+                    let is_default = text.origin_at(0).is_built_in();
+                    Arc::new(RemapTarget { path, replaces: scope.len(), is_default, origin: writer.clone() })
                 });
                 continue;
             }
@@ -159,10 +162,16 @@ impl Rules {
             _ => return Ok(Routed { target: Some(bounds.unmoved(file.path)), decided_by: remapped }),
         };
         let path = join(folder, rest);
-        let Some(target) = bounds.place(&path).filter(|target| !target.is_empty()) else {
-            let origin = self.target.as_ref().map_or_else(|| Origin::named(file.path), |target| target.origin.clone());
+        let origin = || self.target.as_ref().map_or_else(|| Origin::named(file.path), |target| target.origin.clone());
+        let placed = bounds.place(&path);
+        if rest.is_empty() && placed == bounds.place("") {
+            let message = format!("`RemapTarget` gives {} no name", quoted(file.path));
+            let help = "in a file's own section, `RemapTarget` is the file's new path, with its name";
+            return Err(origin().error("missing-remap-target", message, help));
+        }
+        let Some(target) = placed.filter(|target| !target.is_empty()) else {
             let message = format!("{} would go to {}, outside {}", quoted(file.path), quoted(&path), bounds.name());
-            return Err(origin.error("target-outside-root", message, bounds.help()));
+            return Err(origin().error("target-outside-root", message, bounds.help()));
         };
         Ok(Routed { target: Some((target + file.ending()).into()), decided_by: remapped.or(flattened) })
     }
@@ -173,7 +182,7 @@ impl Rules {
     }
 
     fn remap_without_target(&self) -> Option<&Origin> {
-        self.remap_if.as_ref().filter(|_| self.target.as_ref().is_none_or(|target| target.origin.is_built_in()))
+        self.remap_if.as_ref().filter(|_| self.target.as_ref().is_none_or(|target| target.is_default))
     }
 }
 

@@ -136,8 +136,7 @@ impl Definitions {
 
     fn follow(&mut self, reference: &Reference, origin: &Origin, context: &mut Context) -> Result<Option<Rc<str>>> {
         let Some((name, written)) = reference.names().find_map(|name| Some((name, self.written.get(name)?))) else {
-            // A tag's captures get their values later, when a marker is unpacked.
-            if !reference.names().any(|name| name.starts_with("Capture")) {
+            if !reference.names_a_capture() {
                 warn_undefined(reference, origin, self.written.keys().map(String::as_str), context);
             }
             return Ok(None);

@@ -69,7 +69,7 @@ impl Plugin {
             let config = loader.config(&folder, None, context)?;
             let style = Style::new(&folder.name, &config.variables, context)?;
             let code = Code::read(code)?;
-            Ok(code.encode(&style.convert(direction, &code.text)?))
+            Ok(code.encode(&style.convert(direction, &code.text, context)?))
         })?;
         Ok(Retagged { code, warnings })
     }
@@ -77,7 +77,8 @@ impl Plugin {
     fn run<T>(&self, job: impl FnOnce(&Loader, Folder, &mut Context) -> Result<T>) -> Result<(T, Vec<Diagnostic>)> {
         let engine = Engine::open(&self.engine)?;
         let folder = Folder::open(&self.folder)?;
-        let target_exists = |path: &str| engine.source.join(path).exists();
+        // `..` is worked out as text, since the folder before it need not exist.
+        let target_exists = |path: &str| files::absolute(&engine.source.join(path)).is_ok_and(|path| path.exists());
         let mut context = Context::new(Facts {
             version: engine.version,
             version_help: engine.version_help(),

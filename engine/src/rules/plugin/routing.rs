@@ -188,8 +188,10 @@ fn point_out_slips(scopes: &Scopes, sources: &[String], context: &mut Context) {
     let stems = sources.iter().map(|source| File::new(source).stem);
     let paths: BTreeSet<_> =
         stems.flat_map(|stem| stem.match_indices('/').map(|(at, _)| &stem[..at]).chain([stem])).collect();
-    for scope in scopes.named().iter().filter(|scope| !paths.contains(&*scope.path)).take(SCOPES_SEARCHED) {
-        if let Some(meant) = nearest(&scope.path, paths.iter().copied().chain(["Global"])) {
+    for (index, scope) in scopes.named().iter().filter(|scope| !paths.contains(&*scope.path)).enumerate() {
+        let patched = paths.get(File::new(&scope.path).stem).copied();
+        let search = || nearest(&scope.path, paths.iter().copied().chain(["Global"]));
+        if let Some(meant) = patched.or_else(|| (index < SCOPES_SEARCHED).then(search)?) {
             context.warn("unused-scope", &scope.origin, &scope.path, || {
                 (format!("{} matches no file", quoted(&scope.path)), format!("did you mean {}?", quoted(meant)))
             });

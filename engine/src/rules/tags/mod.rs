@@ -83,11 +83,11 @@ impl<'v> Style<'v> {
         })
     }
 
-    pub fn convert(&self, direction: Direction, code: &str) -> Result<String> {
+    pub fn convert(&self, direction: Direction, code: &str, context: &mut Context) -> Result<String> {
         check_size(code.len())?;
         match direction {
             Direction::Pack => pack::pack(self, code),
-            Direction::Unpack => unpack::unpack(self, code),
+            Direction::Unpack => unpack::unpack(self, code, context),
         }
     }
 

@@ -6,6 +6,7 @@ use ahash::AHashSet;
 use fancy_regex::{Captures, Regex};
 
 use super::{INPUT, Style, check_size};
+use crate::rules::limits::{REGEX_STEPS, REGEX_STEPS_PER_BYTE};
 use crate::rules::pattern::{self, too_many_steps};
 use crate::rules::variables::Variable;
 use crate::{Diagnostic, Error, Location, Result};
@@ -19,14 +20,15 @@ const CLOSING: &str = "_1";
 const MATCHERS: [&str; 4] = ["_prefix", "_suffix", "_begin", "_end"];
 
 pub fn pack(style: &Style, code: &str) -> Result<String> {
+    style.matchers.defined().try_for_each(refuse_numbered_reference)?;
     let anchors = anchors(style, code)?;
     let [.., begin, end] = matchers(style, OPENING);
     let label = label(style, OPENING, &format!("(?<begin>{begin})?(?<end>{end})?"));
-    let comment = compile(style, &format!("//{GAP}{label}{GAP}\n"))?;
+    let comment = compile(style, &format!("//{GAP}{label}{GAP}\n"), code)?;
     let captures = capture_groups(&comment);
     let (mut packed, mut copied) = (String::with_capacity(code.len()), 0);
     for hit in comment.captures_iter(code) {
-        let hit = hit.map_err(|_| stalled(style))?;
+        let hit = hit.map_err(|_| stalled(style, code))?;
         let Some(whole) = hit.get(0).filter(|_| tag_start(&hit, OPENING).is_some_and(|at| anchors.contains(&at)))
         else {
             continue;
@@ -53,8 +55,8 @@ fn anchors(style: &Style, code: &str) -> Result<AHashSet<usize>> {
     let mut anchors = AHashSet::new();
     let mut ends_by_start = BTreeMap::new();
     for form in forms {
-        for hit in compile(style, &form)?.captures_iter(code) {
-            let hit = hit.map_err(|_| stalled(style))?;
+        for hit in compile(style, &form, code)?.captures_iter(code) {
+            let hit = hit.map_err(|_| stalled(style, code))?;
             let Some(whole) = hit.get(0) else { continue };
             if ends_by_start.range(..whole.end()).next_back().is_none_or(|(_, &end)| end <= whole.start()) {
                 ends_by_start.insert(whole.start(), whole.end());
@@ -83,6 +85,18 @@ fn matchers(style: &Style, side: &str) -> [String; 4] {
         let text = pieces[at].map_or("", |piece| &piece.value);
         format!("(?:{})", rename_groups(text, &format!("{}{side}", MATCHERS[at])))
     })
+}
+
+/// Joining the matchers shifts the numbers of their groups.
+fn refuse_numbered_reference(Variable { value, written }: &Variable) -> Result<()> {
+    let mut chars = value.char_indices();
+    while let Some((at, c)) = chars.next() {
+        if c == '\\' && matches!(chars.next(), Some((_, '1'..='9'))) {
+            let (message, help) = ("a matcher cannot refer to a group by number", r"name it: `(?<dash>-)\k<dash>`");
+            return Err(written.origin().error_at(&value[at..at + 2], "bad-regex", message, help));
+        }
+    }
+    Ok(())
 }
 
 /// Adds `ending` to the name of each group and of each back-reference to one.
@@ -126,15 +140,19 @@ fn marker(plugin: &str, hit: &Captures<str>, captures: &[Vec<usize>]) -> String 
     marker
 }
 
-fn compile(style: &Style, form: &str) -> Result<Regex> {
-    pattern::build(&format!("(?i){form}")).map_err(|error| {
+fn compile(style: &Style, form: &str, code: &str) -> Result<Regex> {
+    pattern::build(&format!("(?i){form}"), steps(code)).map_err(|error| {
         let problem = Diagnostic::error("bad-regex", format!("the tag and its matchers cannot be joined: {error}"));
         problem.with_help("shorten them, and refer to groups by name, not by number").at(blame(style)).into()
     })
 }
 
-fn stalled(style: &Style) -> Error {
-    too_many_steps().at(blame(style)).into()
+fn steps(code: &str) -> usize {
+    REGEX_STEPS + REGEX_STEPS_PER_BYTE * code.len()
+}
+
+fn stalled(style: &Style, code: &str) -> Error {
+    too_many_steps(steps(code)).at(blame(style)).into()
 }
 
 /// The first matcher that the user wrote.

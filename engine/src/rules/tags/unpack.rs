@@ -5,13 +5,13 @@ use regex::Regex;
 
 use super::{INPUT, Style, check_size};
 use crate::diagnostic::SourceText;
-use crate::rules::context::suggest;
-use crate::rules::origin::quoted;
-use crate::rules::references::substitute;
+use crate::rules::context::{Context, suggest};
+use crate::rules::origin::{Origin, quoted};
+use crate::rules::references::{Reference, references, substitute};
 use crate::rules::variables::Variable;
 use crate::{Diagnostic, Result};
 
-pub fn unpack(style: &Style, code: &str) -> Result<String> {
+pub fn unpack(style: &Style, code: &str, context: &mut Context) -> Result<String> {
     let line = format!(r"(?i:@{}Tag)(\w*)\((.*)\)\r?\n", regex::escape(style.plugin));
     let line = Regex::new(&line).map_err(|error| {
         Diagnostic::error("limit", format!("cannot search for markers: {error}")).with_help("shorten the plugin's name")
@@ -38,7 +38,7 @@ pub fn unpack(style: &Style, code: &str) -> Result<String> {
             captures.insert(name, text);
             copied = span.end;
         }
-        let write = |piece| construct(style, piece, &captures);
+        let mut write = |piece| construct(style, piece, &captures, context);
         let body = [style.tag, note, &write(style.constructors.suffix)?].concat();
         unpacked.push_str(&style.arrange(&write(style.constructors.prefix)?, &body, &write(kind)?));
         check_size(unpacked.len())?;
@@ -51,8 +51,36 @@ fn is_capture(name: &str) -> bool {
 }
 
 /// Resolves a piece afresh, because this marker's captures go before the variables.
-fn construct(style: &Style, piece: Option<&Variable>, captures: &AHashMap<&str, &str>) -> Result<String> {
+fn construct(
+    style: &Style,
+    piece: Option<&Variable>,
+    captures: &AHashMap<&str, &str>,
+    context: &mut Context,
+) -> Result<String> {
     let Some(Variable { written, .. }) = piece else { return Ok(String::new()) };
-    let value_of = |name: &str| captures.get(name).copied().or_else(|| Some(&*style.variables.get(name)?.value));
-    substitute(written.text(), written.origin(), |reference| Ok(reference.names().find_map(value_of)))
+    substitute(written.text(), written.origin(), |reference| {
+        let origin = written.origin_at(reference.span.start);
+        for name in reference.names() {
+            if let Some(&text) = captures.get(name) {
+                return Ok(Some(text));
+            }
+            if let Some(Variable { value, .. }) = style.variables.get(name) {
+                let help = "a capture cannot pass through another variable: name it in the `_CTOR` itself";
+                references(value).for_each(|inner| warn_of_capture(&inner, origin, help, context));
+                return Ok(Some(&**value));
+            }
+        }
+        let help = "a marker lacks this capture: name a variable to fall back on, as in `${Capture0|OWNER}`";
+        warn_of_capture(reference, origin, help, context);
+        Ok(None)
+    })
+}
+
+/// Any other reference that stays was warned of when the variables were resolved.
+fn warn_of_capture(reference: &Reference, origin: &Origin, help: &str, context: &mut Context) {
+    if reference.names_a_capture() {
+        context.warn("undefined-variable", origin, reference.text, || {
+            (format!("{} has no value, so it is written into the code as it is", quoted(reference.text)), help.into())
+        });
+    }
 }
