@@ -40,7 +40,9 @@ fn a_bad_line_names_its_line_and_key() {
         (r#"{"my":{"hand":[{},{"cots":1}]}}"#, "`my.hand.1.cots`: there is no such key", "did you mean `cost`?"),
         (r#"{"my":{"hero":{"health":2.5}}}"#, "`my.hero.health`: 2.5 cannot stand here", "a whole number"),
         (r#"{"my":{"hero":{"mana":2}}}"#, "`my.hero.mana`", "`player`"),
-        (r#"{"my":{"hero":{"murloc":true}}}"#, "`my.hero.murloc`", "no such key"),
+        (r#"{"my":{"hero":{"murloc":true}}}"#, "`my.hero.murloc`: there is no such key", r#""race": "murloc""#),
+        (r#"{"self":{"minion":true}}"#, "`self.minion`", r#""type": "minion""#),
+        (r#"{"self":"my.heroweapon"}"#, "refers to nothing", "put an entity there"),
         (r#"{"my":{"hero":{"side":"opp"}}}"#, "`my.hero.side`", "already has a side"),
         (r#"{"my":{"deck":1001}}"#, "`my.deck`", "a count from 0 to 1000"),
         (r#"{"my":{"deck":[null]}}"#, "`my.deck.0`", "an entity"),
@@ -73,6 +75,8 @@ fn an_empty_input_is_noted() {
 fn the_last_of_repeated_keys_counts() {
     let line = r#"{"my":{"deck":9,"player":{"mana":4}},"my":{"hand":5,"hand":[{"cost":1,"cost":2}]}}"#;
     assert_eq!(eval("my_deck(count()) + my_hand(sum(cost)) + my_hero(max(mana))", line).stdout, "2\n");
+    assert_eq!(eval(TURN, r#"{"turn":5,"turn":null}"#).stdout, "5\n");
+    eval(TURN, r#"{"turn":"x","turn":2}"#).exits(2).says("`turn`");
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn every_error_is_found_in_one_run() {
     let meant = ["opp_minions", "stealthed", "damaged=false"].map(|name| format!("did you mean `{name}`?"));
     assert_eq!(helps[..3], meant);
     assert_eq!(helps[3..6], ["write `==`", "add the missing `)`", "did you mean `minioncard`?"]);
-    assert_eq!(rows.last().unwrap(), &json!({"type": "summary", "errors": 10, "warnings": 0}));
+    assert_eq!(rows.last().unwrap(), &json!({"type": "summary", "errors": 10, "warnings": 1}));
 }
 
 #[test]
@@ -64,4 +64,33 @@ fn likely_mistakes_are_warnings() {
 #[test]
 fn a_missing_folder_is_not_a_finding() {
     Sandbox::new().run(&["lint", "nowhere"]).exits(2).says("cannot list the folder nowhere");
+}
+
+#[test]
+fn one_error_hides_no_other_finding() {
+    let sandbox = with_conditions(&["my_hand(cuont(), stealth) > 1 AND opp_minion(count())"]);
+    let rules = json!([{"condition": "*", "value": "1 +"}, {"condition": "coin", "value": 1}]);
+    sandbox.write("cards/B.json", json!({"GameCardId": "B", "InHandBonus": {"values": rules}}).to_string());
+    let run = sandbox.run(&["lint", "cards"]).exits(1).says("4 errors, 1 warning");
+    run.says("`count`?").says("`stealthed`?").says("`opp_minions`?").says("unreachable-rule");
+}
+
+#[test]
+fn the_next_step_fits_the_mistake() {
+    for (condition, help) in [
+        ("my_hero(count(), min_mana>2)", "did you mean `max_mana`?"),
+        ("my_minions(count(), attack) > 10", "`my_minions(sum(attack))`"),
+        ("my_minions(count(), attack, taunt) > 10", "`my_minions(sum(attack), …)` with the other filters"),
+        ("my_hand(count(), max_mana) > 3", "`my_player(max(max_mana))`"),
+        ("my_hand(count(), taunt=ture)", "did you mean `true`?"),
+        ("my_hand(count(), played_turn=ture)", "did you mean `turn`?"),
+    ] {
+        with_conditions(&[condition]).run(&["lint", "cards", "--strict"]).exits(1).says(help);
+    }
+    Sandbox::new().write("cards/A.json", "\n").run(&["lint", "cards"]).exits(1).says(r#"{"GameCardId": "A"}"#);
+}
+
+#[test]
+fn a_folder_without_configs_is_noted() {
+    Sandbox::new().write("cards/zoo/A.json", "{}").run(&["lint", "cards"]).exits(0).says("files directly in");
 }

@@ -193,6 +193,9 @@ impl LintArgs {
         let loaded = Configs::load(&self.folders);
         let found = loaded.as_ref().map_or_else(|error| error.diagnostics(), Configs::warnings);
         console.diagnostics(found)?;
+        if loaded.as_ref().is_ok_and(|configs| configs.file_count() == 0) {
+            console.status("note: there are no card configs; only the .json files directly in a folder are read");
+        }
         let errors = found.iter().filter(|problem| problem.severity == Severity::Error).count();
         let warnings = found.len() - errors;
         if self.format == Format::Json {

@@ -9,7 +9,7 @@ use super::spanned::{Member, Shape, Spanned, StringOffsets};
 use super::{Rule, RuleList};
 use crate::cards::board::Word;
 use crate::cards::language::{self, Expression, Tree};
-use crate::diagnostic::{Diagnostic, SourceText, nearest};
+use crate::diagnostic::{Diagnostic, Location, SourceText, nearest};
 use crate::json::Value;
 
 const ID_KEY: &str = "GameCardId";
@@ -26,20 +26,41 @@ pub struct FileReader<'a> {
     pub problems: &'a mut Vec<Diagnostic>,
 }
 
+/// The parts of a rule that could be read.
+struct Draft {
+    condition: Option<(Expression, Location)>,
+    value: Option<Expression>,
+}
+
+impl Draft {
+    /// The place of its condition, if that always holds.
+    fn catch_all(&self) -> Option<&Location> {
+        let (condition, location) = self.condition.as_ref()?;
+        condition.tree.constant().is_some_and(|value| value != 0.0).then_some(location)
+    }
+
+    fn finish(self) -> Option<Rule> {
+        let (condition, location) = self.condition?;
+        Some(Rule { condition, value: self.value?, location })
+    }
+}
+
 impl FileReader<'_> {
     /// The rule lists under `keys`.
     pub fn read(&mut self, keys: &[&str]) -> Vec<Arc<RuleList>> {
         let arena = Bump::new();
+        let start_help = |id| format!(r#"start with {{"{ID_KEY}": "{id}"}}"#);
         let root = match Spanned::parse(&arena, self.source.text()) {
             Ok(root) => root,
             Err(error) => {
-                self.problems.push(error.to_diagnostic(self.path, &self.source));
+                let problem = error.to_diagnostic(self.path, &self.source);
+                let is_empty = error.span.end == 0;
+                self.problems.push(if is_empty { problem.with_help(start_help(self.id)) } else { problem });
                 return Vec::new();
             }
         };
         let Shape::Object(members) = &root.shape else {
-            let help = format!(r#"start with {{"{ID_KEY}": "{}"}}"#, self.id);
-            self.malformed("a config is a JSON object".into(), &help, &root);
+            self.malformed("a config is a JSON object".into(), &start_help(self.id), &root);
             return Vec::new();
         };
         self.check_id(find(members, ID_KEY), &root);
@@ -98,15 +119,13 @@ impl FileReader<'_> {
         Some(RuleList {
             card: Word::new(self.id),
             key: key.to_owned(),
-            rules: rules.into_iter().collect::<Option<_>>()?,
+            rules: rules.into_iter().map(Draft::finish).collect::<Option<_>>()?,
         })
     }
 
-    fn warn_of_unreachable(&mut self, key: &str, rules: &[Option<Rule>]) {
-        let always_holds = |rule: &&Rule| rule.condition.tree.constant().is_some_and(|value| value != 0.0);
-        let first =
-            rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.as_ref().filter(always_holds)?)));
-        let Some((index, rule)) = first else { return };
+    fn warn_of_unreachable(&mut self, key: &str, rules: &[Draft]) {
+        let first = rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.catch_all()?)));
+        let Some((index, location)) = first else { return };
         let lost = match rules.len() - index - 1 {
             0 => return,
             1 => "the rule below it is".to_owned(),
@@ -114,24 +133,24 @@ impl FileReader<'_> {
         };
         let message = format!("{key}, rule {index}: this always holds, so {lost} never tried");
         let warning = Diagnostic::warning("unreachable-rule", message);
-        self.problems.push(warning.with_help("the first match wins: move this rule last").at(rule.location.clone()));
+        self.problems.push(warning.with_help("the first match wins: move this rule last").at(location.clone()));
     }
 
-    fn rule(&mut self, label: &str, rule: &Spanned) -> Option<Rule> {
+    fn rule(&mut self, label: &str, rule: &Spanned) -> Draft {
         let members = if let Shape::Object(members) = &rule.shape { members.as_slice() } else { &[] };
         self.warn_of_unknown(members, &["condition", "value"]);
         let (written_condition, written_value) = (find(members, "condition"), find(members, "value"));
         let condition = self.expression(label, "condition", written_condition, rule);
-        let value = match written_value.and_then(number) {
+        let mut value = match written_value.and_then(number) {
             Some(number) => Some(Expression { text: number.to_string(), tree: Tree::number(number) }),
             None => self.expression(label, "value", written_value, rule),
         };
-        if value.as_ref().is_some_and(|value| value.text.trim() == "*") {
-            self.malformed(format!("{label}: `*` is a condition, not a value"), "write a number", written_value?);
-            return None;
+        if value.take_if(|value| value.text.trim() == "*").is_some() {
+            let message = format!("{label}: `*` is a condition, not a value");
+            self.malformed(message, "write a number", written_value.unwrap_or(rule));
         }
-        let location = self.source.locate(self.path, written_condition?.span.clone());
-        Some(Rule { condition: condition?, value: value?, location })
+        let location = written_condition.map(|written| self.source.locate(self.path, written.span.clone()));
+        Draft { condition: condition.zip(location), value }
     }
 
     fn expression(&mut self, label: &str, key: &str, written: Option<&Spanned>, rule: &Spanned) -> Option<Expression> {

@@ -97,7 +97,7 @@ impl<'a> Cursor<'a> {
         Some(if self.eat("=") { with_equals } else { alone })
     }
 
-    /// Moves to the `,` or `)` that ends the current filter.
+    /// Moves to the `,` or `)` that ends the current filter or aggregate.
     pub fn skip_filter(&mut self) {
         let mut depth = 0;
         let length = self.rest().find(|c| {

@@ -53,7 +53,12 @@ impl<'a> Parser<'a> {
             }
         }
         let start = self.cursor.at;
-        match self.demand() {
+        let demand = self.demand();
+        if matches!(demand, Demand::Comparison(Op::Equal | Op::Unequal)) {
+            let (word, at) = (self.cursor.peek_word(), self.cursor.at);
+            vocabulary::refuse_misspelt_truth(word, at..at + word.len())?;
+        }
+        match demand {
             Demand::Truth(wanted) => Ok(Filter::AnyFlag { flags, wanted }),
             Demand::Comparison(op) if flags.len() == 1 => Ok(Filter::FlagAsNumber(first, op, self.sum()?)),
             Demand::Comparison(_) => Err(Problem::syntax(

@@ -193,7 +193,8 @@ impl<'a> Parser<'a> {
             let start = self.cursor.at;
             match self.filter() {
                 Ok(filter) => {
-                    self.lint(collection, aggregate, &filter, start);
+                    let is_alone = filters.is_empty() && !self.cursor.rest().starts_with(',');
+                    self.lint(collection, aggregate, &filter, start, is_alone);
                     filters.push(filter);
                 }
                 Err(problem) if problem.diagnostic.code == "unknown-name" => {
@@ -217,7 +218,11 @@ impl<'a> Parser<'a> {
             "max" => Aggregate::Max,
             "avg" => Aggregate::Average,
             "sum" => Aggregate::Sum,
-            _ => return Err(vocabulary::unknown("known aggregate", name, nearest(name, AGGREGATES), help, span)),
+            _ => {
+                self.recover(vocabulary::unknown("known aggregate", name, nearest(name, AGGREGATES), help, span))?;
+                self.cursor.skip_filter();
+                return Ok(Aggregate::Max(Quantity::Turn));
+            }
         };
         self.expect("(", CALL_HELP)?;
         let mut field = Quantity::Stat(Stat::Health);

@@ -31,13 +31,8 @@ const OTHER_SUBJECTS: [(&str, Subject); 8] = [
 ];
 
 /// Names that authors write, and that spelling alone would not mend.
-const FALSE_FRIENDS: [(&str, &str); 5] = [
-    ("undamaged", "damaged=false"),
-    ("min_mana", "min(cost)"),
-    ("exhausted", "tired"),
-    ("mechanical", "mech"),
-    ("hp", "health"),
-];
+const FALSE_FRIENDS: [(&str, &str); 4] =
+    [("undamaged", "damaged=false"), ("exhausted", "tired"), ("mechanical", "mech"), ("hp", "health")];
 
 fn subjects() -> impl Iterator<Item = (&'static str, Subject)> {
     let flags = Flag::ALL.iter().filter(|&&flag| flag != Flag::Neutral);
@@ -67,6 +62,14 @@ pub fn quantity(name: &str, span: Range<usize>) -> Result<Quantity, Problem> {
     let numbers = subjects().filter(|(_, subject)| matches!(subject, Subject::Number(_))).map(|(name, _)| name);
     let otherwise = "only a number of the same entity can stand here, such as `attack`, `health`, `cost` or `mana`";
     Err(unknown("number field", name, closest(name, numbers), otherwise, span))
+}
+
+/// Refuses a near miss of `true` or `false` that is no name of its own.
+pub fn refuse_misspelt_truth(name: &str, span: Range<usize>) -> Result<(), Problem> {
+    match nearest(name, ["true", "false"]) {
+        meant @ Some(_) if find_subject(name).is_none() => Err(unknown("value for a flag", name, meant, "", span)),
+        _ => Ok(()),
+    }
 }
 
 pub fn class(name: &str, span: Range<usize>) -> Result<Flags, Problem> {

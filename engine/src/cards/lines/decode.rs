@@ -4,7 +4,7 @@ use simd_json::{Node, StaticNode};
 
 use super::BoardId;
 use super::fault::{Checked, Fault, Within};
-use crate::cards::board::{Board, Dictionary, Entity, Field, Flags, Side, Word, Zone};
+use crate::cards::board::{Board, Dictionary, Entity, Field, Flag, Flags, Side, Word, Zone};
 
 /// The most hidden cards that a count may stand for.
 pub const LARGEST_COUNT: usize = 1000;
@@ -185,7 +185,10 @@ impl Decoder<'_> {
                 }
                 Some(field) => self.field(&mut entity, side, field, value)?,
                 None if key == "side" => side = owner(zone, value)?,
-                None => note(key, Field::all().map(Field::name))?,
+                None => match Flag::from_name(key) {
+                    Some(flag) => return Err(Fault::flag_as_key(flag)),
+                    None => note(key, Field::all().map(Field::name))?,
+                },
             }
             Ok(())
         })?;
@@ -254,7 +257,10 @@ pub fn resolve(board: &Board, reference: &str) -> Checked<(Side, Entity)> {
     let entities = board.zone(side, zone);
     entities.get(index).map(|entity| (side, entity.clone())).ok_or_else(|| {
         let message = format!("`{reference}` refers to nothing: {side}.{zone} holds {}", entities.len());
-        Fault::new(message, "indexes start at 0")
+        Fault::new(
+            message,
+            if zone.is_single() { "put an entity there, or remove the reference" } else { "indexes start at 0" },
+        )
     })
 }
 

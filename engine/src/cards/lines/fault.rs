@@ -2,6 +2,7 @@
 
 use simd_json::{Node, StaticNode};
 
+use crate::cards::board::{Field, Flag};
 use crate::diagnostic::{Diagnostic, Location, SourceText, nearest};
 use crate::json::{self, Dialect, Step};
 
@@ -58,6 +59,16 @@ impl Fault {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "remove it, or start it with `_` to make it a note".to_owned(),
         };
+        Self::no_such_key(help)
+    }
+
+    /// A type, race or class that is written as a key.
+    #[cold]
+    pub fn flag_as_key(flag: Flag) -> Box<Self> {
+        Self::no_such_key(format!(r#"write "{}": "{flag}""#, Field::holding(flag).name()))
+    }
+
+    fn no_such_key(help: String) -> Box<Self> {
         Box::new(Self { culprit: Culprit::Key, ..*Self::new("there is no such key", help) })
     }
 
