@@ -17,7 +17,7 @@ use super::plan::{Action, Plan};
 use super::report::{self, Detail, Report, Tally};
 use super::source::{Digest, Disk, digest};
 use super::workspace::with_plan;
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::patch::Path as PatchPath;
 use crate::json::Style;
 
@@ -97,40 +97,8 @@ impl Pack {
         let Cache { seen, records, .. } = cache.unwrap_or_default();
         let disk = Arc::new(Disk::noting(seen));
         with_plan(self, &disk, |plan| {
-            let jobs = jobs::list(plan, options.all);
             let earlier = records.iter().map(|record| (&*record.path, record)).collect();
-            let builder = Builder { plan, options, folder: &folder, earlier };
-            let results = options.progress.run(&jobs, |job, scratch| builder.build(job, scratch));
-            let (mut tallies, mut records, mut deliveries, mut notes) =
-                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-            for (job, result) in jobs.iter().zip(results) {
-                let Built { tally, record, delivery, reason } = result?;
-                if let (Some(reason), Some(path), true) = (reason, job.output, options.verbose) {
-                    notes.push(Diagnostic::note("redone", format!("Redid {path}, because {reason}")).with_target(path));
-                }
-                tallies.push(tally);
-                records.extend(record);
-                deliveries.extend(delivery);
-            }
-            let detail = Detail { skips: options.verbose, search: false };
-            let mut report = report::assemble(plan, jobs.iter().zip(tallies), detail)?;
-            report.diagnostics.extend(output::unportable_names(deliveries.iter().map(|delivery| delivery.path)));
-            let lasting = report.diagnostics.len();
-            folder.commit(&mut deliveries, &mut report)?;
-            let is_lasting = |found: &&Diagnostic| {
-                found.severity != Severity::Note || !matches!(&*found.code, "skipped" | "query-matches")
-            };
-            let cache = Cache::new(
-                settings,
-                disk.take_notes(),
-                records,
-                &deliveries,
-                &report.summary,
-                report.diagnostics[..lasting].iter().filter(is_lasting),
-            );
-            folder.save_cache(&cache)?;
-            report.diagnostics.append(&mut notes);
-            Ok(report)
+            Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)
         })
     }
 }
@@ -151,7 +119,45 @@ struct Built<'b> {
     reason: Option<&'static str>,
 }
 
-impl<'b> Builder<'b> {
+impl Builder<'_> {
+    /// `settings` and what `disk` has seen go into the cache.
+    fn run(&self, settings: Digest, disk: &Disk) -> Result<Report> {
+        let (jobs, verbose) = (jobs::list(self.plan, self.options.all), self.options.verbose);
+        output::refuse_links_into(disk, &self.folder.root)?;
+        let results = self.options.progress.run(&jobs, |job, scratch| self.build(job, scratch));
+        let (mut tallies, mut records, mut deliveries, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (job, result) in jobs.iter().zip(results) {
+            let Built { tally, record, delivery, reason } = result?;
+            if let (Some(reason), Some(path), true) = (reason, job.output, verbose) {
+                notes.push(Diagnostic::note("redone", format!("Redid {path}, because {reason}")).with_target(path));
+            }
+            tallies.push(tally);
+            records.extend(record);
+            deliveries.extend(delivery);
+        }
+        let (report, mut unportable) = rayon::join(
+            || report::assemble(self.plan, jobs.iter().zip(tallies), Detail { skips: verbose, search: false }),
+            || output::unportable_names(deliveries.iter().map(|delivery| delivery.path)),
+        );
+        let mut report = report?;
+        report.diagnostics.append(&mut unportable);
+        // What the commit adds is true of this build alone, and a later one may not be verbose.
+        let lasting = report.diagnostics.len();
+        self.folder.commit(&mut deliveries, &mut report)?;
+        let lasting =
+            report.diagnostics[..lasting].iter().filter(|found| !matches!(&*found.code, "skipped" | "query-matches"));
+        self.folder.save_cache(&Cache::new(
+            settings,
+            disk.take_notes(),
+            records,
+            &deliveries,
+            &report.summary,
+            lasting,
+        ))?;
+        report.diagnostics.append(&mut notes);
+        Ok(report)
+    }
+
     fn build<'j>(&self, job: &Job<'j>, scratch: &mut Scratch) -> Result<Built<'j>> {
         let Some(path) = job.output else {
             let tally = job.run(self.plan, &scratch.arena, self.options.verbose).tally;

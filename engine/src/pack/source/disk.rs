@@ -1,5 +1,6 @@
 //! Every look that a job takes at the file system, noted so that the next build can tell whether anything changed.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,8 +11,10 @@ use ahash::AHashMap;
 use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
+use super::listing::{Kind, read_folder};
 use super::stamp::nanoseconds;
 use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, digest, too_large, too_many_entries};
+use crate::diagnostic::{Diagnostic, Location, display_path};
 
 /// A path as it was found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +41,7 @@ impl Seen {
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
     notes: Option<Mutex<Vec<Seen>>>,
+    links: Mutex<BTreeMap<PathBuf, bool>>,
     started: i64,
     earlier: AHashMap<PathBuf, Seen>,
 }
@@ -53,6 +57,7 @@ impl Disk {
         let earlier = earlier.into_iter().filter(|seen| seen.digest.is_some());
         Self {
             notes: Some(Mutex::default()),
+            links: Mutex::default(),
             started: nanoseconds(SystemTime::now()),
             earlier: earlier.map(|seen| (seen.path.clone(), seen)).collect(),
         }
@@ -110,38 +115,49 @@ impl Disk {
     /// Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
         let path = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
-        if self.notes.is_some() {
-            self.probe(&path)?;
-        }
-        let listed = self.entries(root, folder, &path);
-        if let Err(error) = &listed {
-            self.note(path, Err(error), None);
-        }
-        listed
+        let mut entries = Vec::new();
+        let listed = read_folder(&path, |name, kind| {
+            let is_folder = match kind {
+                Kind::File => false,
+                Kind::Folder => true,
+                Kind::Other => match self.follow(root, folder, path.join(name))? {
+                    Some(is_folder) => is_folder,
+                    None => return Ok(()),
+                },
+            };
+            entries.push(Entry { name: name.to_string_lossy().into_owned(), is_folder });
+            if entries.len() > MAX_ENTRIES { Err(too_many_entries()) } else { Ok(()) }
+        });
+        self.note(path, listed.as_ref(), None);
+        listed.map(|_| entries)
     }
 
-    fn entries(&self, root: &Path, folder: &str, path: &Path) -> io::Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(path)? {
-            let entry = entry?;
-            let mut kind = entry.file_type()?;
-            if kind.is_symlink() {
-                match self.probe(&entry.path()) {
-                    Ok(target) if target.is_file() || may_follow(root, folder, &entry.path())? => {
-                        kind = target.file_type()
-                    }
-                    _ => continue,
-                }
-            }
-            if kind.is_dir() || kind.is_file() {
-                let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
-                entries.push(Entry { name, is_folder: kind.is_dir() });
-            }
-            if entries.len() > MAX_ENTRIES {
-                return Err(too_many_entries());
-            }
+    /// Whether an entry leads to a folder or to a file, or `None` if it is left out.
+    fn follow(&self, root: &Path, folder: &str, entry: PathBuf) -> io::Result<Option<bool>> {
+        let is_folder = match self.probe(&entry) {
+            Ok(target) if target.is_file() => Some(false),
+            Ok(target) if target.is_dir() && may_follow(root, folder, &entry)? => Some(true),
+            _ => None,
+        };
+        if let (true, Ok(mut links)) = (entry.is_symlink(), self.links.lock()) {
+            links.insert(entry, is_folder.is_some());
         }
-        Ok(entries)
+        Ok(is_folder)
+    }
+
+    /// The links that listings have met, and whether each was followed.
+    pub fn links(&self) -> BTreeMap<PathBuf, bool> {
+        self.links.lock().map(|links| links.clone()).unwrap_or_default()
+    }
+
+    pub fn broken_links(&self) -> impl Iterator<Item = Diagnostic> {
+        self.links().into_iter().filter(|(_, was_followed)| !was_followed).map(|(link, _)| {
+            let problem =
+                if link.exists() { "leads back up, or lies in another linked folder" } else { "leads nowhere" };
+            Diagnostic::warning("skipped-link", format!("this link is left out, because it {problem}"))
+                .at(Location::file(display_path(&link)))
+                .with_help("put the file or folder itself there")
+        })
     }
 }
 
@@ -149,7 +165,7 @@ impl Disk {
 fn may_follow(root: &Path, folder: &str, link: &Path) -> io::Result<bool> {
     let parent = root.join(folder).canonicalize()?;
     let unlinked = folder.split('/').fold(root.canonicalize()?, |path, name| path.join(name));
-    Ok(parent == unlinked && !parent.starts_with(link.canonicalize()?))
+    Ok(!link.is_symlink() || (parent == unlinked && !parent.starts_with(link.canonicalize()?)))
 }
 
 fn open_file(path: &Path) -> io::Result<(File, Metadata)> {

@@ -1,6 +1,7 @@
 //! Where a pack's files come from: folders and zips behind one interface.
 
 mod disk;
+mod listing;
 mod stamp;
 mod zip;
 
@@ -123,6 +124,9 @@ impl Store {
         match (&self.backing, error.kind()) {
             (_, io::ErrorKind::FileTooLarge) => {
                 problem.with_help("split the file, or leave it out with a routing rule")
+            }
+            (_, io::ErrorKind::Unsupported) => {
+                problem.with_help("unpack the zip, or zip it again with the usual settings")
             }
             (Backing::Zip(_), _) => problem.with_help("download the zip again"),
             _ => problem,

@@ -118,11 +118,13 @@ impl Zip {
         let size = member.place.uncompressed_size_hint();
         let bytes = match member.method {
             _ if size.max(packed.len() as u64) > MAX_FILE_SIZE => return Err(too_large()),
-            _ if member.encrypted => return Err(io::Error::other("it is locked with a password")),
+            _ if member.encrypted => {
+                return Err(io::Error::new(io::ErrorKind::Unsupported, "it is locked with a password"));
+            }
             // Copied, because a text that was checked as UTF-8 must not change under its readers.
             CompressionMethod::STORE => arena.alloc_slice_copy(packed),
             CompressionMethod::DEFLATE => inflate(arena, packed, size as usize)?,
-            other => return Err(io::Error::other(format!("it is packed with {other}; zip it again with Deflate"))),
+            other => return Err(io::Error::new(io::ErrorKind::Unsupported, format!("it is packed with {other}"))),
         };
         if libdeflater::crc32(bytes) != member.crc {
             return Err(damaged("wrong checksum"));
