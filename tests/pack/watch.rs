@@ -69,3 +69,14 @@ fn a_build_survives_half_saved_files_and_says_what_is_new_or_mended() {
     watch.says("1 file written");
     assert_eq!(sandbox.json(STICK)["size"], 5);
 }
+
+#[test]
+fn a_check_shows_only_what_is_new() {
+    let sandbox = stick_pack(&set_size(2));
+    let mut watch = Watch::start(&sandbox, "check");
+    watch.says("0 errors");
+    sandbox.write("mods/b/modinfo.json", super::modinfo("b")).write("mods/b/assets/b/patches/p.json", set_size(3));
+    watch.says("warning[overwritten]");
+    sandbox.write(PATCH, set_size(3));
+    watch.says("0 new problems since the last run, 1 mended");
+}

@@ -33,7 +33,7 @@ pub struct Args {
     /// Exit with 1 if a patch fails or a mod is left out
     #[arg(long)]
     strict: bool,
-    /// Move files that packmill did not write out of the way, into .packmill/kept
+    /// Move files that packmill did not write out of the way: into .packmill/kept, or to FILE.zip.kept1
     #[arg(long)]
     force: bool,
     /// Build again whenever a source changes

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use packmill::Severity;
 use packmill::pack::{CheckOptions, Diagnosis, Manifest, Summary};
+use packmill::{Diagnostic, Severity};
 use serde::Serialize;
 
 use super::args::PackArgs;
 use super::findings::{self, Entry};
 use super::page::PageArgs;
+use super::watch::{Job, watch};
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, Format, count, elapsed, printable, with_progress};
 
@@ -38,6 +39,9 @@ pub struct Args {
     /// Print only an [accept] section for the manifest that covers every error and warning
     #[arg(long, conflicts_with = "format")]
     baseline: bool,
+    /// Check again whenever a source changes
+    #[arg(short, long, conflicts_with = "baseline")]
+    watch: bool,
     #[command(flatten)]
     page: PageArgs,
     /// How to report
@@ -58,39 +62,58 @@ struct SummaryLine<'s> {
 }
 
 pub fn run(args: &Args, console: &mut Console, threads: Option<u16>) -> Outcome {
-    let start = Instant::now();
     console.report_as(args.format);
+    if args.watch {
+        return watch(args, &args.pack, console, threads);
+    }
+    let start = Instant::now();
     let manifest = args.pack.open(console, threads)?;
-    let diagnosis = diagnose(args, &manifest, console)?;
-    print(args, &diagnosis, console, start)
-}
-
-fn diagnose(args: &Args, manifest: &Manifest, console: &Console) -> Result<Diagnosis, Failure> {
-    let mut options = CheckOptions::default();
-    (options.all_assets, options.only_mod) = (args.all_assets, args.only_mod.clone());
-    options.accepted.clone_from(&manifest.accepted);
-    Ok(with_progress(console, &options.progress, || manifest.pack.check(&options))?)
-}
-
-fn print(args: &Args, diagnosis: &Diagnosis, console: &mut Console, start: Instant) -> Outcome {
-    args.page.write(|| diagnosis.to_html())?;
+    let diagnosis = args.run(console, &manifest)?;
     if args.baseline {
-        print_baseline(&mut console.out, diagnosis)?;
+        print_baseline(&mut console.out, &diagnosis)?;
         return Ok(Answer::Yes);
     }
-    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(|of| diagnosis.count(of));
-    let line = SummaryLine { summary: &diagnosis.summary, errors, warnings, notes, accepted: diagnosis.accepted };
-    if args.format == Format::Json {
-        diagnosis.findings.iter().try_for_each(|finding| console.json_line(finding))?;
-        console.json_line(&line)?;
-    } else {
-        findings::print(console, diagnosis.findings.iter().map(Entry::from));
-        if !diagnosis.findings.is_empty() && !console.verbose {
-            console.status(ADVICE);
-        }
-        console.result(&format!("{} in {}", counts(&line), elapsed(start)))?;
+    args.print(console, &diagnosis, start)?;
+    Ok(if diagnosis.count(Severity::Error) > 0 { Answer::No } else { Answer::Yes })
+}
+
+impl Job for Args {
+    type Done = Diagnosis;
+
+    fn run(&self, console: &Console, manifest: &Manifest) -> Result<Diagnosis, Failure> {
+        let mut options = CheckOptions::default();
+        (options.all_assets, options.only_mod) = (self.all_assets, self.only_mod.clone());
+        options.accepted.clone_from(&manifest.accepted);
+        let diagnosis = with_progress(console, &options.progress, || manifest.pack.check(&options))?;
+        self.page.write(|| diagnosis.to_html())?;
+        Ok(diagnosis)
     }
-    Ok(if errors > 0 { Answer::No } else { Answer::Yes })
+
+    fn diagnostics(diagnosis: &Diagnosis) -> Vec<Diagnostic> {
+        diagnosis.findings.iter().map(|finding| finding.diagnostic.clone()).collect()
+    }
+
+    fn print(&self, console: &mut Console, diagnosis: &Diagnosis, start: Instant) -> Result<(), Failure> {
+        if self.format == Format::Json {
+            diagnosis.findings.iter().try_for_each(|finding| console.json_line(finding))?;
+        } else {
+            findings::print(console, diagnosis.findings.iter().map(Entry::from));
+            if !diagnosis.findings.is_empty() && !console.verbose {
+                console.status(ADVICE);
+            }
+        }
+        self.print_closing_line(console, diagnosis, start)
+    }
+
+    fn print_closing_line(&self, console: &mut Console, diagnosis: &Diagnosis, start: Instant) -> Result<(), Failure> {
+        let [errors, warnings, notes] =
+            [Severity::Error, Severity::Warning, Severity::Note].map(|of| diagnosis.count(of));
+        let line = SummaryLine { summary: &diagnosis.summary, errors, warnings, notes, accepted: diagnosis.accepted };
+        Ok(match self.format {
+            Format::Json => console.json_line(&line),
+            Format::Text => console.result(&format!("{} in {}", counts(&line), elapsed(start))),
+        }?)
+    }
 }
 
 fn print_baseline(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<()> {

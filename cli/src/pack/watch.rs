@@ -78,12 +78,22 @@ fn sources(args: &PackArgs, manifest: Option<&Manifest>) -> Vec<PathBuf> {
                 .cloned(),
         );
     }
-    // Events name a file by its real path, though the file itself may not exist yet.
-    let real = |path: &Path| {
-        let absolute = std::path::absolute(path).ok()?;
-        path.canonicalize().ok().or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
-    };
-    paths.iter().filter_map(|path| real(path)).collect()
+    let mods = manifest
+        .iter()
+        .flat_map(|manifest| &manifest.pack.mods)
+        .flat_map(|folder| folder.read_dir())
+        .flatten()
+        .flatten();
+    paths.extend(mods.map(|entry| entry.path()).filter(|path| path.is_symlink()));
+    paths.iter().filter_map(|path| real_path(&std::path::absolute(path).ok()?)).collect()
+}
+
+/// As events name it. For a path that does not exist yet, its first missing part.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().or_else(|| match path.parent()?.canonicalize() {
+        Ok(folder) => Some(folder.join(path.file_name()?)),
+        Err(_) => real_path(path.parent()?),
+    })
 }
 
 struct Sentry {
