@@ -87,3 +87,11 @@ fn compares_a_mod_with_its_next_release() {
     assert_eq!(changes(&sandbox, &args), ["/size 1 2", r#"/sounds {"hurt":"eek","idle":"moo"} null"#]);
     run(&sandbox, &["diff"]).exits(2).says("--to-game");
 }
+
+#[test]
+fn key_order_and_number_kind_are_differences() {
+    let sandbox = yak_pack(&[]);
+    sandbox.write("game/assets/survival/entities/yak.json", "{ a: 1, b: 2 }");
+    sandbox.write("new/assets/survival/entities/yak.json", "{ b: 2, a: 1.0 }");
+    assert_eq!(changes(&sandbox, &DIFF), [r#" ["a","b"] ["b","a"]"#, "/a 1 1.0"]);
+}

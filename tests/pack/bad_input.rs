@@ -101,5 +101,5 @@ fn linked_folders_are_followed_but_never_in_circles() {
     symlink(&patches, patches.join("up")).unwrap();
     symlink(&patches, sandbox.path("work/back")).unwrap();
     symlink("nowhere", patches.join("dangling.json")).unwrap();
-    build(&sandbox, &[]).exits(0).says("1 edit applied, 0 failed");
+    build(&sandbox, &[]).exits(0).says("1 edit applied, 0 failed").says("leads nowhere").says("leads back up");
 }

@@ -130,3 +130,48 @@ fn the_loader_follows_what_the_mods_use() {
     );
     assert_eq!(loader(stick_pack(query).write("mods/p/modinfo.json", modinfo("patchwars")), false), "patchwars");
 }
+
+#[test]
+fn patterns_see_only_the_joined_list_of_animals() {
+    let sandbox = Sandbox::new();
+    sandbox.write("default/animal.json", "'replaced'").write("default/animal/minecraft/animal.json", "[{ n: 1 }]");
+    let list = |value| {
+        format!(
+            "[{{ domain: 'all', pattern: 'animal.json', modifier: [{{ n: {{ operation: '*', value: {value} }} }}] }}]"
+        )
+    };
+    let build = || sandbox.run(&[&TREES[..], &["--modifiers", "list.json"]].concat()).exits(0);
+    sandbox.write("list.json", list(1));
+    build().says("entry 0 changes nothing");
+    sandbox.write("list.json", list(2));
+    build();
+    assert_eq!(sandbox.json("out/animal.json"), json!([{"n": 2}]));
+}
+
+#[test]
+fn the_custom_tree_beats_a_compatibility_file() {
+    let sandbox = stick_pack("[]");
+    sandbox.write("mods/a/assets/a/compatibility/game/itemtypes/stick.json", "{ size: 2 }");
+    sandbox.write("custom/assets/game/itemtypes/stick.json", "# mine\n{ size: 3 }");
+    build(&sandbox, &["--custom", "custom"]).exits(0);
+    assert_eq!(sandbox.json(STICK)["size"], 3);
+}
+
+#[test]
+fn a_baked_mod_does_not_make_modifiers_run_twice() {
+    let sandbox = stick_pack(&set_size(2));
+    sandbox.write("list.json", format!("[{}]", entry("normal", "size", "*", 3)));
+    sandbox
+        .run(&[&["bake", "--out", "mods/baked.zip", "--modifiers", "list.json"], &super::PACK[..]].concat())
+        .exits(0);
+    build(&sandbox, &["--modifiers", "list.json"]).exits(0).says("the baked mod is left out");
+    assert_eq!(sandbox.json(STICK)["size"], 6);
+}
+
+#[test]
+fn patch_wars_is_loaded_even_if_the_packs_copy_is_not() {
+    let sandbox =
+        stick_pack("[{ file: 'game:itemtypes/stick', path: '/size', value: 2, dependsOn: [{ modid: 'patchwars' }] }]");
+    sandbox.write("mods/p/modinfo.json", "{ type: 1, name: 'patchwars', dependencies: { absent: '' } }");
+    build(&sandbox, &["--loader", "patchwars"]).exits(0).says("1 edit applied");
+}

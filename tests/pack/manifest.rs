@@ -9,7 +9,7 @@ const USE_SETTING: &str =
 #[test]
 fn reads_a_manifest_as_windows_saves_it() {
     let sandbox = stick_pack(USE_SETTING);
-    let text = "\u{feff}  ; a comment\r\n\t# another\r\nGAME = \"..\\game\\\"\r\nMods=..\\mods\\\r\nOut : ..\\out\r\n[World_Config]\r\nstickSize := 7\r\n";
+    let text = "\u{feff}  ; a comment\r\n\t# another\r\nGAME = \"..\\game\\\"\r\nMods=..\\mods\\\r\nOut : ..\\out\r\n[World_Config]\r\nstickSize := 7 ; why\r\n";
     for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         sandbox.write("pack/packmill.ini", bytes);
         Run::of(sandbox.command(&["build"]).current_dir(sandbox.path("pack"))).exits(0);

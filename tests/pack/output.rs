@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::time::Duration;
 
 use super::{STICK, build, set_size, stick_pack};
+use crate::support::Sandbox;
 
 #[test]
 fn a_second_build_touches_only_what_changed_and_repeats_its_diagnostics() {
@@ -153,4 +154,40 @@ fn a_killed_build_never_shows_half_a_file_and_the_next_completes_it() {
         assert_eq!(sandbox.run(&command).exits(0).stderr, "");
         assert_eq!(rounds().filter(|&found| found == round).count(), 150);
     }
+}
+
+#[test]
+fn a_first_build_that_was_killed_early_gives_no_claim_on_other_files() {
+    let sandbox = stick_pack(&set_size(2));
+    sandbox.write("out/.packmill/lock", "").write("out/assets/art.png", "mine");
+    assert_eq!(build(&sandbox, &[]).exits(0).stderr, "");
+    assert_eq!(sandbox.read("out/assets/art.png"), "mine");
+}
+
+#[test]
+fn a_file_and_a_folder_can_swap_places() {
+    let sandbox = Sandbox::new();
+    let build = |more: &[&str]| sandbox.run(&[&["build", "--custom", "tree", "--out", "out"], more].concat());
+    sandbox.write("tree/a/b.txt", "inner");
+    build(&[]).exits(0);
+    fs::remove_dir_all(sandbox.path("tree/a")).unwrap();
+    sandbox.write("tree/a", "outer").write("out/a/mine.txt", "mine");
+    build(&[]).exits(2).says("was not written by packmill");
+    assert_eq!(sandbox.read("out/a/b.txt"), "inner");
+    build(&["--force"]).exits(0);
+    assert_eq!([sandbox.read("out/a"), sandbox.read("out/.packmill/kept/1/a/mine.txt")], ["outer", "mine"]);
+    sandbox.write("other/a/b.txt", "inner");
+    build(&["--default", "other"]).exits(2).says("other files need a folder of that name");
+    fs::remove_file(sandbox.path("tree/a")).unwrap();
+    build(&["--default", "other"]).exits(0);
+    assert_eq!(sandbox.read("out/a/b.txt"), "inner");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_may_not_be_reached_through_a_link_in_a_source() {
+    let sandbox = stick_pack(&set_size(2));
+    build(&sandbox, &[]).exits(0);
+    std::os::unix::fs::symlink(sandbox.path("out"), sandbox.path("mods/a/assets/a/config")).unwrap();
+    build(&sandbox, &[]).exits(2).says("the source mods/a/assets/a/config");
 }

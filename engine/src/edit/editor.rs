@@ -12,6 +12,8 @@ use crate::json::{MAX_DEPTH, Step, Value};
 pub const MAX_EDITED_DEPTH: usize = 256;
 /// The bytes that edits may add to one document. Copying a value into itself doubles it each time.
 pub const MAX_GROWTH: usize = 128 << 20;
+/// The bytes that edits may handle in one document, which bounds moves and failed copies too.
+const MAX_HANDLING: usize = 4 * MAX_GROWTH;
 /// What a value weighs towards [`MAX_GROWTH`] besides its text and its indentation.
 const NODE_WEIGHT: usize = 16;
 
@@ -33,6 +35,7 @@ pub struct Editor<'a, O> {
     pub arena: &'a Bump,
     pub observer: O,
     growth_left: usize,
+    handling_left: usize,
     /// Something was put deeper than the parser reads, and may still be there.
     may_be_deep: bool,
 }
@@ -60,7 +63,7 @@ pub type Shifts<'p, 'a> = [Option<Shift<'p, 'a>>; 2];
 
 impl<'a, O: Observer<'a>> Editor<'a, O> {
     pub fn new(arena: &'a Bump, root: Value<'a>, observer: O) -> Self {
-        Self { root, arena, observer, growth_left: MAX_GROWTH, may_be_deep: false }
+        Self { root, arena, observer, growth_left: MAX_GROWTH, handling_left: MAX_HANDLING, may_be_deep: false }
     }
 
     /// The bytes that edits have added so far.
@@ -159,13 +162,14 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
         } else {
             value.ok_or(Obstacle::NoValue)?
         };
-        let allowance = if op == Op::Move { usize::MAX } else { self.growth_left };
+        let allowance = if op == Op::Move { self.handling_left } else { self.growth_left.min(self.handling_left) };
         let mut left = allowance;
         let Some(depth) = measure(value, path.len(), &mut left) else {
             // Refusing everything from here on keeps a thousand more copies from each measuring the whole tree.
-            self.growth_left = 0;
+            (self.growth_left, self.handling_left) = (0, 0);
             return Err(Obstacle::TooLarge);
         };
+        self.handling_left -= allowance - left;
         if path.len() + depth > MAX_EDITED_DEPTH {
             return Err(Obstacle::TooDeep);
         }

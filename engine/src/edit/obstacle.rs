@@ -101,7 +101,10 @@ impl Obstacle {
             Self::TooLarge => Remark::error(
                 "limit",
                 Field::Path,
-                format!("edits have grown this file by more than {} MiB", MAX_GROWTH >> 20),
+                format!(
+                    "edits have grown this file by more than {} MiB, or moved four times as much",
+                    MAX_GROWTH >> 20
+                ),
                 "look for a `copy` of a value into itself",
             ),
         }

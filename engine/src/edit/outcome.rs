@@ -47,12 +47,14 @@ pub struct Outcome {
     /// Operations that succeeded, whether or not they changed anything.
     pub applied: usize,
     pub failed: usize,
+    /// A modifier left every value that it reached as it was.
+    pub is_idle: bool,
     pub remarks: Vec<Remark>,
 }
 
 impl Outcome {
     pub fn failure(remark: Remark) -> Self {
-        Self { applied: 0, failed: 1, remarks: vec![remark] }
+        Self { failed: 1, remarks: vec![remark], ..Self::default() }
     }
 
     pub fn fail(&mut self, remark: Remark) {

@@ -9,9 +9,12 @@ use super::plan::{Action, EditId, FileKey, Plan};
 use super::replay::Replay;
 use super::report::{self, Tally};
 use super::source::Digest;
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Diagnostic, Location, SourceText};
 use crate::edit::{Field, Observer, Remark};
 use crate::json::{self, Step, Style, Value};
+
+/// In bytes, as most file systems have it.
+const LONGEST_NAME: usize = 255;
 
 pub struct Job<'p> {
     pub file: &'p File,
@@ -20,6 +23,8 @@ pub struct Job<'p> {
     pub edits: &'p [EditId],
     /// It is written even if no edit applies.
     pub is_due: bool,
+    /// Why no file system can hold its output.
+    pub obstacle: Option<&'static str>,
 }
 
 /// What a job made of its file.
@@ -83,7 +88,7 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     let files = due.into_iter().map(|file| (file, true)).chain(plan.chains.iter().map(|chain| (chain.file, false)));
     let job = |(file, is_due): (&'p File, bool)| {
         let output = plan.assets.output_path(file).filter(|_| !catalog.role(file).is_control());
-        Job { file, output, edits: plan.edits_on(file), is_due }
+        Job { file, output, edits: plan.edits_on(file), is_due, obstacle: None }
     };
     let must_parse =
         |file: &File| matches!(catalog.role(file), Role::Document | Role::Master) && file.path.ends_with(".json");
@@ -91,7 +96,23 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     let mut jobs: Vec<_> =
         jobs.filter(|job| job.output.is_some() || !job.edits.is_empty() || must_parse(job.file)).collect();
     jobs.sort_by_key(|job| job.output.unwrap_or(&job.file.path));
+    for at in 0..jobs.len() {
+        jobs[at].obstacle = jobs[at].output.and_then(|path| obstacle(path, &jobs[at + 1..]));
+        jobs[at].output = jobs[at].output.filter(|_| jobs[at].obstacle.is_none());
+    }
     jobs
+}
+
+/// `later` are the jobs whose paths sort after `path`.
+fn obstacle(path: &str, later: &[Job]) -> Option<&'static str> {
+    if path.len() > LONGEST_NAME && path.split('/').any(|name| name.len() > LONGEST_NAME) {
+        return Some("a name in it is too long");
+    }
+    let endings =
+        later.iter().map_while(|job| Some((job.output.unwrap_or(&job.file.path).strip_prefix(path)?, job.output)));
+    let mut inside =
+        endings.filter(|(_, output)| output.is_some()).map(|(ending, _)| ending).take_while(|ending| *ending < "0");
+    inside.any(|ending| ending.starts_with('/')).then_some("other files need a folder of that name")
 }
 
 /// Keeps the pointers that a query matched, if asked to.
@@ -124,6 +145,14 @@ impl Job<'_> {
             }
             Err(problem) => self.fail(plan, *problem, &mut product.tally),
         }
+        if let Some(obstacle) = self.obstacle {
+            let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
+            let problem = Diagnostic::error("unwritable-name", format!("{path} cannot be written: {obstacle}"))
+                .at(Location::file(catalog.display(&self.file.supply)))
+                .with_help("rename the file, or skip it with a routing rule");
+            product.tally.is_fatal |= catalog.role(self.file) != Role::Asset;
+            product.tally.problems.push((None, problem.in_mod(plan.owner(self.file))));
+        }
         product.content.take_if(|_| self.output.is_none() || !(self.is_due || product.tally.applied > 0));
         product
     }
@@ -153,7 +182,7 @@ impl Job<'_> {
             if is_modifier && is_hidden {
                 continue;
             }
-            if is_modifier && outcome.applied > 0 {
+            if is_modifier && outcome.applied > 0 && !outcome.is_idle {
                 tally.reached.push(position);
             }
             tally.applied += outcome.applied;

@@ -66,19 +66,30 @@ impl Manifest {
         let source = SourceText::new(content.text(&arena));
         let mut reader =
             Reader { manifest: Self::default(), folder: path.parent().unwrap_or(Path::new("")), section: Some("pack") };
-        let lines = source.text().split(['\n', '\r']).map(str::trim);
-        let problems = lines
-            .filter(|line| !line.is_empty() && !line.starts_with([';', '#']) && !line.starts_with("//"))
-            .filter_map(|line| {
-                let (message, help) = reader.line(line).err()?;
-                Some(
-                    Diagnostic::error("bad-manifest", message)
-                        .with_help(help)
-                        .at(source.locate(display_path(&path), source.span_of(line)?)),
-                )
-            });
+        let lines = source.text().split(['\n', '\r']).map(without_comment);
+        let problems = lines.filter(|line| !line.is_empty()).filter_map(|line| {
+            let (message, help) = reader.line(line).err()?;
+            Some(
+                Diagnostic::error("bad-manifest", message)
+                    .with_help(help)
+                    .at(source.locate(display_path(&path), source.span_of(line)?)),
+            )
+        });
         Error::check(problems.collect()).map(|_| reader.manifest)
     }
+}
+
+/// A `;` starts a comment after a blank too, unless it is between quotes: paths may hold one.
+fn without_comment(line: &str) -> &str {
+    let (line, mut is_quoted, mut follows_blank) = (line.trim(), false, true);
+    if line.starts_with('#') || line.starts_with("//") {
+        return "";
+    }
+    let comment = line.find(|letter: char| {
+        is_quoted ^= letter == '"';
+        std::mem::replace(&mut follows_blank, letter.is_whitespace()) && letter == ';' && !is_quoted
+    });
+    line[..comment.unwrap_or(line.len())].trim_end()
 }
 
 struct Reader<'r> {
@@ -140,6 +151,12 @@ impl Reader<'_> {
             "custom" => pack.custom = Some(path),
             "rules" => pack.rules = Some(path),
             "modifiers" => pack.modifiers.push(path),
+            "out" if is_for_elsewhere(&expand(value)) => {
+                return Err((
+                    format!("`{value}` is no path on this computer"),
+                    "give a path relative to this file".to_owned(),
+                ));
+            }
             "out" => *out = Some(path),
             "game-version" => pack.game_version = text,
             "difficulty" => pack.difficulty = text,
@@ -183,6 +200,12 @@ fn one_of(what: &str, written: &str, known: &[&'static str]) -> Result<&'static 
             .map_or_else(|| format!("use one of {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"));
         (format!("there is no {what} `{written}`"), help)
     })
+}
+
+/// Whether a path starts with a variable that is not set, or with a drive on a system that has none.
+fn is_for_elsewhere(path: &Path) -> bool {
+    let first = path.components().next().map(|first| first.as_os_str().to_string_lossy()).unwrap_or_default();
+    first.starts_with(['%', '$']) || (path.is_relative() && first.ends_with(':'))
 }
 
 /// A path as people write it: with either slash, and perhaps starting at `~` or a variable such as `%APPDATA%`.

@@ -34,7 +34,12 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
     ) -> Result<Self, Box<Diagnostic>> {
         let catalog = &plan.workspace.catalog;
         let dialect = catalog.dialect(file);
-        let document = json::parse(arena, text, dialect).map_err(|error| {
+        // A plain tree's `assets` may be another game's.
+        let as_plain_document = |error| match (dialect, catalog.role(file)) {
+            (Dialect::Game, Role::Document) => json::parse(arena, text, Dialect::Gson).map_err(|_| error),
+            _ => Err(error),
+        };
+        let document = json::parse(arena, text, dialect).or_else(as_plain_document).map_err(|error| {
             error.to_diagnostic(&catalog.display(&file.supply), &SourceText::new(text)).in_mod(plan.owner(file))
         })?;
         Ok(Self {

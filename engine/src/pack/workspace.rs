@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use thread_local::ThreadLocal;
 
 use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
-use super::mods::{self, Mod, ModKind, PATCH_WARS};
+use super::mods::{self, BAKED, Mod, ModKind, PATCH_WARS};
 use super::plan::Plan;
 use super::source::{Disk, Source, SourceKind, Store};
 use super::{Loader, Pack};
@@ -29,6 +29,7 @@ pub struct Workspace<'p> {
     /// The files of `--modifiers`, which have no place in the catalog.
     pub modifier_lists: Vec<File>,
     pub problems: Vec<Diagnostic>,
+    pub disk: &'p Disk,
     /// The first sign, short of reading patch files, that the pack needs Patch Wars.
     patch_wars_sign: Option<Diagnostic>,
     /// Holds the patch files and all that is parsed from them, for as long as the plan lives.
@@ -60,6 +61,13 @@ pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, job: impl FnOnce(&Plan) -> Re
     job(&Plan::new(&workspace)?)
 }
 
+fn baked_left_out(baked: Mod) -> Diagnostic {
+    let message = "the baked mod is left out, because it already holds the pack's own edits, which would run twice";
+    let note = Diagnostic::note("baked-left-out", message)
+        .with_help("to see the pack as the game will, give only --game and --mods");
+    Diagnostic { location: baked.location, ..note.in_mod(baked.id) }
+}
+
 fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnostic {
     Diagnostic::warning(
         "needs-patchwars",
@@ -71,10 +79,13 @@ fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnosti
 }
 
 impl<'p> Workspace<'p> {
-    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &Arc<Disk>) -> Result<Self> {
+    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &'p Arc<Disk>) -> Result<Self> {
         let mut problems = Vec::new();
         let game_version = game_version(pack, disk)?;
-        let found = mods::discover(disk, &pack.mods, &mut problems)?;
+        let mut found = mods::discover(disk, &pack.mods, &mut problems)?;
+        if pack.default.is_some() || pack.custom.is_some() || !pack.modifiers.is_empty() {
+            problems.extend(found.extract_if(.., |found| found.id == BAKED).map(baked_left_out));
+        }
         let user = found.iter().find(|found| found.uses_patch_wars());
         let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
         let dependency_sign =
@@ -103,6 +114,7 @@ impl<'p> Workspace<'p> {
             hidden_documents,
             modifier_lists,
             problems,
+            disk,
             patch_wars_sign: dependency_sign.or(folder_sign),
             arenas: ThreadLocal::new(),
         })

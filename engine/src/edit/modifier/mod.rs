@@ -23,11 +23,12 @@ pub fn text_of<'a>(value: &Value<'a>) -> Option<&'a str> {
 
 /// Walks `modifier` over the document. It counts as applied once if it reaches any value; a failure changes nothing.
 pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, modifier: &Value<'a>) -> Outcome {
-    let mut walk = Walk { steps: Vec::new(), results: Vec::new() };
+    let mut walk = Walk { steps: Vec::new(), results: Vec::new(), is_idle: true };
     if let Err(remark) = walk.visit(modifier, &editor.root) {
         return Outcome::failure(remark);
     }
-    let mut outcome = Outcome { applied: usize::from(!walk.results.is_empty()), ..Outcome::default() };
+    let mut outcome =
+        Outcome { applied: usize::from(!walk.results.is_empty()), is_idle: walk.is_idle, ..Outcome::default() };
     for (steps, result) in walk.results {
         if result.abs() > LARGEST_FOR_THE_MOD {
             let message =
@@ -64,12 +65,14 @@ pub fn near_miss<'a>(modifier: &Value<'a>, target: &Value<'a>) -> Option<(&'a st
 struct Walk<'a> {
     steps: Vec<Step<'a>>,
     results: Vec<(Vec<Step<'a>>, f64)>,
+    is_idle: bool,
 }
 
 impl<'a> Walk<'a> {
     fn visit(&mut self, modifier: &Value<'a>, target: &Value<'a>) -> Result<(), Remark> {
         if let (Some(operation), Some(operand)) = (modifier.get("operation"), modifier.get("value")) {
             let result = self.calculate(operation, operand, target)?;
+            self.is_idle &= target.as_number().is_some_and(|old| old.to_f64() == result);
             self.results.push((self.steps.clone(), result));
             return Ok(());
         }

@@ -53,7 +53,11 @@ fn run<'a>(
 }
 
 fn warn_of_lost_start(pointer: Option<&str>, field: Field, outcome: &mut Outcome) {
-    let Some(text) = pointer.filter(|text| !text.is_empty() && !text.starts_with(['/', '$'])) else { return };
+    // A query that the game's loader takes for the root has failed already, and says why.
+    let is_query = |text: &str| field == Field::Path && text.starts_with('$') && !text.contains('/');
+    let Some(text) = pointer.filter(|text| !text.is_empty() && !text.starts_with('/') && !is_query(text)) else {
+        return;
+    };
     let message =
         format!("the pointer does not start with a slash, so `{}` is ignored", text.split('/').next().unwrap_or(text));
     outcome.warn(Remark::warning("no-leading-slash", field, message, format!("write \"/{text}\"")));
@@ -110,11 +114,11 @@ fn find_matches<'a>(
 ) -> Result<Vec<Vec<Step<'a>>>, Remark> {
     let found = query.program.as_ref().map_err(Clone::clone).and_then(|program| program.select(&editor.root));
     let found = found.map_err(|error| Remark::error("bad-query", Field::Path, error.message, error.help))?;
-    let matches: Vec<_> = (0..found.len()).map(|at| found.steps(at)).collect();
-    if matches.is_empty() {
+    if found.is_empty() {
         let help = "try it on the file with `packmill query`";
         return Err(Remark::error("no-match", Field::Path, "the query matches nothing", help));
     }
+    let matches: Vec<_> = (0..found.len()).map(|at| found.steps(at)).collect();
     editor.observer.matched(&matches);
     if matches.len() > 1 && !query.multiple {
         let message = format!("the query matches {} places, but the patch allows only one", matches.len());

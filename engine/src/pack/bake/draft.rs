@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::pack::category::{asset_path, split_asset};
 use crate::pack::output;
 
-pub const MOD_ID: &str = "packmillbaked";
+pub use crate::pack::mods::BAKED as MOD_ID;
 pub const MODINFO: &str = "modinfo.json";
 
 pub struct Draft {

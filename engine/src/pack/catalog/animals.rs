@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::{File, Supply};
+use super::{Catalog, File, Supply};
 use crate::diagnostic::{Result, SourceText};
 use crate::json::{self, Dialect, Style, Value};
 use crate::pack::source::Source;
@@ -11,6 +11,13 @@ const PARTS: [&str; 2] = ["animal/minecraft/animal.json", "animal/animania/anima
 const JOINED: &str = "animal.json";
 /// How diagnostics name the joined list, which no real file can be taken for.
 const JOINED_SOURCE: &str = "animal/*/animal.json";
+
+impl Catalog {
+    /// Whether this is a default `animal.json` that the joined list has taken the place of.
+    pub fn is_replaced_by_join(&self, file: &File) -> bool {
+        file.path == JOINED && file.supply.path != JOINED_SOURCE && self.source(file).store.made.is_some()
+    }
+}
 
 pub(super) fn join_lists(files: &mut Vec<File>, source: &mut Source) -> Result<()> {
     let parts: Vec<_> = PARTS.iter().filter_map(|part| files.iter().find(|file| file.path == *part)).collect();

@@ -58,9 +58,11 @@ fn mods_at(disk: &Arc<Disk>, path: &Path, problems: &mut Vec<Diagnostic>) -> Res
     let store = Store::folder(disk, path);
     let entries = store.list("").map_err(|error| *error)?;
     let is_mod = |folder: &str| store.list(folder).is_ok_and(|inside| modinfo(&inside).is_some());
-    if modinfo(&entries).is_some()
-        || entries.iter().any(|entry| entry.is_folder && entry.name == "assets" && !is_mod("assets"))
-    {
+    let holds_mod =
+        |entry: &Entry| if entry.is_folder { is_mod(&entry.name) } else { has_extension(&entry.name, "zip") };
+    let is_mod_without_modinfo =
+        || entries.iter().any(|entry| entry.name == "assets") && !entries.iter().any(holds_mod);
+    if modinfo(&entries).is_some() || is_mod_without_modinfo() {
         return itself(true);
     }
     let mut places = Vec::new();

@@ -101,7 +101,7 @@ impl<'a> ModInfo<'a> {
 
     fn id(&self) -> Checked<(String, Range<usize>)> {
         let (name, span) = self.text("name").ok_or_else(|| self.invalid(0..1, "it has no `name`", "add a \"name\""))?;
-        if let Some((id, span)) = self.text("modid") {
+        if let Some((id, span)) = self.text("modid").filter(|(id, _)| !id.is_empty()) {
             return Ok((id.to_owned(), span));
         }
         let id: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();

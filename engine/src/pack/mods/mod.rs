@@ -13,6 +13,8 @@ use super::source::Store;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::edit::patch::BOTH_SIDES;
 
+/// The id of every baked mod.
+pub const BAKED: &str = "packmillbaked";
 pub const PATCH_WARS: &str = "patchwars";
 
 pub struct Mod {

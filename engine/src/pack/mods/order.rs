@@ -17,15 +17,12 @@ pub fn load_order(
     game_version: &str,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Mod> {
-    if loader == Loader::PatchWars && mods.iter().all(|found| found.id != PATCH_WARS) {
-        mods.push(built_in(PATCH_WARS, PATCH_WARS, "", &["game", "survival"]));
-    }
     mods.push(built_in("game", "VSEssentials.dll", game_version, &[]));
     mods.push(built_in("creative", "VSCreativeMod.dll", game_version, &["game"]));
     mods.push(built_in("survival", "VSSurvivalMod.dll", game_version, &["game"]));
-    mods.sort_by_cached_key(|found| sort_units(&found.file_name).collect::<Vec<_>>());
+    complete(&mut mods, loader);
     drop_duplicates(&mut mods, problems);
-    drop_unsatisfied(&mut mods, problems);
+    drop_unsatisfied(&mut mods, loader, problems);
     let waves = waves(&mods);
     problems.extend(
         mods.iter().zip(&waves).filter(|(_, wave)| wave.is_none()).map(|(found, _)| cycle(found, &mods, &waves)),
@@ -37,6 +34,14 @@ pub fn load_order(
         .map(|(found, _)| found)
         .filter(|found| found.kind != ModKind::Code || found.sides & side.bit() != 0)
         .collect()
+}
+
+/// Adds Patch Wars if its loader runs without it, and sorts by file name.
+fn complete(mods: &mut Vec<Mod>, loader: Loader) {
+    if loader == Loader::PatchWars && mods.iter().all(|found| found.id != PATCH_WARS) {
+        mods.push(built_in(PATCH_WARS, PATCH_WARS, "", &["game", "survival"]));
+    }
+    mods.sort_by_cached_key(|found| sort_units(&found.file_name).collect::<Vec<_>>());
 }
 
 fn built_in(id: &str, file_name: &str, version: &str, dependencies: &[&str]) -> Mod {
@@ -78,7 +83,7 @@ fn drop_duplicates(mods: &mut Vec<Mod>, problems: &mut Vec<Diagnostic>) {
     retain_marked(mods, keep);
 }
 
-fn drop_unsatisfied(mods: &mut Vec<Mod>, problems: &mut Vec<Diagnostic>) {
+fn drop_unsatisfied(mods: &mut Vec<Mod>, loader: Loader, problems: &mut Vec<Diagnostic>) {
     let installed: AHashSet<String> = mods.iter().map(|found| found.id.clone()).collect();
     loop {
         let versions: AHashMap<&str, &str> = mods.iter().map(|found| (&*found.id, &*found.version)).collect();
@@ -96,6 +101,7 @@ fn drop_unsatisfied(mods: &mut Vec<Mod>, problems: &mut Vec<Diagnostic>) {
             return;
         }
         retain_marked(mods, keep);
+        complete(mods, loader);
     }
 }
 

@@ -20,11 +20,13 @@ pub struct Claims {
     file: PathBuf,
     pub digests: BTreeMap<String, Vec<Digest>>,
     /// The list is there and whole.
-    pub is_sound: bool,
+    is_sound: bool,
+    /// A build has written here, but the list is broken or gone.
+    pub is_damaged: bool,
 }
 
 impl Claims {
-    pub fn load(state: &Path) -> Result<Self> {
+    pub fn load(state: &Path, cache: &Path) -> Result<Self> {
         let file = state.join("outputs");
         let bytes = std::fs::read(&file).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
@@ -35,13 +37,19 @@ impl Claims {
                 .at(Location::file(display_path(&file)));
             return Err(problem.with_help("update packmill, or build into another folder").into());
         }
-        let mut claims = Self { file, digests: BTreeMap::new(), is_sound: version.is_some() && text.ends_with('\n') };
+        let mut claims = Self {
+            file,
+            digests: BTreeMap::new(),
+            is_sound: version.is_some() && text.ends_with('\n'),
+            is_damaged: false,
+        };
         for line in lines {
             match parse_claim(line) {
                 Some((digest, path)) => claims.digests.entry(path).or_default().push(digest),
                 None => claims.is_sound = false,
             }
         }
+        claims.is_damaged = !claims.is_sound && (claims.file.exists() || cache.exists());
         Ok(claims)
     }
 

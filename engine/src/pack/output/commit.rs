@@ -25,24 +25,22 @@ fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 impl OutputFolder {
     /// Every conflict is found before anything changes. Adds the counts and its warnings to `report`.
     pub fn commit(&self, deliveries: &mut [Delivery], report: &mut Report) -> Result<()> {
-        let claims = Claims::load(&self.state)?;
+        let claims = Claims::load(&self.state, &self.cache_file())?;
         let due: AHashSet<&str> = deliveries.iter().map(|delivery| delivery.path).collect();
         let stale: Vec<&str> = claims.digests.keys().map(String::as_str).filter(|path| !due.contains(path)).collect();
-        self.check_folders(deliveries, &stale)?;
-        let foreign = self.foreign_files(deliveries, &claims, &stale)?;
-        let lost_track = !claims.is_sound && self.made_below.is_none() && !self.was_empty;
+        let obstacles = self.obstacles(deliveries, &claims, &stale)?;
 
         writes::remove_file(&self.cache_file())?;
         let current = deliveries.iter().map(|delivery| (delivery.path, delivery.file.digest)).collect::<Vec<_>>();
-        if lost_track {
+        if claims.is_damaged && !self.was_empty {
             self.set_aside_unclaimed(|path| due.contains(path) || claims.digests.contains_key(path), report)?;
         }
         claims.extend(current.iter().copied())?;
-        for path in foreign {
-            report.diagnostics.push(self.set_aside(path)?);
-        }
         for path in &stale {
             self.retire(path, &claims, report)?;
+        }
+        for path in obstacles.into_iter().filter(|path| fs::symlink_metadata(self.root.join(path)).is_ok()) {
+            report.diagnostics.push(self.set_aside(path)?);
         }
         self.move_into_place(deliveries)?;
         if !stale.is_empty() || claims.digests.values().map(|digests| digests.len() - 1).sum::<usize>() > SPARE_CLAIMS {
@@ -53,40 +51,32 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// A link on the way to an output could lead anywhere, and a file there leaves no room for a folder.
-    fn check_folders(&self, deliveries: &[Delivery], stale: &[&str]) -> Result<()> {
+    /// What stands where an output or its folder belongs, and will be set aside unless it is retired first.
+    fn obstacles<'p>(&self, deliveries: &[Delivery<'p>], claims: &Claims, stale: &[&str]) -> Result<Vec<&'p str>> {
         let staged = deliveries.iter().filter(|delivery| delivery.replaces.is_some() && !self.was_empty);
-        let folders: BTreeSet<&str> = staged.flat_map(|delivery| folders_of(delivery.path)).collect();
-        for folder in folders {
+        let mut obstacles = Vec::new();
+        for folder in staged.clone().flat_map(|delivery| folders_of(delivery.path)).collect::<BTreeSet<_>>() {
             let path = self.root.join(folder);
             match fs::symlink_metadata(&path) {
                 Ok(found) if found.is_symlink() => {
                     return Err(in_the_way(&path, "is a link, which packmill does not write through").into());
                 }
-                Ok(found) if !found.is_dir() && stale.binary_search(&folder).is_err() => {
-                    return Err(in_the_way(&path, "is a file, where the build needs a folder").into());
-                }
+                Ok(found) if !found.is_dir() => obstacles.push(folder),
                 _ => {}
             }
         }
-        Ok(())
-    }
-
-    /// The files in an output's way that packmill did not write as they are now. They are kept, but moved.
-    fn foreign_files<'p>(&self, deliveries: &[Delivery<'p>], claims: &Claims, stale: &[&str]) -> Result<Vec<&'p str>> {
-        let (mut foreign, mut conflicts) = (Vec::new(), Vec::new());
-        let was_ours =
-            |path: &str| claims.digests.contains_key(path) || (!claims.is_sound && self.made_below.is_none());
-        let holds_stale = |path: &str| stale.iter().any(|inner| folders_of(inner).any(|folder| folder == path));
-        for &Delivery { path, replaces, .. } in deliveries {
-            match replaces {
-                None | Some(Present::Nothing) => {}
-                Some(Present::File(file)) if claims.covers(path, file.digest) => {}
-                Some(Present::Other) if holds_stale(path) => {}
-                Some(_) if self.force || was_ours(path) => foreign.push(path),
-                Some(_) => conflicts.push(path),
-            }
-        }
+        let is_clear = |delivery: &&Delivery| match delivery.replaces {
+            Some(Present::File(file)) => claims.covers(delivery.path, file.digest),
+            present => !matches!(present, Some(Present::Other)),
+        };
+        obstacles.extend(staged.filter(|delivery| !is_clear(delivery)).map(|delivery| delivery.path));
+        let holds_only_stale = |path: &str| {
+            let inside = self.files_below(path);
+            !inside.is_empty() && inside.iter().all(|file| stale.binary_search(&&**file).is_ok())
+        };
+        let may_move =
+            |path: &str| self.force || claims.is_damaged || claims.digests.contains_key(path) || holds_only_stale(path);
+        let conflicts: Vec<_> = obstacles.iter().filter(|path| !may_move(path)).collect();
         let conflict = conflicts.first().map(|first| {
             let others = if conflicts.len() > 1 {
                 format!(", as are {} more files", conflicts.len() - 1)
@@ -96,7 +86,7 @@ impl OutputFolder {
             in_the_way(&self.root.join(first), &format!("is in the way and was not written by packmill{others}"))
                 .with_help("build into another folder, or add --force to move such files into .packmill/kept")
         });
-        Error::check(conflict.into_iter().collect()).map(|_| foreign)
+        Error::check(conflict.into_iter().collect()).map(|_| obstacles)
     }
 
     fn set_aside(&self, path: &str) -> Result<Diagnostic> {
@@ -120,13 +110,17 @@ impl OutputFolder {
         report
             .diagnostics
             .push(Diagnostic::warning("damaged-state", message).with_help("if in doubt, build into an empty folder"));
-        for path in Store::folder(&Arc::new(Disk::forgetful()), &self.root).walk("assets").iter().flatten() {
+        for path in &self.files_below("assets") {
             if !is_known(path) && !self.is_behind_link(path) {
                 report.diagnostics.push(self.set_aside(path)?);
                 writes::prune(&self.root.join(split_name(path).0), &self.root);
             }
         }
         Ok(())
+    }
+
+    fn files_below(&self, folder: &str) -> Vec<String> {
+        Store::folder(&Arc::new(Disk::forgetful()), &self.root).walk(folder).into_iter().flatten().collect()
     }
 
     fn is_behind_link(&self, path: &str) -> bool {
@@ -148,7 +142,7 @@ impl OutputFolder {
             Present::File(_) => {
                 let warning = Diagnostic::warning(
                     "output-changed",
-                    format!("{path} is no longer due, but someone changed it, so it stays"),
+                    format!("{path} is no longer due, but someone changed it, so it is not deleted"),
                 );
                 report.diagnostics.push(warning.with_target(path).with_help("delete it if you do not need it"));
             }

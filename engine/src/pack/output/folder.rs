@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result, display_path};
 use crate::pack::source::{Digest, Stamp, digest};
 
 pub struct OutputFolder {
-    pub(super) root: PathBuf,
+    pub root: PathBuf,
     pub(super) state: PathBuf,
     pub(super) stage: PathBuf,
     pub(super) force: bool,

@@ -18,23 +18,26 @@ pub use writes::FAULT;
 pub use zip::{Archive, Effort, OutputZip, check_name, is_zip};
 
 use super::Pack;
+use super::source::Disk;
 use crate::diagnostic::{Diagnostic, Result, display_path};
 
 /// packmill's own folder inside an output.
 const STATE: &str = ".packmill";
 
-/// Refuses an output that lies inside a source or holds one, through links too.
+/// Refuses an output that lies inside a source or holds one.
 pub fn refuse_overlap(pack: &Pack, out: &Path) -> Result<()> {
+    let assets = pack.game.as_ref().map(|game| game.join("assets"));
+    refuse_overlap_with([&pack.game, &assets, &pack.default, &pack.custom].into_iter().flatten().chain(&pack.mods), out)
+}
+
+/// The same for the links inside the sources, which are known only once a job has listed what it needs.
+pub fn refuse_links_into(disk: &Disk, out: &Path) -> Result<()> {
+    refuse_overlap_with(disk.links().keys(), out)
+}
+
+fn refuse_overlap_with<'s>(sources: impl Iterator<Item = &'s PathBuf>, out: &Path) -> Result<()> {
     let resolved = resolve(out);
-    let game = pack.game.as_ref().map(|game| game.join("assets"));
-    let linked_mods = pack.mods.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    let linked_mods: Vec<_> = linked_mods
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
-        .map(|entry| entry.path())
-        .collect();
-    for source in
-        [&pack.game, &game, &pack.default, &pack.custom].into_iter().flatten().chain(&pack.mods).chain(&linked_mods)
-    {
+    for source in sources {
         let relation = match resolve(source) {
             source if resolved.starts_with(&source) => "lies inside",
             source if source.starts_with(&resolved) => "holds",

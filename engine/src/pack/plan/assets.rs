@@ -10,7 +10,7 @@ use super::FileKey;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::pack::catalog::{Catalog, File, Folder, Role};
 use crate::pack::category::{Category, asset_path, split_asset};
-use crate::pack::source::has_extension;
+use crate::pack::source::{SourceKind, has_extension};
 use crate::pack::workspace::Workspace;
 use crate::pack::{Loader, Phase};
 
@@ -84,7 +84,7 @@ impl<'w> Assets<'w> {
         };
         let mut assets: Vec<_> = unplaced.chain(self.placed().filter(|asset| is_inside(asset.path))).collect();
         // A placed file keeps the position of the asset that it replaces, or else goes last.
-        assets.sort_by_cached_key(|asset| match self.placed.get(asset.path) {
+        assets.par_sort_by_cached_key(|asset| match self.placed.get(asset.path) {
             Some(&(_, number)) => self.catalog.file(asset.path).map(File::table_position).ok_or(number),
             None => Ok(asset.file.table_position()),
         });
@@ -144,7 +144,10 @@ impl<'w> Assets<'w> {
 
     fn place(&mut self, path: &'w str, file: &'w File) {
         let number = self.placed.len();
-        self.placed.entry(path).or_insert((file, number)).0 = file;
+        // The custom tree has the last word.
+        if !self.catalog.file(path).is_some_and(|holder| self.catalog.source(holder).kind == SourceKind::Custom) {
+            self.placed.entry(path).or_insert((file, number)).0 = file;
+        }
         self.real_paths.insert(FileKey::of(file), path);
     }
 }

@@ -30,6 +30,9 @@ impl<'p, 'w> Control<'p, 'w> {
 
     /// Where a member's key stands in the saved file; failing that, where its object starts.
     pub fn span(&self, object: &Value, key: &str) -> Range<usize> {
+        if let Some(span) = text_of(object).and_then(|text| self.script.source.span_of(text)) {
+            return span;
+        }
         let object = object.as_object();
         let mut members = object
             .and_then(|object| object.member(key))

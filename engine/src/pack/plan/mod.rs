@@ -181,7 +181,31 @@ impl<'w> Plan<'w> {
             plan.problems.append(&mut problems);
             scripts.into_iter().for_each(|script| plan.add(script));
         }
+        let doubled: Vec<_> = plan.assets.placed().filter_map(|asset| plan.edited_in_two_ways(asset)).collect();
+        plan.problems.extend(doubled);
         Ok(plan)
+    }
+
+    /// The game's loader keeps a compatibility file once for each way of naming it, and saves only one of the copies.
+    fn edited_in_two_ways(&self, asset: Asset) -> Option<Diagnostic> {
+        let way = |&id: &EditId| match &self.edit(id).action {
+            Action::Patch { patch, .. } if !patch.patch_wars => {
+                patch.file.map(|file| (id, (file.ends_with('*'), file.to_lowercase().contains("compatibility/"))))
+            }
+            _ => None,
+        };
+        let mut ways = self.edits_on(asset.file).iter().filter_map(way);
+        let (_, first) = ways.next()?;
+        let (id, _) = ways.find(|(_, way)| *way != first)?;
+        let message =
+            "patches name this compatibility file in two ways; packmill keeps all their edits, but the game loses some";
+        let remark = Remark::warning(
+            "two-names",
+            Field::File,
+            message,
+            "give every patch the file's real name, with no wildcard",
+        );
+        Some(super::report::diagnose(self, id, Some(asset.path), remark))
     }
 
     fn add_patches(&mut self, phase: Phase) {

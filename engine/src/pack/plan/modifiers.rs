@@ -87,7 +87,10 @@ fn edit<'w>(
     })?;
     let (files, template) = (matching_files(plan, &compiled, domain), entry.get("modifier").cloned());
     if template.is_none() && !files.is_empty() {
-        list.required_text(entry, "modifier", &whose, "…")?;
+        let written = master::misspelling(entry, "modifier");
+        let help =
+            written.map_or("add \"modifier\": { … }".to_owned(), |key| format!("is `{key}` meant to be `modifier`?"));
+        return Err(refuse(format!("{whose} has no `modifier`"), &help, written.unwrap_or("modifier")).into());
     }
     let digest = digest(template.as_ref().map(Value::to_string).unwrap_or_default().as_bytes());
     let pattern_span = list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern"));
@@ -107,7 +110,9 @@ fn matching_files<'w>(plan: &Plan<'w>, pattern: &Pattern, domain: &str) -> Vec<&
     let visible = plan.assets.with_prefix(pattern.prefix()).into_iter().filter(|&Asset { path, file }| {
         path.ends_with(".json") && pattern.matches(path) && is_content(path) && plan.assets.real_path(file) == path
     });
-    let files = visible.map(|asset| asset.file).chain(hidden.iter().filter(|file| pattern.matches(&file.path)));
+    let files = visible
+        .map(|asset| asset.file)
+        .chain(hidden.iter().filter(|file| pattern.matches(&file.path) && !catalog.is_replaced_by_join(file)));
     let is_in_domain = |file: &File| domain == "all" || (domain == "default") == catalog.source(file).kind.is_default();
     files.filter(|file| matches!(catalog.role(file), Role::Asset | Role::Document) && is_in_domain(file)).collect()
 }

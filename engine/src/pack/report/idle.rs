@@ -29,7 +29,11 @@ pub(super) fn describe(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File
         let help = files.iter().step_by(step).find_map(|file| misspelt_key(plan, entry, file));
         let help = help
             .unwrap_or_else(|| "compare the keys with one of those files; a modifier never creates keys".to_owned());
-        (Field::Value, format!("its keys lead to no value in the {} matching files", files.len()), help)
+        (
+            Field::Value,
+            format!("in the {} matching files, its keys lead to no value that it would change", files.len()),
+            help,
+        )
     };
     let message = format!("entry {} changes nothing: {reason}", plan.edit(id).index);
     diagnose(plan, id, None, Remark::warning("no-effect", field, message, help))

@@ -13,6 +13,9 @@ use crate::pack::plan::{EditId, Plan};
 /// The words on each side of the mod's id.
 const ABSENT_MOD: [&str; 2] = ["the mod `", "` is not in the pack"];
 
+/// Bounds the cost of a guess in a huge folder.
+const NEIGHBOURS_SEARCHED: usize = 200;
+
 #[derive(Clone)]
 struct Guess {
     /// Follows "X does not exist".
@@ -161,7 +164,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
 
     fn other_case(&self, path: &str) -> Option<Guess> {
         let (catalog, (folder, name)) = (&self.plan.workspace.catalog, split_name(path));
-        let is_alike = |a: &str, b: &str| a.len() == b.len() && a.to_lowercase() == b.to_lowercase();
+        let is_alike = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
         let folder =
             folder.split('/').filter(|name| !name.is_empty()).try_fold(catalog.folder("")?, |parent, name| {
                 catalog
@@ -186,8 +189,10 @@ impl<'p, 'w> Guesses<'p, 'w> {
 
     fn misspelt(&self, path: &str) -> Option<Guess> {
         let (folder, name) = split_name(path);
+        let files = self.plan.workspace.catalog.files_in(folder);
+        let first = files.partition_point(|file| *file.path < *path).saturating_sub(NEIGHBOURS_SEARCHED / 2);
         let siblings =
-            self.plan.workspace.catalog.files_in(folder).iter().filter_map(|file| file.name().strip_suffix(".json"));
+            files[first..].iter().take(NEIGHBOURS_SEARCHED).filter_map(|file| file.name().strip_suffix(".json"));
         let stem = nearest(name.strip_suffix(".json")?, siblings)?;
         Some(meant(&format!("{}.json", crate::pack::source::join(folder, stem)), ""))
     }

@@ -64,7 +64,7 @@ impl Report {
 pub struct Tally {
     pub applied: usize,
     pub failed: usize,
-    /// The positions in the chain of the modifiers that reached a value.
+    /// The positions in the chain of the modifiers that changed a value.
     pub reached: Vec<usize>,
     /// With the edit that each belongs to, if it does.
     #[serde(skip)]
@@ -113,8 +113,13 @@ pub fn assemble_by_edit<'j>(
     failed += planned.iter().filter(|(_, problem)| problem.severity == Severity::Error).count();
     planned.append(&mut found);
     planned.sort_by_cached_key(|(id, _)| (id.is_none(), *id));
-    let general =
-        workspace.problems.iter().cloned().chain(workspace.catalog.problems()).chain(plan.problems.iter().cloned());
+    let general = workspace
+        .problems
+        .iter()
+        .cloned()
+        .chain(workspace.catalog.problems())
+        .chain(workspace.disk.broken_links())
+        .chain(plan.problems.iter().cloned());
     let summary = Summary {
         applied,
         failed,

@@ -143,9 +143,9 @@ impl Model {
                 ["domain", "pattern", "phase"].map(|key| entry.get(key).unwrap().as_str().unwrap());
             let pattern = Pattern::compile(pattern).unwrap();
             for (path, at) in self.table.clone() {
-                let Document { is_default, real_path, .. } = &self.documents[at];
-                let is_in_domain = domain == "all" || (domain == "default") == *is_default;
-                if its_phase == phase.name() && is_in_domain && *real_path == path && pattern.matches(&path) {
+                let (is_default, is_content) = (self.documents[at].is_default, !path.contains("/compatibility/"));
+                let is_in_domain = domain == "all" || (domain == "default") == is_default;
+                if its_phase == phase.name() && is_in_domain && is_content && pattern.matches(&path) {
                     self.edit(&arena, at, |editor| modifier::apply(editor, entry.get("modifier").unwrap()));
                 }
             }

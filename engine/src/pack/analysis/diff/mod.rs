@@ -59,7 +59,7 @@ pub struct ValueChange {
     pub target: String,
     /// Empty for the whole file. Indexes count as after the update, but that of a removed element as before it.
     pub pointer: String,
-    /// `added`, `removed` or `changed`.
+    /// `added`, `removed` or `changed`; or `reordered`, and then the values are lists of an object's keys.
     pub change: &'static str,
     /// `None` if it is added, or if a whole file is meant.
     pub before: Option<JsonText>,

@@ -1,9 +1,9 @@
 //! The values that differ between two versions of a document.
 
 use super::ValueChange;
-use crate::json::{Step, Value, spell_pointer};
+use crate::json::{Member, Step, Value, spell_pointer};
 use crate::pack::analysis::JsonText;
-use crate::pack::analysis::likeness::{Members, counterpart, is_stranger, same};
+use crate::pack::analysis::likeness::{Members, counterpart, is_stranger};
 
 impl ValueChange {
     pub(super) fn of_file(target: &str, change: &'static str) -> Self {
@@ -27,6 +27,10 @@ impl<'a> Walk<'_, 'a> {
     fn values(&mut self, old: Option<&Value<'a>>, new: Option<&Value<'a>>) {
         if let Some((before, after)) = old.and_then(Value::as_object).zip(new.and_then(Value::as_object)) {
             let (old, new) = (Members::of(old), Members::of(new));
+            self.key_order(
+                before.iter().filter(|member| new.get(member.key).is_some()),
+                after.iter().filter(|member| old.get(member.key).is_some()),
+            );
             before
                 .iter()
                 .for_each(|member| self.inside(Step::Key(member.key), Some(&member.value), new.get(member.key)));
@@ -37,13 +41,27 @@ impl<'a> Walk<'_, 'a> {
             return self.elements(before, after);
         }
         let change = match (old, new) {
-            (Some(old), Some(new)) if same(old, new) => return,
+            (Some(old), Some(new)) if old == new => return,
             (Some(_), Some(_)) => "changed",
             (Some(_), None) => "removed",
             (None, _) => "added",
         };
         let (pointer, [before, after]) = (spell_pointer(&self.at), [old, new].map(|value| value.map(JsonText::of)));
         self.changes.push(ValueChange { pointer, before, after, ..ValueChange::of_file(self.target, change) });
+    }
+
+    /// The game tries `...ByType` patterns in file order, so the order of the keys that stay is part of the value.
+    fn key_order<'v>(&mut self, old: impl Iterator<Item = &'v Member<'a>>, new: impl Iterator<Item = &'v Member<'a>>)
+    where
+        'a: 'v,
+    {
+        let key = |member: &Member<'a>| Value::String(member.key);
+        let orders: [Vec<_>; 2] = [old.map(key).collect(), new.map(key).collect()];
+        if orders[0] != orders[1] {
+            let [before, after] = orders.map(|keys| Some(JsonText::of(&Value::Array(&keys))));
+            let pointer = spell_pointer(&self.at);
+            self.changes.push(ValueChange { pointer, before, after, ..ValueChange::of_file(self.target, "reordered") });
+        }
     }
 
     fn inside(&mut self, step: Step<'a>, old: Option<&Value<'a>>, new: Option<&Value<'a>>) {

@@ -18,6 +18,7 @@ impl Pack {
         let zip = OutputZip::open(out, options.force)?;
         with_plan(self, &Arc::new(Disk::forgetful()), |plan| {
             let jobs = jobs::list(plan, options.all);
+            crate::pack::output::refuse_links_into(plan.workspace.disk, out)?;
             let (queue, turns) = (Queue::new(zip.archive()), AtomicUsize::new(0));
             // A worker takes the first job not yet started, not the one that it is offered, so that few results wait.
             let mut results = options.progress.run(&jobs, |_, scratch| {
