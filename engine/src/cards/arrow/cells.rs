@@ -130,14 +130,21 @@ pub fn each_text<'a, T: Copy>(
     let look_up = |key: usize| entries.is_valid(key).then(|| meaning(texts.get(key)));
     let mut known = vec![None; entries.len().min(range.len())];
     let keys = keys(array, range.clone());
-    each_valid(array, range.clone(), |index| {
-        let key = keys[index - range.start];
-        let found = match known.get_mut(key) {
-            Some(known) => *known.get_or_insert_with(|| look_up(key)),
-            None => look_up(key),
-        };
-        found.into_iter().for_each(|found| visit(index, found));
-    });
+    each_valid(
+        array,
+        range.clone(),
+        #[inline(always)]
+        |index| {
+            let key = keys[index - range.start];
+            let found = match known.get_mut(key) {
+                Some(known) => *known.get_or_insert_with(|| look_up(key)),
+                None => look_up(key),
+            };
+            if let Some(found) = found {
+                visit(index, found);
+            }
+        },
+    );
 }
 
 fn keys(array: &dyn Array, range: Range<usize>) -> Vec<usize> {

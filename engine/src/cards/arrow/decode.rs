@@ -131,12 +131,10 @@ impl Decoder<'_> {
 
     fn counts(&mut self, side: Side, zone: Zone, path: &str, array: &dyn Array, is_present: &[bool]) {
         let first = self.rows.start;
-        self.entities.clear();
         each_number(array, self.rows.clone(), |index, number| match number.whole() {
             _ if !is_present[index - first] => {}
             Some(count @ ..=LARGEST_COUNT) => {
-                self.entities.resize(self.entities.len().max(count), Entity::default_in(zone));
-                self.boards[index - first].fill(side, zone, &self.entities[..count]);
+                self.boards[index - first].fill(side, zone, Entity::defaults_in(zone, count))
             }
             _ => self.fault.refuse(index - first, &path, &number, "a count from 0 to 1000"),
         });

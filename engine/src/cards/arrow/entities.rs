@@ -1,5 +1,6 @@
 //! Builds the entities of one zone a field at a time, and then deals them out to their boards.
 
+use std::mem;
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
@@ -31,7 +32,7 @@ impl<'a> ZoneDecoder<'a> {
     pub fn new(decoder: &'a mut Decoder, side: Side, zone: Zone, cells: &'a ZoneCells) -> Self {
         let (Decoder { entities, boards, known_words, fault, .. }, range) = (decoder, cells.lists.all());
         entities.clear();
-        entities.resize(range.len(), Entity::default_in(zone));
+        entities.extend(Entity::defaults_in(zone, range.len()));
         Self { side, zone, cells, range, entities, boards, known_words: *known_words, fault }
     }
 
@@ -47,11 +48,12 @@ impl<'a> ZoneDecoder<'a> {
         if self.zone.is_action() {
             let owners = self.owners(structs);
             for (row, index) in self.cells.spans().flat_map(|(row, span)| span.map(move |index| (row, index - first))) {
-                self.boards[row].add(owners[index], self.zone, self.entities[index].clone());
+                self.boards[row].add(owners[index], self.zone, mem::take(&mut self.entities[index]));
             }
         } else {
             for (row, span) in self.cells.spans() {
-                self.boards[row].fill(self.side, self.zone, &self.entities[span.start - first..span.end - first]);
+                let entities = self.entities[span.start - first..span.end - first].iter_mut().map(mem::take);
+                self.boards[row].fill(self.side, self.zone, entities);
             }
         }
     }

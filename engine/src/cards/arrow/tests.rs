@@ -9,6 +9,7 @@ use arrow_buffer::OffsetBuffer;
 use fastrand::Rng;
 
 use super::encode::{boards_with, text_ids};
+use crate::cards::board::{Flags, Place, Word};
 use crate::cards::tests::random;
 use crate::cards::{Batch, Board, BoardId, BoardSource, Chunk, Evaluator, Program};
 use crate::diagnostic::Result;
@@ -28,14 +29,28 @@ fn read(source: BoardSource) -> (Vec<Board>, Result<()>) {
     (boards, ending)
 }
 
+/// Made fit for a table, where an entity has one type and every word has a text.
+fn random_board(rng: &mut Rng) -> Board {
+    let (mut board, real) = (random::board(rng), |word: Word| Word(word.0 & 0xffff));
+    for Place { side, zone } in Place::all() {
+        board.set_deck_type(side, real(board.deck_type(side)));
+        for entity in board.zone_mut(side, zone) {
+            let first_type = Flags::TYPES.iter().find(|&flag| entity.has(flag));
+            entity.replace_flags(Flags::TYPES, first_type.map_or(Flags::NONE, Flags::from));
+            entity.set_card(real(entity.card()));
+        }
+    }
+    board
+}
+
 fn random_table(rng: &mut Rng, count: usize) -> (Vec<Board>, RecordBatch) {
-    let boards: Vec<_> = (0..count).map(|_| random::board(rng)).collect();
+    let boards: Vec<_> = (0..count).map(|_| random_board(rng)).collect();
     let batch = boards_with(&boards, text_ids(&vec![BoardId::Number(0); count]));
     (boards, batch)
 }
 
 fn table<const N: usize>(columns: [(&str, ArrayRef); N]) -> RecordBatch {
-    RecordBatch::try_from_iter(columns).unwrap()
+    RecordBatch::try_from_iter_with_nullable(columns.map(|(name, array)| (name, array, true))).unwrap()
 }
 
 fn structs<const N: usize>(fields: [(&str, ArrayRef); N], is_present: &[bool]) -> ArrayRef {

@@ -56,6 +56,14 @@ impl Entity {
         }
     }
 
+    /// `count` of [`default_in`](Self::default_in). Cloning one is slower, since a clone may allocate.
+    #[cfg(feature = "arrow")]
+    #[inline]
+    pub(crate) fn defaults_in(zone: Zone, count: usize) -> impl Iterator<Item = Self> {
+        let row = Self::default_in(zone).row;
+        (0..count).map(move |_| Self { row, ..Self::new() })
+    }
+
     /// A minion.
     pub fn minion(attack: i32, health: i32) -> Self {
         Self::default_in(Zone::Minions).with_stat(Stat::Attack, attack).with_stat(Stat::Health, health)

@@ -115,14 +115,15 @@ impl Board {
     /// Gives a zone that is not an action its entities, on a board where it is still as in `{}`.
     #[cfg(feature = "arrow")]
     #[inline]
-    pub(crate) fn fill(&mut self, side: Side, zone: Zone, entities: &[Entity]) {
+    pub(crate) fn fill(&mut self, side: Side, zone: Zone, entities: impl Iterator<Item = Entity>) {
         let index = Place { side, zone }.index();
         if zone.is_never_empty() {
-            return self.zone_mut(side, zone).clone_from_slice(entities);
+            return self.zone_mut(side, zone).iter_mut().zip(entities).for_each(|(old, new)| *old = new);
         }
-        self.spans[index] = Span { start: self.entities.len() as u32, len: entities.len() as u32 };
-        self.rooms[index] = entities.len() as u32;
-        self.entities.extend_from_slice(entities);
+        let start = self.entities.len();
+        self.entities.extend(entities);
+        self.rooms[index] = (self.entities.len() - start) as u32;
+        self.spans[index] = Span { start: start as u32, len: self.rooms[index] };
     }
 
     /// Grows a full span in place if it is the last, and else moves it to the end with room to double.
