@@ -81,10 +81,10 @@ def generate(count: int) -> Boards:
         return rng.integers(low, high + 1, size, dtype=np.int8)
 
     def one_in(odds: int, size: int) -> Array:
-        return rng.integers(odds, size=size, dtype=np.int8) == 0
+        return np.logical_not(number(0, odds - 1, size))
 
     def race(size: int) -> Array:
-        return number(0, 11, size).clip(max=NO_RACE)
+        return np.minimum(number(0, 11, size), NO_RACE)
 
     types = rng.choice(3, CARDS, p=[0.6, 0.3, 0.1]).astype(np.int8)
     cards: dict[str, Array] = {
