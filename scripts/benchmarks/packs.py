@@ -84,7 +84,9 @@ def rebuilds(bench: Bench) -> Iterator[Row]:
     for runner in (after_an_edit, unchanged):
         output_of(runner())
     time.sleep(SETTLING_SECONDS)
-    require_equal("files written", json.loads(output_of([*after_an_edit(), "--format=json"]).splitlines()[-1])["written"], 1)
+    require_equal(
+        "files written", json.loads(output_of([*after_an_edit(), "--format=json"]).splitlines()[-1])["written"], 1
+    )
     timed = side_by_side(3 * bench.runs, find=_find(pack), same=unchanged, edited=after_an_edit)
     yield Row("`build` again, nothing changed", timed["same"], "`find`", timed["find"], at_most=0.35)
     yield Row("`build` again, one patch edited", timed["edited"], "`find`", timed["find"], at_most=0.7)

@@ -68,7 +68,9 @@ def query(bench: Bench) -> Iterator[Row]:
         ours: Command = [bench.packmill, "query", path, strict, "--format", "json"]
         theirs = {name: _fixed(tool, "-c", program, *files) for name, tool in tools.items()}
         answers = [_canonical(map(json.loads, output_of(runner()).split("\n")[:-1])) for runner in theirs.values()]
-        require_equal(path, _canonical(json.loads(line)["value"] for line in output_of(ours).split("\n")[:-1]), *answers)
+        require_equal(
+            path, _canonical(json.loads(line)["value"] for line in output_of(ours).split("\n")[:-1]), *answers
+        )
         timed = side_by_side(1, ours=_fixed(*ours), **theirs)
         for name, tool in tools.items():
             version = output_of([tool, "--version"]).strip().replace("-", " ")

@@ -16,7 +16,9 @@ HOME = ROOT / "target" / "bench"
 
 
 def _show(command: Command, **environment: str) -> None:
-    subprocess.run([str(part) for part in command], cwd=ROOT, env=os.environ | environment, stdout=sys.stderr, check=True)
+    subprocess.run(
+        [str(part) for part in command], cwd=ROOT, env=os.environ | environment, stdout=sys.stderr, check=True
+    )
 
 
 class Bench:
@@ -36,16 +38,13 @@ class Bench:
         shutil.rmtree(self.scratch, ignore_errors=True)
         os.sync()
 
-    def _binary(self, package: str, name: str) -> Path:
-        _show(["cargo", "build", "--quiet", "--profile", self.profile, "-p", package, "--bin", name])
-        return ROOT / "target" / self.profile / name
-
     @cached_property
     def packmill(self) -> Path:
-        return self._binary("packmill-cli", "packmill")
+        _show(["cargo", "build", "-q", "--profile", self.profile, "-p", "packmill-cli", "-p", "packmill-benches"])
+        return ROOT / "target" / self.profile / "packmill"
 
     def tool(self, name: str) -> Path:
-        return self._binary("packmill-benches", name)
+        return self.packmill.with_name(name)
 
     @cached_property
     def peers(self) -> Path:

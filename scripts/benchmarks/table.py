@@ -51,7 +51,9 @@ def _time(samples: Samples | None) -> str:
     if samples is None:
         return ""
     seconds = median(samples.wall)
-    unit, scale = next(pair for pair in (("s", 1), ("ms", 1e3), ("ns", 1e9)) if seconds * pair[1] >= 1 or pair[0] == "ns")
+    unit, scale = next(
+        pair for pair in (("s", 1), ("ms", 1e3), ("ns", 1e9)) if seconds * pair[1] >= 1 or pair[0] == "ns"
+    )
     return f"{_figure(seconds * scale)} {unit}"
 
 

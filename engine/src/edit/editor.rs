@@ -19,6 +19,9 @@ const NODE_WEIGHT: usize = 16;
 
 /// Watches a document change. `()` watches nothing and costs nothing.
 pub trait Observer<'a> {
+    /// It need not be shown each element that a query removes.
+    const ALLOWS_BULK_REMOVAL: bool = false;
+
     /// A query has matched these places, and none of them is edited yet.
     fn matched(&mut self, _matches: &[Vec<Step<'a>>]) {}
 

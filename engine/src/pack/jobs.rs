@@ -119,6 +119,8 @@ fn obstacle(path: &str, later: &[Job]) -> Option<&'static str> {
 struct MatchLog(Option<Vec<String>>);
 
 impl<'a> Observer<'a> for MatchLog {
+    const ALLOWS_BULK_REMOVAL: bool = true;
+
     fn matched(&mut self, matches: &[Vec<Step<'a>>]) {
         self.0.iter_mut().for_each(|log| log.extend(matches.iter().map(|steps| json::spell_pointer(steps))));
     }

@@ -2,6 +2,7 @@
 
 use super::waiting::Waiting;
 use super::{Patch, Path, Query};
+use crate::edit::editor::Shift;
 use crate::edit::{Editor, Field, Observer, Op, Operation, Outcome, Remark, pointer};
 use crate::json::{self, MAX_DEPTH, Step, Value};
 
@@ -63,8 +64,8 @@ fn warn_of_lost_start(pointer: Option<&str>, field: Field, outcome: &mut Outcome
     outcome.warn(Remark::warning("no-leading-slash", field, message, format!("write \"/{text}\"")));
 }
 
-fn apply_to_matches<'a>(
-    editor: &mut Editor<'a, impl Observer<'a>>,
+fn apply_to_matches<'a, O: Observer<'a>>(
+    editor: &mut Editor<'a, O>,
     query: &Query<'a>,
     operation: Operation<'_, 'a>,
     outcome: &mut Outcome,
@@ -72,6 +73,12 @@ fn apply_to_matches<'a>(
     let matches = find_matches(editor, query)?;
     let mut waiting = Waiting::new(&matches);
     let mut first_container: Option<String> = None;
+    // Removing elements one by one would shift a long array once for each.
+    let is_deferred = O::ALLOWS_BULK_REMOVAL
+        && operation.op == Op::Remove
+        && query.append.is_empty()
+        && matches.iter().all(|steps| matches!(steps.last(), Some(Step::Index(_))));
+    let mut deferred = Vec::new();
     for (number, original) in matches.iter().enumerate() {
         let Some(steps) = waiting.current(number) else {
             let message =
@@ -99,13 +106,36 @@ fn apply_to_matches<'a>(
         ];
         surprises.into_iter().filter(|(holds, _)| *holds).for_each(|(_, surprise)| outcome.warn(surprise.remark()));
         let path = pointer::parse(editor.arena, editor.arena.alloc_str(&text));
+        if let (true, Some(&Step::Index(index)), Some((_, array))) = (is_deferred, steps.last(), path.split_last()) {
+            outcome.applied += 1;
+            deferred.push(original.as_slice());
+            waiting.shift(Shift::Removed { array, index });
+            continue;
+        }
         let shifts = editor.perform(&Operation { path, ..operation }, outcome);
         shifts.into_iter().flatten().for_each(|shift| waiting.shift(shift));
         if outcome.applied == 1 && first_container.is_none() && operation.value.is_some_and(|value| value.depth() > 0) {
             first_container = Some(text + "/");
         }
     }
+    remove_elements(&mut editor.root, deferred);
     Ok(())
+}
+
+/// Takes the distinct places of array elements, all as they were before any was removed.
+fn remove_elements<'a>(root: &mut Value<'a>, mut places: Vec<&[Step<'a>]>) {
+    // The deepest first, so that the way to each array is still as it was.
+    places.sort_unstable_by_key(|&steps| (std::cmp::Reverse(steps.len()), steps));
+    for siblings in places.chunk_by(|a, b| a[..a.len() - 1] == b[..b.len() - 1]) {
+        let array = siblings[0][..siblings[0].len() - 1].iter().try_fold(&mut *root, |parent, step| match *step {
+            Step::Key(key) => parent.object_mut()?.get_mut(key),
+            Step::Index(index) => parent.array_mut()?.get_mut(index),
+        });
+        let (mut doomed, mut indexes) = (siblings.iter().filter_map(|steps| steps.last()).peekable(), 0..);
+        if let Some(array) = array.and_then(Value::array_mut) {
+            array.retain(|_| indexes.next().is_some_and(|index| doomed.next_if_eq(&&Step::Index(index)).is_none()));
+        }
+    }
 }
 
 fn find_matches<'a>(

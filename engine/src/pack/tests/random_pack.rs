@@ -78,6 +78,7 @@ impl RandomPack {
             "op: 'move', fromPath: '/list/2', path: '/list/0'",
             "op: 'copy', fromPath: '/n', path: '/copy#'",
             "op: 'remove', path: '$.list[?(@.k < #)]', patchMultiple: true",
+            "op: 'remove', path: '$..*[1,0,1]', patchMultiple: true",
             "op: 'add', path: '$..[?(@.k)]', pathAppend: '/seen', patchMultiple: true, value: #",
         ]);
         format!("{{ {gate} file: '{domain}{file}', {} }}", edit.replace('#', &number.to_string()))
