@@ -61,18 +61,7 @@ def from_wheel(folder: Path, profile: str) -> None:
 
 def with_cargo(folder: Path, profile: str) -> None:
     options = ["--root", str(folder), "--profile", profile, "--target-dir", str(TARGET)]
-    run(
-        "cargo",
-        "install",
-        "--locked",
-        "--git",
-        ROOT.as_uri(),
-        "packmill-cli",
-        "--features",
-        "arrow",
-        *options,
-        cwd=folder,
-    )
+    run("cargo", "install", "--locked", "--git", ROOT.as_uri(), "packmill-cli", *options, cwd=folder)
     use(folder / f"bin/packmill{EXE}", folder)
 
 

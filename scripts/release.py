@@ -51,7 +51,7 @@ def stage(built: Path, folder: Path) -> None:
 
 
 def build_archive(profile: str) -> Path:
-    run("cargo", "build", "--locked", "--profile", profile, "--package", "packmill-cli", "--features", "arrow")
+    run("cargo", "build", "--locked", "--profile", profile, "--package", "packmill-cli")
     # On its own, so that it does not get the command's features.
     run("cargo", "build", "--locked", "--profile", profile, "--package", "packmill-c")
     version = run(artifacts(profile) / f"packmill{EXE}", "--version", capture=True).split()[-1]
