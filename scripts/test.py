@@ -9,11 +9,13 @@ def main() -> None:
     parser.add_argument("--only", choices=["rust", "python"], help="run one half")
     options = parser.parse_args()
     python = make_venv(VENV)
-    if options.only != "python":
-        # PyO3's build script needs a Python, and there may be none by its usual name.
-        run("cargo", "test", "--workspace", "--locked", "--profile", options.profile, env={"PYO3_PYTHON": str(python)})
     if options.only != "rust":
         pip(python, "install", "--editable", ".[test]", profile=options.profile)
+    if options.only != "python":
+        # PyO3's build script needs a Python, and there may be none by its usual name.
+        env = {"PYO3_PYTHON": str(python)}
+        run("cargo", "test", "--workspace", "--locked", "--no-fail-fast", "--profile", options.profile, env=env)
+    if options.only != "rust":
         run(python, "-m", "pytest")
 
 

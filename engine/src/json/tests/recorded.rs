@@ -4,9 +4,20 @@ use std::collections::HashMap;
 
 use base64::prelude::*;
 use bumpalo::Bump;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::json::{Dialect, decode, parse};
+
+/// Another crate of the workspace may turn on serde_json's `arbitrary_precision`, under which 1.50 is not 1.5.
+fn with_floats_respelled(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => number.as_f64().into(),
+        Value::Array(elements) => elements.into_iter().map(with_floats_respelled).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, value)| (key, with_floats_respelled(value))).collect(),
+        other => other,
+    }
+}
 
 #[test]
 fn agrees_with_every_recorded_case() {
@@ -22,7 +33,7 @@ fn agrees_with_every_recorded_case() {
         assert_eq!(found, expected.map(strict), "{line}");
 
         // A second opinion, so that a fault on both sides of the comparison above cannot hide.
-        let independent = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+        let independent = |text: &str| serde_json::from_str(text).ok().map(with_floats_respelled);
         assert_eq!(found.map(|root| independent(&root.to_string())), expected.map(independent), "{line}");
     }
 }
