@@ -1,5 +1,6 @@
 """The card engine, against scalar code and data-frame libraries."""
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ SCALAR_TARGETS = {
     "one board, 20 expressions": 2,
     "one board, 300 expressions": 7,
 }
-PYTHON_TARGETS = {"numpy": 3, "polars": 12, "duckdb": 50}
+PYTHON_TARGETS = {"NumPy": 3, "Polars": 12, "DuckDB": 50}
 CONFIG_AIM_NS = 250
 LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
 
@@ -56,9 +57,10 @@ def score(bench: Bench) -> Iterator[Row]:
 
 
 def python(bench: Bench) -> Iterator[Row]:
-    for work, engines in reported([bench.python, ROOT / "scripts/bench_python.py", "--json"]).items():
+    os.environ["PYTHONPATH"] = str(ROOT / "scripts")
+    for work, engines in reported([bench.python, "-m", "benchmarks.frames", "--runs", str(bench.runs)]).items():
         peers = [name for name in engines if name != "packmill"]
         if not peers:
             yield Row(f"Python, {work}", engines["packmill"])
         for name in peers:
-            yield Row(f"Python, {work}", engines["packmill"], name, engines[name], PYTHON_TARGETS.get(name.lower()))
+            yield Row(f"Python, {work}", engines["packmill"], name, engines[name], PYTHON_TARGETS.get(name))

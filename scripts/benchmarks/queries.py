@@ -71,7 +71,7 @@ def query(bench: Bench) -> Iterator[Row]:
         require_equal(
             path, _canonical(json.loads(line)["value"] for line in output_of(ours).split("\n")[:-1]), *answers
         )
-        timed = side_by_side(1, ours=_fixed(*ours), **theirs)
+        timed = side_by_side(min(bench.runs, 3), ours=_fixed(*ours), **theirs)
         for name, tool in tools.items():
             version = output_of([tool, "--version"]).strip().replace("-", " ")
             target = 20 if name == "jq" else None

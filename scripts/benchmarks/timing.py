@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -51,8 +52,10 @@ def _run_once(command: Command, into: Samples) -> None:
 
 def peak_mb(command: Command) -> float:
     """Through `time`, because a direct child's peak would include this script's own memory."""
+    if not (program := shutil.which("time")):
+        sys.exit("Install GNU time (the package `time`), which measures peak memory.")
     flags = ["-l"] if sys.platform == "darwin" else ["-f", "%M maximum resident"]
-    words = ["/usr/bin/time", *flags, *map(str, command)]
+    words = [program, *flags, *map(str, command)]
     said = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False).stderr
     size = next(int(line.split()[0]) for line in reversed(said.splitlines()) if b"maximum resident" in line)
     return size / 1e6 if sys.platform == "darwin" else size * 1024 / 1e6
