@@ -79,10 +79,7 @@ pub(super) fn add<'a>(
             }
             _ => array.len(),
         };
-        match elements {
-            Some(elements) => drop(array.splice(index..index, elements.iter().cloned())),
-            None => array.insert(index, value),
-        }
+        array.insert(index, elements.unwrap_or(std::slice::from_ref(&value)));
         return Ok(Effect::Inserted { index, count });
     }
     if op == Op::AddEach {
@@ -119,7 +116,7 @@ fn merge<'a>(target: &mut Value<'a>, value: &Value<'a>, journal: &mut Option<&mu
         && let Some(array) = target.array_mut()
     {
         journal.iter_mut().for_each(|journal| journal.note_insertion(array.len(), elements));
-        array.extend_from_slice(elements);
+        array.insert(array.len(), elements);
         return false;
     }
     if matches!(value, Value::Null) {

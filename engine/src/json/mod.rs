@@ -1,6 +1,7 @@
 //! The JSON core: a lenient parser into an arena, a copy-on-write tree, a writer and pointers.
 #![allow(missing_docs, reason = "public only through the `internals` feature")]
 
+mod array;
 mod containers;
 mod cursor;
 mod date;

@@ -5,6 +5,7 @@
 
 use bumpalo::Bump;
 
+use super::array::EditedArray;
 use super::object::{EditedObject, Member, Object};
 
 /// A JSON value that borrows from its source text and an arena.
@@ -25,14 +26,11 @@ pub enum Value<'a> {
     Array(&'a [Value<'a>]),
     /// Members with distinct keys.
     Object(&'a [Member<'a>]),
-    EditedArray(Box<Array<'a>>),
+    EditedArray(Box<EditedArray<'a>>),
     EditedObject(Box<EditedObject<'a>>),
 }
 
 const _: () = assert!(size_of::<Value<'_>>() == 3 * size_of::<usize>() || size_of::<usize>() < 8);
-
-/// An array that is open for editing.
-pub type Array<'a> = Vec<Value<'a>>;
 
 /// A number's value. Most numbers are only copied, so the tree keeps their text and converts on demand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,9 +107,9 @@ impl<'a> Value<'a> {
     }
 
     /// Opens an array for editing.
-    pub fn array_mut(&mut self) -> Option<&mut Array<'a>> {
+    pub fn array_mut(&mut self) -> Option<&mut EditedArray<'a>> {
         if let Self::Array(elements) = *self {
-            *self = Self::EditedArray(Box::new(elements.to_vec()));
+            *self = Self::EditedArray(Box::new(elements.to_vec().into()));
         }
         match self {
             Self::EditedArray(elements) => Some(elements),

@@ -131,9 +131,9 @@ fn remove_elements<'a>(root: &mut Value<'a>, mut places: Vec<&[Step<'a>]>) {
             Step::Key(key) => parent.object_mut()?.get_mut(key),
             Step::Index(index) => parent.array_mut()?.get_mut(index),
         });
-        let (mut doomed, mut indexes) = (siblings.iter().filter_map(|steps| steps.last()).peekable(), 0..);
+        let mut doomed = siblings.iter().filter_map(|steps| steps.last()).peekable();
         if let Some(array) = array.and_then(Value::array_mut) {
-            array.retain(|_| indexes.next().is_some_and(|index| doomed.next_if_eq(&&Step::Index(index)).is_none()));
+            array.retain(|index| doomed.next_if_eq(&&Step::Index(index)).is_none());
         }
     }
 }

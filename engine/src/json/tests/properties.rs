@@ -79,7 +79,7 @@ fn pull<'a>(reader: &mut Reader<'a>) -> Result<Value<'a>, SyntaxError> {
     if let Some(elements) = tree.array_mut() {
         reader.enter_array()?;
         while reader.next_element()? {
-            elements.push(pull(reader)?);
+            elements.insert(elements.len(), &[pull(reader)?]);
         }
     } else if let Some(object) = tree.object_mut() {
         reader.enter_object()?;

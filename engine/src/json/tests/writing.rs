@@ -44,7 +44,7 @@ fn a_preview_is_the_start_of_the_compact_text() {
 
 #[test]
 fn writes_the_deepest_edited_tree() {
-    let deep = (0..256).fold(Value::Null, |inner, _| Value::EditedArray(Box::new(vec![inner])));
+    let deep = (0..256).fold(Value::Null, |inner, _| Value::EditedArray(Box::new(vec![inner].into())));
     assert_eq!(deep.depth(), 256);
     assert_eq!(deep.to_string(), "[".repeat(256) + "null" + &"]".repeat(256));
     assert!(pretty(&deep).contains(&format!("\n{}[null]\n", "\t".repeat(255))));

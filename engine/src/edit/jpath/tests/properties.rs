@@ -16,7 +16,7 @@ fn follow<'v, 'a>(root: &'v Value<'a>, steps: &[Step<'_>]) -> Option<&'v Value<'
 }
 
 fn open_for_editing(value: &mut Value<'_>) {
-    value.array_mut().into_iter().flatten().for_each(open_for_editing);
+    value.array_mut().into_iter().flat_map(|array| array.iter_mut()).for_each(open_for_editing);
     if let Some(object) = value.object_mut() {
         for key in object.view().iter().map(|member| member.key).collect::<Vec<_>>() {
             open_for_editing(object.get_mut(key).unwrap());

@@ -92,7 +92,7 @@ pub fn glimpse<'a>(Change { at, kind }: &Change<'a>, [before, after]: [&Place<'a
             ChangeKind::Set { old, new } => [old.clone(), Some(new.clone())],
             ChangeKind::Removed(old) => [Some(old.clone()), None],
             ChangeKind::Inserted(elements) if elements.len() == 1 => [None, elements.first().cloned()],
-            ChangeKind::Inserted(elements) => [None, Some(Value::EditedArray(Box::new(elements.clone())))],
+            ChangeKind::Inserted(elements) => [None, Some(Value::EditedArray(Box::new(elements.clone().into())))],
         };
         return Some((at.clone(), values));
     }
