@@ -16,7 +16,7 @@ use super::output::{self, Cache, Delivery, OutputFolder, Record};
 use super::plan::{Action, Plan};
 use super::report::{self, Detail, Report, Tally};
 use super::source::{Digest, Disk, digest};
-use super::workspace::with_plan;
+use super::workspace::{Passes, with_plan};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::patch::Path as PatchPath;
 use crate::json::Style;
@@ -96,7 +96,7 @@ impl Pack {
         }
         let Cache { seen, records, .. } = cache.unwrap_or_default();
         let disk = Arc::new(Disk::noting(seen));
-        with_plan(self, &disk, |plan| {
+        with_plan(self, &disk, Passes::One, |plan| {
             let earlier = records.iter().map(|record| (&*record.path, record)).collect();
             Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)
         })

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::plan::{EditId, Fate, Plan};
 use super::source::Disk;
-use super::workspace::with_plan;
+use super::workspace::{Passes, with_plan};
 use super::{Loader, Pack, Phase, Side};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::Field;
@@ -81,7 +81,7 @@ pub struct OutlineEdit {
 impl Pack {
     /// Plans a build without running it.
     pub fn plan(&self) -> Result<Outline> {
-        with_plan(self, &Arc::new(Disk::forgetful()), |plan| Ok(outline(plan)))
+        with_plan(self, &Arc::new(Disk::forgetful()), Passes::One, |plan| Ok(outline(plan)))
     }
 }
 

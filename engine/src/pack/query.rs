@@ -12,7 +12,7 @@ use super::Pack;
 use super::jobs::{self, Job, Made};
 use super::report::oddity_warnings;
 use super::source::{Disk, Store, has_extension};
-use super::workspace::with_plan;
+use super::workspace::{Passes, with_plan};
 use crate::diagnostic::{Diagnostic, Location, Result, Severity, SourceText};
 use crate::edit::jpath::{JPath, QueryError};
 use crate::json::{self, Dialect, Value};
@@ -100,7 +100,7 @@ impl Query {
 
     /// Searches every JSON file of a pack as it would be built, without writing anything.
     pub fn search_pack(&self, pack: &Pack, mut each: impl FnMut(Found) -> ControlFlow<()>) -> Result<()> {
-        with_plan(pack, &Arc::new(Disk::forgetful()), |plan| {
+        with_plan(pack, &Arc::new(Disk::forgetful()), Passes::One, |plan| {
             let mut jobs = jobs::list(plan, true);
             jobs.retain(|job| job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path)));
             in_batches(&jobs, &mut each, |job: &Job, arena| {

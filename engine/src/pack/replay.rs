@@ -85,7 +85,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
                 ))
             }
             Action::Patch { patch, setting } => {
-                let mut outcome = patch::apply(&mut self.editor, patch, setting.as_ref().or(patch.value.as_ref()));
+                let mut outcome = patch::apply(&mut self.editor, patch, setting.as_ref());
                 if setting.as_ref().and_then(json::Value::as_str).is_some_and(|text| text.contains(['\\', '"'])) {
                     let message = "the setting holds `\\` or `\"`; packmill takes it as it is, but the game reads it as JSON escapes";
                     outcome.warn(Remark::warning(

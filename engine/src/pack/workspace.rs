@@ -16,8 +16,16 @@ use crate::diagnostic::{Diagnostic, Location, Result, display_path};
 
 const GAME_FOLDERS: [&str; 3] = ["game", "creative", "survival"];
 
+/// How often a job runs each edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    One,
+    Many,
+}
+
 pub struct Workspace<'p> {
     pub pack: &'p Pack,
+    pub passes: Passes,
     pub loader: Loader,
     /// In load order, the built-in ones too.
     pub mods: Vec<Mod>,
@@ -37,8 +45,8 @@ pub struct Workspace<'p> {
 }
 
 /// Opens and plans `pack`, and runs `job` on the plan.
-pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, job: impl FnOnce(&Plan) -> Result<T>) -> Result<T> {
-    let mut workspace = Workspace::open(pack, pack.loader, disk)?;
+pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, passes: Passes, job: impl FnOnce(&Plan) -> Result<T>) -> Result<T> {
+    let mut workspace = Workspace::open(pack, pack.loader, disk, passes)?;
     if pack.loader.is_none() && workspace.loader == Loader::Game {
         // Only reading every patch file can show that none has a query, so plan for the usual answer first.
         let sign = match workspace.patch_wars_sign.clone() {
@@ -51,7 +59,7 @@ pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, job: impl FnOnce(&Plan) -> Re
                 }
             }
         };
-        workspace = Workspace::open(pack, Some(Loader::PatchWars), disk)?;
+        workspace = Workspace::open(pack, Some(Loader::PatchWars), disk, passes)?;
         workspace.patch_wars_sign = Some(sign);
     }
     let is_absent = workspace.mods.iter().any(|found| found.id == PATCH_WARS && found.location.is_none());
@@ -79,7 +87,7 @@ fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnosti
 }
 
 impl<'p> Workspace<'p> {
-    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &'p Arc<Disk>) -> Result<Self> {
+    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &'p Arc<Disk>, passes: Passes) -> Result<Self> {
         let mut problems = Vec::new();
         let game_version = game_version(pack, disk)?;
         let mut found = mods::discover(disk, &pack.mods, &mut problems)?;
@@ -106,6 +114,7 @@ impl<'p> Workspace<'p> {
         let modifier_lists = pack.modifiers.iter().map(|path| loose_file(&mut catalog, disk, path)).collect();
         Ok(Self {
             pack,
+            passes,
             loader,
             mod_ids: mods.iter().map(|found| found.id.clone()).collect(),
             mods,

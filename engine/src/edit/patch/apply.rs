@@ -6,10 +6,15 @@ use crate::edit::editor::Shift;
 use crate::edit::{Editor, Field, Observer, Op, Operation, Outcome, Remark, pointer};
 use crate::json::{self, MAX_DEPTH, Step, Value};
 
-/// `value` is the patch's own, or the world setting that stands in for it.
-pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, patch: &Patch<'a>, value: Option<&Value<'a>>) -> Outcome {
+/// `setting` is the world setting that stands in for the patch's value, if one does.
+pub fn apply<'a>(
+    editor: &mut Editor<'a, impl Observer<'a>>,
+    patch: &Patch<'a>,
+    setting: Option<&Value<'a>>,
+) -> Outcome {
     let mut outcome = Outcome::default();
-    if let Err(remark) = run(editor, patch, value, &mut outcome) {
+    let value = setting.cloned().or_else(|| Some(patch.value.as_ref()?.tree(editor.arena)));
+    if let Err(remark) = run(editor, patch, value.as_ref(), &mut outcome) {
         outcome.fail(remark);
     }
     outcome

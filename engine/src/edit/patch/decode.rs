@@ -1,5 +1,6 @@
 //! Reads a patch file as the loader does: one field of the wrong type rejects it whole.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use bumpalo::Bump;
@@ -8,7 +9,7 @@ use super::{BOTH_SIDES, Condition, Dependency, Patch, PatchFile, Path, Query, Re
 use crate::diagnostic::nearest;
 use crate::edit::jpath::JPath;
 use crate::edit::{Field, Op, pointer};
-use crate::json::{Dialect, Peek, Reader, SyntaxError, Value};
+use crate::json::{Deferred, Dialect, Peek, Reader, SyntaxError, Value};
 
 /// Most used first. The game's loader does not know the last two.
 const ENTRY_FIELDS: &[&str] = &[
@@ -28,11 +29,13 @@ const ENTRY_FIELDS: &[&str] = &[
 const PATCH_WARS_FIELDS: usize = 2;
 
 /// What decides how a patch file is read, besides its text.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Reading {
     pub patch_wars: bool,
     /// The game reads `file` with other code in its own domain.
     pub home_is_game: bool,
+    /// Keep only the text of each value. That suits a job which applies a patch about once.
+    pub defers_values: bool,
 }
 
 type Decoded<T> = Result<T, Box<Rejection>>;
@@ -131,7 +134,7 @@ impl<'a> Decoder<'a> {
             }
             "value" => {
                 self.refuse_comment(name)?;
-                patch.value = Some(self.reader.value()?.0);
+                patch.value = Some(self.value()?);
                 Field::Value
             }
             "file" => {
@@ -157,6 +160,15 @@ impl<'a> Decoder<'a> {
                 return Ok(None);
             }
         }))
+    }
+
+    fn value(&mut self) -> Result<Deferred<'a>, SyntaxError> {
+        thread_local!(static SCRATCH: RefCell<Bump> = RefCell::default());
+        if self.reading.defers_values {
+            SCRATCH.with_borrow_mut(|scratch| self.reader.deferred_value(scratch))
+        } else {
+            Ok(Deferred::Tree(self.reader.value()?.0))
+        }
     }
 
     fn path(&self, text: &'a str, append: &'a str, multiple: bool) -> Option<Path<'a>> {

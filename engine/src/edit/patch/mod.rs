@@ -13,7 +13,7 @@ pub use decode::{Reading, decode};
 use super::jpath::{JPath, QueryError};
 use super::pointer::Pointer;
 use super::{Field, Op};
-use crate::json::{Oddities, Value};
+use crate::json::{Deferred, Oddities};
 
 /// A patch file that the loader accepts.
 #[derive(Debug, Default)]
@@ -57,7 +57,7 @@ pub struct Patch<'a> {
     pub path: Option<Path<'a>>,
     pub from_text: Option<&'a str>,
     pub from: Option<Pointer<'a, 'a>>,
-    pub value: Option<Value<'a>>,
+    pub value: Option<Deferred<'a>>,
     /// A set of [`SERVER`] and [`CLIENT`]; `None` for an explicit null.
     pub sides: Option<i32>,
     pub enabled: bool,

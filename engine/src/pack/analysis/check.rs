@@ -13,7 +13,7 @@ use crate::pack::plan::{EditId, FileKey, Plan, Script};
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Detail, Report, Tally};
 use crate::pack::source::Disk;
-use crate::pack::workspace::with_plan;
+use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Progress, Summary};
 
 /// How a pack is checked.
@@ -75,7 +75,7 @@ impl Pack {
     ///
     /// An error means that the pack could not be checked at all.
     pub fn check(&self, options: &CheckOptions) -> Result<Diagnosis> {
-        with_plan(self, &Arc::new(Disk::forgetful()), |plan| {
+        with_plan(self, &Arc::new(Disk::forgetful()), Passes::Many, |plan| {
             let report = examine(plan, options)?;
             if let Some(id) = &options.only_mod {
                 refuse_unknown_mod(id, &report)?;

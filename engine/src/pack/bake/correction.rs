@@ -170,10 +170,10 @@ mod tests {
                 let (from, to) = (parse(&arena, &base).unwrap().root, parse(&arena, side.as_bytes()).unwrap().root);
                 let entries: Vec<_> = changes(&from, &to).unwrap().iter().map(|one| one.entry("x", "server")).collect();
                 let text = arena.alloc_str(&format!("[{}]", entries.join(",")));
-                let file = patch::decode(&arena, text, Reading { patch_wars: false, home_is_game: false }).unwrap();
+                let file = patch::decode(&arena, text, Reading::default()).unwrap();
                 let mut editor = Editor::new(&arena, from, ());
                 for patch in &file.patches {
-                    assert_eq!(patch::apply(&mut editor, patch, patch.value.as_ref()).applied, 1, "seed {seed}");
+                    assert_eq!(patch::apply(&mut editor, patch, None).applied, 1, "seed {seed}");
                 }
                 assert_eq!(editor.root, to, "seed {seed}");
             }

@@ -21,7 +21,7 @@ use goal::Goal;
 
 use super::output::{self, Effort, OutputZip};
 use super::source::Disk;
-use super::workspace::with_plan;
+use super::workspace::{Passes, with_plan};
 use super::{Pack, Progress, Report, Side, mods};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -89,8 +89,8 @@ impl Pack {
     fn draft(&self, out: &Path, progress: &Progress) -> Result<(Draft, Report)> {
         let disk = Arc::new(Disk::forgetful());
         let [server, client] = [Side::Server, Side::Client].map(|side| Pack { side, ..self.clone() });
-        with_plan(&server, &disk, |server| {
-            with_plan(&client, &disk, |client| {
+        with_plan(&server, &disk, Passes::Many, |server| {
+            with_plan(&client, &disk, Passes::Many, |client| {
                 let (server, server_report) = Goal::build(server, progress)?;
                 let (client, client_report) = Goal::build(client, progress)?;
                 let mut report = match self.side {

@@ -18,7 +18,7 @@ use crate::pack::jobs::{self, Scratch};
 use crate::pack::output::{Archive, Effort};
 use crate::pack::plan::Plan;
 use crate::pack::source::Disk;
-use crate::pack::workspace::with_plan;
+use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Loader, Pack};
 
 pub struct Trial {
@@ -48,7 +48,7 @@ impl Trial {
         write(draft, &self.zip)?;
         let load = |goal: &Goal| {
             let game = Pack { loader: Some(loader), side: goal.side(), ..self.game.clone() };
-            with_plan(&game, &Arc::new(Disk::forgetful()), |plan| Ok(look(plan, goal)))
+            with_plan(&game, &Arc::new(Disk::forgetful()), Passes::One, |plan| Ok(look(plan, goal)))
         };
         let (server, client) = rayon::join(|| load(&goals[0]), || load(&goals[1]));
         Ok([server?, client?])

@@ -11,6 +11,7 @@ use crate::pack::catalog::File;
 use crate::pack::category::{asset_path, split_asset};
 use crate::pack::replay::Replay;
 use crate::pack::source::{Digest, digest};
+use crate::pack::workspace::Passes;
 use crate::pack::{Loader, Phase};
 
 /// The domain of a `file` that names none. A compatibility file keeps its own; the pack's own patches have none.
@@ -23,6 +24,7 @@ pub(super) fn reading(plan: &Plan, asset: Asset) -> Reading {
     Reading {
         patch_wars: home.is_none() || plan.workspace.loader == Loader::PatchWars,
         home_is_game: home == Some("game"),
+        defers_values: plan.workspace.passes == Passes::One,
     }
 }
 

@@ -110,7 +110,7 @@ impl Model {
 
     fn run_script(&mut self, text: &str, script: usize, patch_wars: bool) {
         let (arena, home) = (Bump::new(), self.documents[script].home.clone());
-        let Ok(file) = patch::decode(&arena, text, Reading { patch_wars, home_is_game: false }) else {
+        let Ok(file) = patch::decode(&arena, text, Reading { patch_wars, ..Reading::default() }) else {
             return self.failed += 1;
         };
         for patch in file
@@ -130,9 +130,7 @@ impl Model {
             };
             let targets: Vec<_> = self.table.iter().filter(|(known, _)| is_target(known)).map(|&(_, at)| at).collect();
             self.failed += usize::from(targets.is_empty() && !path.ends_with('*'));
-            targets
-                .into_iter()
-                .for_each(|at| self.edit(&arena, at, |editor| patch::apply(editor, patch, patch.value.as_ref())));
+            targets.into_iter().for_each(|at| self.edit(&arena, at, |editor| patch::apply(editor, patch, None)));
         }
     }
 

@@ -23,7 +23,7 @@ use crate::pack::category::asset_name;
 use crate::pack::plan::{EditId, Fate, Plan};
 use crate::pack::report::Report;
 use crate::pack::source::{Disk, SourceKind};
-use crate::pack::workspace::with_plan;
+use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Progress, Summary, jobs};
 
 /// How two packs are compared.
@@ -83,7 +83,9 @@ impl Pack {
     /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
     pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
         let disk = Arc::new(Disk::forgetful());
-        with_plan(self, &disk, |before| with_plan(updated, &disk, |after| compare(before, after, options)))
+        with_plan(self, &disk, Passes::Many, |before| {
+            with_plan(updated, &disk, Passes::Many, |after| compare(before, after, options))
+        })
     }
 }
 

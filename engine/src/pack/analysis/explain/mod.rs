@@ -14,7 +14,7 @@ use crate::pack::category::{asset_name, asset_path};
 use crate::pack::plan::Plan;
 use crate::pack::report;
 use crate::pack::source::Disk;
-use crate::pack::workspace::with_plan;
+use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Phase};
 
 /// Where a file comes from, and what happens to it or to one value in it.
@@ -119,7 +119,7 @@ impl Pack {
     /// `asset` is `domain:path` or an output path; `game:` and `.json` may be left out. `pointer` counts indexes as
     /// they are after all edits, or if it finds nothing there, as they are before any.
     pub fn explain(&self, asset: &str, pointer: Option<&str>) -> Result<History> {
-        with_plan(self, &Arc::new(Disk::forgetful()), |plan| {
+        with_plan(self, &Arc::new(Disk::forgetful()), Passes::One, |plan| {
             let (path, file) = find(plan, asset)?;
             let is_about =
                 |route: &&Rerouted| route.from == path || file.is_some_and(|file| is_supply_of(&route.supply, file));

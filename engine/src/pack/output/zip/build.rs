@@ -10,13 +10,13 @@ use super::{OutputZip, check_name};
 use crate::diagnostic::Result;
 use crate::pack::report::{self, Detail};
 use crate::pack::source::Disk;
-use crate::pack::workspace::with_plan;
+use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{BuildOptions, Pack, Report, jobs};
 
 impl Pack {
     pub(in crate::pack) fn build_zip(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
         let zip = OutputZip::open(out, options.force)?;
-        with_plan(self, &Arc::new(Disk::forgetful()), |plan| {
+        with_plan(self, &Arc::new(Disk::forgetful()), Passes::One, |plan| {
             let jobs = jobs::list(plan, options.all);
             crate::pack::output::refuse_links_into(plan.workspace.disk, out)?;
             let (queue, turns) = (Queue::new(zip.archive()), AtomicUsize::new(0));
