@@ -1,5 +1,8 @@
 //! Asks for memory before it is needed.
 
+/// The bytes in a cache line.
+pub const LINE: usize = 64;
+
 /// Starts loading the cache line that `item` begins in. It does nothing but on x86-64.
 #[inline(always)]
 pub fn prefetch<T>(item: *const T) {

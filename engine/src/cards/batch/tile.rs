@@ -35,9 +35,15 @@ pub struct ByteLanes(pub [i8; LANES]);
 
 impl ByteLanes {
     pub const ZERO: Self = Self([0; LANES]);
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> i8x64<S> {
+        i8x64::load_array_ref(simd, &self.0)
+    }
 }
 
-static BLANK: Entity = Entity::new();
+/// Stands in for an empty zone, so that every lane has an entity to read.
+static BLANK: [Entity; 1] = [Entity::new()];
 
 struct Head {
     /// Where the tile is in `Tiles::bytes`.
@@ -109,6 +115,9 @@ impl Tiles {
             boards: boards.len(),
             extents: Default::default(),
         };
+        // The transposition takes one entity of each board in turn, an order in which memory is several times slower.
+        boards.iter().for_each(|board| board.prefetch_spans());
+        boards.iter().for_each(|board| board.prefetch_zones(self.places.iter().map(|&(place, _)| place)));
         let mut wide = 0;
         for index in 0..self.places.len() {
             let (place, planes) = self.places[index];
@@ -133,11 +142,14 @@ impl Tiles {
         planes: Planes,
         wide: &mut LaneSet,
     ) -> usize {
-        let (mut zones, mut lengths): ([&[Entity]; LANES], _) = ([&[]; LANES], ByteLanes::ZERO);
+        let (mut zones, mut lengths): ([&[Entity]; LANES], _) = ([&BLANK; LANES], ByteLanes::ZERO);
         for (lane, board) in boards.iter().take(LANES).enumerate() {
             match board.at(place) {
                 zone if zone.len() > LONGEST_NARROW_ZONE => *wide |= 1 << lane,
-                zone => (zones[lane], lengths.0[lane]) = (zone, zone.len() as i8),
+                zone => {
+                    (zones[lane], lengths.0[lane]) =
+                        (select_unpredictable(zone.is_empty(), &BLANK[..], zone), zone.len() as i8)
+                }
             }
         }
         let slots = lengths.0.into_iter().fold(0, i8::max) as usize;
@@ -147,7 +159,7 @@ impl Tiles {
             return 0;
         }
         if planes.iter().next().is_some_and(|plane| !plane.is_of_side()) {
-            *wide |= gather_entities(simd, &zones, boards.len(), planes, stored);
+            *wide |= gather_entities(simd, &zones, &lengths, boards.len(), planes, stored);
         }
         for (plane, stored) in planes.iter().zip(stored.chunks_exact_mut(slots)).filter(|(plane, _)| plane.is_of_side())
         {
@@ -159,8 +171,8 @@ impl Tiles {
                 }
             }
             for (slot, stored) in (0..i8::MAX).zip(stored) {
-                let is_present = i8x64::load_array_ref(simd, &lengths.0).simd_gt(slot);
-                (i8x64::load_array_ref(simd, &bytes.0) & is_present.to_vector()).store_array(&mut stored.0);
+                let is_present = lengths.load(simd).simd_gt(slot);
+                (bytes.load(simd) & is_present.to_vector()).store_array(&mut stored.0);
             }
         }
         slots
@@ -181,27 +193,29 @@ impl Tiles {
 fn gather_entities<S: Simd>(
     simd: S,
     zones: &[&[Entity]; LANES],
+    lengths: &ByteLanes,
     used: usize,
     planes: Planes,
     stored: &mut [ByteLanes],
 ) -> LaneSet {
-    let (slots, mut marks) = (stored.len() / planes.len(), ByteLanes::ZERO);
-    let mut columns = [ByteLanes::ZERO; 16];
+    let (slots, lengths, mut marks) = (stored.len() / planes.len(), lengths.load(simd), i8x64::splat(simd, 0));
+    let (mut columns, mut positions) = ([ByteLanes::ZERO; 16], ByteLanes::ZERO);
     for slot in 0..slots {
-        let entity = |lane: usize| {
-            let found = zones[lane].get(slot);
-            select_unpredictable(found.is_some(), found, None).unwrap_or(&BLANK)
-        };
+        // A lane whose zone has ended reads its first entity, and is then cleared: a branch could not be predicted.
+        let is_present = lengths.simd_gt(slot as i8).to_vector();
+        (is_present & slot as i8).store_array(&mut positions.0);
+        let entity = |lane: usize| &zones[lane][usize::from(positions.0[lane].cast_unsigned())];
         transpose(simd, |lane| entity(lane).row(), used, &mut columns);
-        marks.0.iter_mut().zip(columns[WIDE_BYTE].0).for_each(|(mark, byte)| *mark |= byte);
+        marks |= columns[WIDE_BYTE].load(simd);
         for (rank, plane) in planes.iter().take_while(|plane| !plane.is_of_side()).enumerate() {
-            stored[rank * slots + slot] = match plane.row_byte() {
-                Some(byte) => columns[byte],
-                None => ByteLanes(std::array::from_fn(|lane| plane.read_entity(entity(lane)))),
+            let bytes = match plane.row_byte() {
+                Some(byte) => columns[byte].load(simd),
+                None => ByteLanes(std::array::from_fn(|lane| plane.read_entity(entity(lane)))).load(simd),
             };
+            (bytes & is_present).store_array(&mut stored[rank * slots + slot].0);
         }
     }
-    i8x64::load_array_ref(simd, &marks.0).simd_lt(0).to_bitmask()
+    marks.simd_lt(0).to_bitmask()
 }
 
 #[derive(Clone, Copy)]

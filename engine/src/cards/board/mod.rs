@@ -7,6 +7,8 @@ mod word;
 
 use std::{fmt, mem};
 
+use super::prefetch::{LINE, prefetch};
+
 pub use entity::Entity;
 pub use flags::Flags;
 pub(crate) use names::Place;
@@ -84,6 +86,28 @@ impl Board {
     #[inline]
     pub(crate) fn at(&self, place: Place) -> &[Entity] {
         &self.entities[self.spans[place.index()].range()]
+    }
+
+    /// Starts loading what says where each zone is.
+    #[inline]
+    pub(crate) fn prefetch_spans(&self) {
+        self.spans.iter().step_by(LINE / size_of::<Span>()).for_each(|span| prefetch(span));
+        prefetch(&self.spans[Place::COUNT - 1]);
+        prefetch(&self.entities);
+    }
+
+    /// Starts loading these zones in the order of their addresses, as far as they lie in the first 64 cache lines.
+    #[inline]
+    pub(crate) fn prefetch_zones(&self, places: impl Iterator<Item = Place>) {
+        const PER_LINE: u32 = (LINE / size_of::<Entity>()) as u32;
+        let lines_of = |Span { start, len }| {
+            (!u64::MAX.unbounded_shl(len.div_ceil(PER_LINE) + u32::from(len > 1))).unbounded_shl(start / PER_LINE)
+        };
+        let mut lines = places.fold(0, |lines, place| lines | lines_of(self.spans[place.index()]));
+        while lines != 0 {
+            prefetch(self.entities.as_ptr().wrapping_add((lines.trailing_zeros() * PER_LINE) as usize));
+            lines &= lines - 1;
+        }
     }
 
     /// The entities of a zone, for changing.
