@@ -1,6 +1,10 @@
 //! A program's answers.
 
+use std::ops::Range;
+
+use super::batch::tile::LANES;
 use super::kernel::Lanes;
+use super::prefetch::{LINE, prefetch};
 use super::program::Program;
 
 /// The answers for some boards, in their order: one column for each of the program's outputs.
@@ -133,10 +137,12 @@ impl Results {
     }
 
     #[inline(always)]
-    pub(super) fn set_lanes(&mut self, output: usize, boards: std::ops::Range<usize>, lanes: Lanes) {
+    pub(super) fn set_lanes(&mut self, output: usize, boards: Range<usize>, lanes: Lanes) {
         match &mut self.columns[output] {
-            Stored::Conditions(values) => lanes.store(&mut values[boards], |value| value != 0, |value| value != 0.0),
-            Stored::Numbers(values) => lanes.store(&mut values[boards], f64::from, |value| value),
+            Stored::Conditions(values) => {
+                lanes.store(for_tile(values, boards), |value| value != 0, |value| value != 0.0)
+            }
+            Stored::Numbers(values) => lanes.store(for_tile(values, boards), f64::from, |value| value),
         }
     }
 
@@ -166,4 +172,12 @@ impl Results {
             rules[boards].copy_from_slice(part.rules());
         }
     }
+}
+
+/// The answers of a tile's boards. Those of the tile after next start loading: a processor follows only so many columns.
+#[inline(always)]
+fn for_tile<T>(column: &mut [T], boards: Range<usize>) -> &mut [T] {
+    let later = column.get(boards.start + 2 * LANES..).and_then(<[T]>::first_chunk::<LANES>);
+    later.into_iter().for_each(|later| later.iter().step_by(LINE / size_of::<T>()).for_each(|answer| prefetch(answer)));
+    &mut column[boards]
 }

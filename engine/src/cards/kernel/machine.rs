@@ -9,9 +9,6 @@ use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, 
 use crate::cards::language::Op;
 use crate::cards::prefetch::prefetch;
 
-/// About as many cache lines as memory delivers while one step runs.
-const PREFETCHES_PER_STEP: usize = 6;
-
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Integers(pub [i16; LANES]);
@@ -129,7 +126,8 @@ impl Machine {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut upcoming = upcoming.chunks_exact(PREFETCHES_PER_STEP);
+                // Spread evenly, since a burst of prefetches stalls as loads would.
+                let mut upcoming = upcoming.chunks(upcoming.len().div_ceil(steps.len().max(1)).max(1));
                 for &id in steps {
                     upcoming.next().into_iter().flatten().for_each(|lanes| prefetch(lanes));
                     let valid_from = if graph.nodes[id].reads_acting { self.clock } else { self.tile_began };
