@@ -97,9 +97,7 @@ impl<'a> Parser<'a> {
     /// Passes what follows the value between `value` and `after`, in the container at `start`.
     #[inline(always)]
     fn next_entry(&mut self, value: Cursor<'a>, after: Cursor<'a>, start: Cursor<'a>, closer: u8) -> Option<Next<'a>> {
-        if let Some(next) = after.eat(b", ") {
-            return Some(Continue(next));
-        } else if let Some(next) = after.eat(b",") {
+        if let Some(next) = after.eat(b",") {
             return Some(Continue(next.after_blanks()));
         } else if let Some(end) = after.after_blanks().eat(&[closer]) {
             return Some(Break(end));

@@ -82,9 +82,9 @@ impl<'a> Cursor<'a> {
     pub fn key(self, dialect: Dialect) -> Option<(&'a str, usize)> {
         let window = self.window()?;
         if window[0] == b'"' {
-            let close = string_stop(window)?;
+            let close = closing_quote(window)?;
             // SAFETY: there is a quote on each side.
-            (close > 1 && window[close..].starts_with(b"\":")).then(|| (unsafe { self.text(1..close) }, close + 1))
+            (close > 1 && window[close + 1] == b':').then(|| (unsafe { self.text(1..close) }, close + 1))
         } else {
             let colon = first_bit(!Block::load(window, 0)?.alphanumerics());
             let is_usual = colon > 0 && window[colon] == b':' && dialect != Dialect::Cards;
@@ -108,7 +108,7 @@ impl<'a> Cursor<'a> {
     pub fn string(self, slot: &mut Value<'a>) -> Option<Self> {
         // The only date that is this short starts with `/Date(`.
         let window = self.window().filter(|window| window[0] == b'"' && window[1] != b'/')?;
-        let close = string_stop(window).filter(|&close| window[close] == b'"')?;
+        let close = closing_quote(window)?;
         // SAFETY: there is a quote on each side.
         fill(slot, Value::String(unsafe { self.text(1..close) }));
         Some(self.skip(close + 1))
@@ -119,11 +119,8 @@ impl<'a> Cursor<'a> {
     pub fn number(self, slot: &mut Value<'a>) -> Option<Self> {
         let window = self.window()?;
         let sign = usize::from(window[0] == b'-');
-        let block = Block::load(window, 0)?;
-        // The end has a test of its own, so that the next token need not wait for the checks below.
-        let end = first_bit(!block.number_bytes());
-        let others = !block.digits() ^ sign as u32;
-        let point = first_bit(others);
+        let NumberShape { end, point, after_fraction } =
+            NumberShape::of_short(window, sign).or_else(|| NumberShape::of_long(window, sign))?;
         // One comparison for "0 and then a digit": a branch on the 0 alone would often be mispredicted.
         let is_padded = u16::from_be_bytes([window[sign], window[sign + 1]]).wrapping_sub(0x3030) < 10;
         if point == sign || is_padded {
@@ -131,7 +128,7 @@ impl<'a> Cursor<'a> {
         }
         let has_fraction = point < end;
         let is_strict = if has_fraction {
-            window[point] == b'.' && end > point + 1 && (others & (others - 1)).trailing_zeros() as usize >= end
+            window[point] == b'.' && end > point + 1 && after_fraction >= end
         } else {
             !window.starts_with(b"-0")
         };
@@ -171,10 +168,50 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The first quote or backslash after the opening quote, or the end of the block that follows it.
+/// Where the parts of a number seem to end.
+struct NumberShape {
+    /// It has a test of its own, so that the next token need not wait for the others.
+    end: usize,
+    /// The first byte after the sign that is no digit.
+    point: usize,
+    /// The second.
+    after_fraction: usize,
+}
+
+impl NumberShape {
+    /// Up to seven bytes fit an integer register, which answers in half the time of a vector.
+    #[inline(always)]
+    fn of_short(window: &[u8; WINDOW], sign: usize) -> Option<Self> {
+        let word = u64::from_le_bytes(*window.first_chunk()?);
+        let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+        // A byte outside a range gets its top bit set. Carries spoil only the bytes after the number's end.
+        let stops = (word.wrapping_sub(each(b'-')) | word.wrapping_add(each(0x7F - b'9'))) & each(0x80);
+        let others = ((word ^ each(b'0')).wrapping_add(each(0x7F - 9)) & each(0x80)) ^ ((sign as u64) << 7);
+        let first = |bits: u64| bits.trailing_zeros() as usize / 8;
+        (stops != 0).then(|| Self {
+            end: first(stops),
+            point: first(others | stops),
+            after_fraction: first((others & others.wrapping_sub(1)) | stops),
+        })
+    }
+
+    #[inline(always)]
+    fn of_long(window: &[u8; WINDOW], sign: usize) -> Option<Self> {
+        let block = Block::load(window, 0)?;
+        let others = !block.digits() ^ sign as u32;
+        let after_fraction = (others & (others - 1)).trailing_zeros() as usize;
+        Some(Self { end: first_bit(!block.number_bytes()), point: first_bit(others), after_fraction })
+    }
+}
+
+/// The end of a string that has no escapes and ends in the block after its opening quote.
 #[inline(always)]
-fn string_stop(window: &[u8; WINDOW]) -> Option<usize> {
-    Some(1 + first_bit(Block::load(window, 1)?.quotes_or_backslashes(b'"')))
+fn closing_quote(window: &[u8; WINDOW]) -> Option<usize> {
+    let block = Block::load(window, 1)?;
+    // The position depends on the quotes alone, so that the next token need not wait for the check.
+    let quotes = block.equal_to(b'"');
+    let is_plain = quotes != 0 && block.equal_to(b'\\') & (quotes ^ (quotes - 1)) == 0;
+    is_plain.then(|| 1 + quotes.trailing_zeros() as usize)
 }
 
 /// The first of a block's bytes that has its bit set, or the block's size.

@@ -75,7 +75,12 @@ impl Block {
     }
 
     #[inline]
-    pub fn quotes_or_backslashes(self, quote: u8) -> u32 {
+    pub fn equal_to(self, byte: u8) -> u32 {
+        self.0.simd_eq(byte).to_bitmask() as u32
+    }
+
+    #[inline]
+    fn quotes_or_backslashes(self, quote: u8) -> u32 {
         (self.0.simd_eq(quote) | self.0.simd_eq(b'\\')).to_bitmask() as u32
     }
 
