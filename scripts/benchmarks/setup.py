@@ -52,13 +52,11 @@ class Bench:
         return ROOT / "benches/peers/target/release/peers"
 
     def program(self, name: str, package: str) -> Path:
-        """From the path, or else from conda-forge."""
-        if found := shutil.which(name):
-            return Path(found)
+        """The newest from conda-forge if micromamba is there, since a system's own can be years old."""
+        if not shutil.which("micromamba"):
+            return Path(shutil.which(name) or sys.exit(f"Install {name}, or micromamba so that it can be fetched."))
         prefix = HOME / package
         if not prefix.exists():
-            if not shutil.which("micromamba"):
-                sys.exit(f"Install {name}, or install micromamba so that it can be fetched.")
             _show(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package])
         return next(path for path in (prefix / "bin" / name, prefix / "lib" / name / name) if path.exists())
 
