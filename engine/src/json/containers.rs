@@ -58,6 +58,8 @@ impl<'a> Parser<'a> {
         let end = loop {
             let (key, value) = if let Some((key, colon)) = at.key(self.dialect) {
                 (key, at.after_colon(colon))
+            } else if let Some(found) = long_key(at) {
+                found
             } else if let Some(end) = self.closing(at, b'}')? {
                 break end;
             } else {
@@ -86,7 +88,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn usual_value(&mut self, slot: &mut Value<'a>, at: Cursor<'a>, depth: usize) -> Option<Option<Cursor<'a>>> {
         match at.window()?[0] {
-            b'"' => at.string(slot).map(Some),
+            b'"' => at.string(slot).or_else(|| long_string(at, slot)).map(Some),
             ..=b'9' => at.number(slot).map(Some),
             b'{' => Some(self.object(slot, at, depth)),
             b'[' => Some(self.array(slot, at, depth)),
@@ -162,4 +164,16 @@ impl<'a> Parser<'a> {
     fn opened(&self, start: Cursor<'a>) -> Open {
         Open::at(self.text, self.offset(start))
     }
+}
+
+#[inline(never)]
+fn long_string<'a>(at: Cursor<'a>, slot: &mut Value<'a>) -> Option<Cursor<'a>> {
+    at.long_string_value(slot)
+}
+
+/// A quoted key, and where its value should start.
+#[inline(never)]
+fn long_key(at: Cursor<'_>) -> Option<(&str, Cursor<'_>)> {
+    let (key, end) = at.long_string()?;
+    Some((key, end.eat(b":")?.after_blanks()))
 }

@@ -8,7 +8,7 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use super::scan::{BLOCK, Block, byte_set};
-use super::{Dialect, Value};
+use super::{Dialect, Value, is_date_like};
 
 /// A block, and room for the punctuation around it.
 const WINDOW: usize = BLOCK + 4;
@@ -112,6 +112,30 @@ impl<'a> Cursor<'a> {
         // SAFETY: there is a quote on each side.
         fill(slot, Value::String(unsafe { self.text(1..close) }));
         Some(self.skip(close + 1))
+    }
+
+    /// A string of any length with no escapes, and its end.
+    #[inline(always)]
+    pub fn long_string(self) -> Option<(&'a str, Self)> {
+        let mut rest = self.eat(b"\"")?;
+        loop {
+            let window = rest.window()?;
+            let stops = Block::load(window, 0)?.quotes_or_backslashes(b'"');
+            if stops != 0 {
+                let end = rest.skip(first_bit(stops));
+                // SAFETY: there is a quote on each side.
+                return end.eat(b"\"").map(|after| (unsafe { self.text(1..self.0.len() - end.0.len()) }, after));
+            }
+            rest = rest.skip(BLOCK);
+        }
+    }
+
+    /// As [`long_string`](Self::long_string), for a value that is no date.
+    #[inline(always)]
+    pub fn long_string_value(self, slot: &mut Value<'a>) -> Option<Self> {
+        let (content, end) = self.long_string().filter(|(content, _)| !is_date_like(content))?;
+        fill(slot, Value::String(content));
+        Some(end)
     }
 
     /// A short number with no exponent that is spelled as the tree keeps it.

@@ -78,22 +78,38 @@ impl<'a> Reader<'a> {
     /// A repeated key is reported each time, and not noted as an oddity.
     #[inline]
     pub fn next_key(&mut self) -> Result<Option<(&'a str, Range<usize>)>, SyntaxError> {
-        let Some(open) = self.next_entry()? else { return Ok(None) };
-        let start = self.at;
-        let key = match Cursor::new(self.parser.text, start).key(self.parser.dialect) {
-            Some((name, colon)) => Key { name, span: start..start + colon, colon: start + colon },
-            None => self.parser.key(start, open)?,
+        let key = match self.usual_key() {
+            Some(key) => key,
+            None => match self.next_entry()? {
+                Some(open) => self.parser.key(self.at, open)?,
+                None => return Ok(None),
+            },
         };
+        self.last_value = None;
         self.move_past_punctuation(key.colon + 1);
         Ok(Some((key.name, key.span)))
     }
 
+    #[inline(always)]
+    fn usual_key(&self) -> Option<Key<'a>> {
+        let at = Cursor::new(self.parser.text, self.at);
+        let at = if self.last_value.is_some() { at.eat(b",")? } else { at }.after_blanks();
+        let ((name, colon), start) = (at.key(self.parser.dialect)?, at.offset_in(self.parser.text));
+        Some(Key { name, span: start..start + colon, colon: start + colon })
+    }
+
     /// Parses one whole value. A hole is null, with an empty span.
+    #[inline]
     pub fn value(&mut self) -> Result<(Value<'a>, Range<usize>), SyntaxError> {
-        self.token()?;
-        let start = self.at;
         let mut value = Value::Null;
-        let end = self.parser.value(&mut value, start, self.open.last().copied(), self.open.len())?;
+        let end = match Cursor::new(self.parser.text, self.at).long_string_value(&mut value) {
+            Some(end) => end.offset_in(self.parser.text),
+            None => {
+                self.token()?;
+                self.parser.value(&mut value, self.at, self.open.last().copied(), self.open.len())?
+            }
+        };
+        let start = self.at;
         (self.at, self.last_value) = (end, Some(start));
         Ok((value, start..end))
     }

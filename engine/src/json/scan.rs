@@ -80,7 +80,7 @@ impl Block {
     }
 
     #[inline]
-    fn quotes_or_backslashes(self, quote: u8) -> u32 {
+    pub fn quotes_or_backslashes(self, quote: u8) -> u32 {
         (self.0.simd_eq(quote) | self.0.simd_eq(b'\\')).to_bitmask() as u32
     }
 
