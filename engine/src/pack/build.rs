@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ahash::AHashMap;
 use rayon::prelude::*;
 use thread_local::ThreadLocal;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::Pack;
 use super::jobs::{self, Job, Scratch};
@@ -96,10 +95,18 @@ impl Pack {
         }
         let Cache { seen, records, .. } = cache.unwrap_or_default();
         let disk = Arc::new(Disk::noting(seen));
-        with_plan(self, &disk, Passes::One, |plan| {
-            let earlier = records.iter().map(|record| (&*record.path, record)).collect();
-            Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)
-        })
+        let mut saved = Ok(());
+        let report = rayon::scope(|scope| {
+            with_plan(self, &disk, Passes::One, |plan| {
+                let earlier = records.iter().map(|record| (&*record.path, record)).collect();
+                let (report, cache) = Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)?;
+                // Freeing the plan takes about as long.
+                let (saved, folder) = (&mut saved, &folder);
+                scope.spawn(move |_| *saved = folder.save_cache(&cache));
+                Ok(report)
+            })
+        });
+        saved.and(report)
     }
 }
 
@@ -121,7 +128,7 @@ struct Built<'b> {
 
 impl Builder<'_> {
     /// `settings` and what `disk` has seen go into the cache.
-    fn run(&self, settings: Digest, disk: &Disk) -> Result<Report> {
+    fn run(&self, settings: Digest, disk: &Disk) -> Result<(Report, Cache)> {
         let (jobs, verbose) = (jobs::list(self.plan, self.options.all), self.options.verbose);
         output::refuse_links_into(disk, &self.folder.root)?;
         let results = self.options.progress.run(&jobs, |job, scratch| self.build(job, scratch));
@@ -146,16 +153,9 @@ impl Builder<'_> {
         self.folder.commit(&mut deliveries, &mut report)?;
         let lasting =
             report.diagnostics[..lasting].iter().filter(|found| !matches!(&*found.code, "skipped" | "query-matches"));
-        self.folder.save_cache(&Cache::new(
-            settings,
-            disk.take_notes(),
-            records,
-            &deliveries,
-            &report.summary,
-            lasting,
-        ))?;
+        let cache = Cache::new(settings, disk.take_notes(), records, &deliveries, &report.summary, lasting);
         report.diagnostics.append(&mut notes);
-        Ok(report)
+        Ok((report, cache))
     }
 
     fn build<'j>(&self, job: &Job<'j>, scratch: &mut Scratch) -> Result<Built<'j>> {
@@ -195,10 +195,10 @@ impl Builder<'_> {
 
     /// Covers all that a job's result depends on besides its source file.
     fn chain_digest(&self, job: &Job) -> Digest {
-        let (catalog, mut hasher) = (&self.plan.workspace.catalog, Xxh3::new());
-        hasher.update(&[job.is_due.into(), self.options.pretty.into(), catalog.role(job.file) as u8]);
-        job.edits.iter().for_each(|&id| hasher.update(&self.plan.edit(id).digest.to_le_bytes()));
-        hasher.digest128()
+        let role = self.plan.workspace.catalog.role(job.file);
+        let manner = Digest::from(u32::from_le_bytes([job.is_due.into(), self.options.pretty.into(), role as u8, 0]));
+        let parts = job.edits.iter().map(|&id| self.plan.edit(id).digest).chain([manner]);
+        digest(parts.map(Digest::to_le_bytes).collect::<Vec<_>>().as_flattened())
     }
 
     fn has_query(&self, job: &Job) -> bool {

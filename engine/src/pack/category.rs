@@ -53,3 +53,35 @@ pub fn sort_units(name: &str) -> impl Iterator<Item = u16> {
         _ => unit,
     })
 }
+
+/// Appends bytes that sort as [`sort_units`] do.
+pub fn push_sort_key(name: &str, key: &mut Vec<u8>) {
+    if name.is_ascii() {
+        return key.extend(name.bytes().map(|byte| byte.to_ascii_uppercase()));
+    }
+    for unit in sort_units(name) {
+        match unit.to_be_bytes() {
+            [0, ascii @ ..0x80] => key.push(ascii),
+            [high, low] => key.extend([0x80, high, low]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sort_keys_order_as_the_units_do() {
+        let (letters, mut random) =
+            (['a', 'B', '_', '\u{7F}', 'é', 'ÿ', 'Ā', 'ı', '\u{FF21}', '😀'], fastrand::Rng::with_seed(1));
+        for _ in 0..5000 {
+            let [a, b] =
+                [(); 2].map(|()| (0..random.usize(..4)).filter_map(|_| random.choice(letters)).collect::<String>());
+            let mut keys = [Vec::new(), Vec::new()];
+            push_sort_key(&a, &mut keys[0]);
+            push_sort_key(&b, &mut keys[1]);
+            assert_eq!(keys[0].cmp(&keys[1]), sort_units(&a).cmp(sort_units(&b)), "{a} and {b}");
+        }
+    }
+}

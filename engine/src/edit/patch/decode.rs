@@ -241,7 +241,7 @@ impl<'a> Decoder<'a> {
         self.reader.enter_object()?;
         let mut seen = 0_u32;
         while let Some((name, span)) = self.reader.next_key()? {
-            let position = known.iter().position(|known| known.len() == name.len() && known.eq_ignore_ascii_case(name));
+            let position = known.iter().position(|known| fields::spells(name, known));
             let bit = position.map_or(0, |at| 1 << at);
             if position.is_none() || seen & bit != 0 {
                 self.strays.push(Stray { name, span, known, repeated: position.is_some() });

@@ -5,6 +5,12 @@ use crate::json::{Number, Value};
 
 pub const SIDE_NAMES: [&str; 3] = ["server", "client", "universal"];
 
+/// Whether `text` is `word` in any case. `word` must be all ASCII letters, which makes this quicker than the general test.
+#[inline]
+pub fn spells(text: &str, word: &str) -> bool {
+    text.len() == word.len() && text.bytes().zip(word.bytes()).all(|(a, b)| (a ^ b) & !0x20 == 0)
+}
+
 /// `null`, a hole or `""`: what the game reads as no object at all.
 pub fn is_blank(value: &Value) -> bool {
     matches!(value, Value::Null | Value::String(""))
@@ -22,8 +28,7 @@ pub fn flag(value: &Value) -> Option<bool> {
 
 /// The number of one of `names`, which count from `first`. A comma list gives the bits of all its names.
 pub fn named_number(value: &Value, names: &[&str], first: i32) -> Option<i32> {
-    let number =
-        |name: &str| (first..).zip(names).find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(at, _)| at);
+    let number = |name: &str| (first..).zip(names).find(|(_, known)| spells(name, known)).map(|(at, _)| at);
     match (value.as_str(), value.as_number()) {
         (Some(text), _) => {
             let listed = || text.split(',').try_fold(0, |bits, name| Some(bits | number(name.trim())?));

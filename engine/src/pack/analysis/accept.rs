@@ -1,8 +1,9 @@
 //! Findings that a pack's author knows of.
 
 use std::fmt;
+use std::hash::Hasher;
 
-use xxhash_rust::xxh3::Xxh3;
+use twox_hash::XxHash3_64;
 
 use crate::diagnostic::Diagnostic;
 use crate::pack::Phase;
@@ -40,13 +41,13 @@ impl Acceptance {
         others.dedup();
         let own = [location.map(|at| name_in_mod(&at.file)), underlined, finding.target.as_deref()];
         let parts = absent_mod(finding).map_or_else(|| [&own[..], &others].concat(), |id| vec![Some(id)]);
-        let mut hasher = Xxh3::new();
+        let mut hasher = XxHash3_64::new();
         for part in parts {
-            hasher.update(part.unwrap_or_default().as_bytes());
-            hasher.update(&[0]);
+            hasher.write(part.unwrap_or_default().as_bytes());
+            hasher.write(&[0]);
         }
         let mod_id = finding.mod_id.as_deref().unwrap_or(NO_MOD).to_owned();
-        Self { code: finding.code.clone(), mod_id, fingerprint: Some(hasher.digest() as u32) }
+        Self { code: finding.code.clone(), mod_id, fingerprint: Some(hasher.finish() as u32) }
     }
 
     /// The line that covers all of this one's code in its mod.

@@ -1,9 +1,10 @@
 //! The baked mod, in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hasher;
 
 use serde::Serialize;
-use xxhash_rust::xxh3::Xxh3;
+use twox_hash::XxHash3_64;
 
 use super::record::{self, Record};
 use crate::diagnostic::Result;
@@ -88,11 +89,11 @@ pub fn has_lower_case_form(letter: char) -> bool {
 
 /// It follows the content, so that a client with an earlier bake does not pass for one that has this.
 fn version(files: &[(&str, &[u8])]) -> String {
-    let mut hasher = Xxh3::new();
+    let mut hasher = XxHash3_64::new();
     for (path, bytes) in files {
-        [path.as_bytes(), &(bytes.len() as u64).to_le_bytes(), bytes].into_iter().for_each(|part| hasher.update(part));
+        [path.as_bytes(), &(bytes.len() as u64).to_le_bytes(), bytes].into_iter().for_each(|part| hasher.write(part));
     }
-    let digest = hasher.digest();
+    let digest = hasher.finish();
     format!("1.{}.{}", digest as u16, (digest >> 16) as u16)
 }
 

@@ -17,7 +17,7 @@ pub use mount::{Mounted, mount};
 pub use routing::Rerouted;
 
 use super::Phase;
-use super::category::sort_units;
+use super::category::push_sort_key;
 use super::source::{Content, Source, SourceKind, has_extension, join};
 use crate::diagnostic::Diagnostic;
 use crate::json::Dialect;
@@ -122,23 +122,23 @@ impl File {
     }
 
     /// Sorts as the game's asset table does: by first source, then with subfolders before files.
-    pub fn table_position(&self) -> (usize, Vec<u16>) {
+    pub fn table_position(&self) -> (usize, Vec<u8>) {
         let (folder, name) = split_name(&self.path);
         let mut key = Vec::with_capacity(self.path.len() + 16);
         for part in folder.split('/') {
             key.push(0);
-            key.extend(sort_units(part));
+            push_sort_key(part, &mut key);
             key.push(0);
         }
         key.push(1);
-        key.extend(sort_units(name));
+        push_sort_key(name, &mut key);
         (self.replaced.first().unwrap_or(&self.supply).source, key)
     }
 }
 
 /// A path's folder and its last name.
 pub fn split_name(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    memchr::memrchr(b'/', path.as_bytes()).map_or(("", path), |slash| (&path[..slash], &path[slash + 1..]))
 }
 
 /// Files that the game never takes for assets.

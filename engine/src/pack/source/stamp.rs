@@ -15,7 +15,7 @@ const FINE_TICK: i64 = SECOND / 20;
 pub type Digest = u128;
 
 pub fn digest(bytes: &[u8]) -> Digest {
-    xxhash_rust::xxh3::xxh3_128(bytes)
+    twox_hash::XxHash3_128::oneshot(bytes)
 }
 
 /// What the file system says of a file or folder. Times are in nanoseconds since 1970.

@@ -4,7 +4,7 @@
 //! parent's. Ids are the same in every replay of a file, whichever edits that replay leaves out.
 
 use ahash::AHashMap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use twox_hash::XxHash3_64;
 
 use crate::edit::{Change, ChangeKind};
 use crate::json::{Step, Value};
@@ -66,8 +66,10 @@ pub struct Spot<'l, 'a> {
 impl Mark {
     fn of_child(self, step: Step) -> Self {
         let (id, first_index) = match step {
-            Step::Key(key) => (xxh3_64_with_seed(key.as_bytes(), self.id), None),
-            Step::Index(index) => (xxh3_64_with_seed(&index.to_le_bytes(), !self.id), index.try_into().ok()),
+            Step::Key(key) => (XxHash3_64::oneshot_with_seed(self.id, key.as_bytes()), None),
+            Step::Index(index) => {
+                (XxHash3_64::oneshot_with_seed(!self.id, &index.to_le_bytes()), index.try_into().ok())
+            }
         };
         Self { id, first_index, ..self }
     }

@@ -12,7 +12,7 @@ use libdeflater::{CompressionLvl, Compressor};
 use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchive, ZipArchiveWriter};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::Xxh3;
+use twox_hash::XxHash3_128;
 
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -62,17 +62,17 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
 }
 
 #[derive(Default)]
-struct Seal(Xxh3);
+struct Seal(XxHash3_128);
 
 impl Seal {
     fn add(&mut self, name: &[u8], size: u64, crc: u32) {
         for part in [name, &[0], &size.to_le_bytes(), &crc.to_le_bytes()] {
-            self.0.update(part);
+            self.0.write(part);
         }
     }
 
     fn comment(&self) -> String {
-        format!("packmill-zip 1 {:032x}", self.0.digest128())
+        format!("packmill-zip 1 {:032x}", self.0.finish_128())
     }
 }
 
