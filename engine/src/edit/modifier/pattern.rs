@@ -30,6 +30,12 @@ impl Pattern {
         }
     }
 
+    /// The longest text after the prefix that every matching path holds, if one is known and tells paths apart.
+    pub fn inner_piece(&self) -> Option<&str> {
+        let pieces = self.text.split(['.', '*']).skip(1).filter(|piece| !matches!(*piece, "" | "json"));
+        pieces.max_by_key(|piece| piece.len()).filter(|_| self.regex.is_none())
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
         self.text.contains(name)
     }
@@ -77,7 +83,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn hand_matching_and_the_prefix_agree_with_the_regex() {
+    fn hand_matching_and_the_known_pieces_agree_with_the_regex() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut text =
             |pieces: &[&str]| (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
@@ -86,7 +92,9 @@ mod tests {
             let (pattern, regex) = (Pattern::compile(&written).unwrap(), compile_regex(&written).unwrap());
             for path in (0..40).map(|_| text(&["a", "é", "/"])) {
                 assert_eq!(pattern.matches(&path), regex.is_match(&path), "{written} on {path}");
-                assert!(!regex.is_match(&path) || path.starts_with(pattern.prefix()), "{written} on {path}");
+                let has_pieces =
+                    path.starts_with(pattern.prefix()) && path.contains(pattern.inner_piece().unwrap_or(""));
+                assert!(has_pieces || !regex.is_match(&path), "{written} on {path}");
             }
         }
     }

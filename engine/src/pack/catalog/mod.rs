@@ -290,6 +290,9 @@ impl Catalog {
 }
 
 fn with_prefix<'s, T>(sorted: &'s [T], prefix: &str, path: impl Fn(&T) -> &str) -> &'s [T] {
+    if prefix.is_empty() {
+        return sorted;
+    }
     let rest = &sorted[sorted.partition_point(|item| path(item) < prefix)..];
     &rest[..rest.partition_point(|item| path(item).starts_with(prefix))]
 }

@@ -4,6 +4,7 @@
 //! files that are themselves read as edits; planning settles those by replaying such a file's chain before reading it.
 
 mod assets;
+mod candidates;
 mod gate;
 mod master;
 mod modifiers;

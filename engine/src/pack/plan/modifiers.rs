@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::candidates::Candidates;
 use super::master::{self, Control};
 use super::{Action, Asset, Edit, Fate, Modifier, Plan, Script};
 use crate::diagnostic::{Diagnostic, Result, nearest};
@@ -16,6 +17,7 @@ const DOMAINS: [&str; 3] = ["default", "custom", "all"];
 
 pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagnostic>)> {
     let (mut scripts, mut problems) = (Vec::new(), Vec::new());
+    let candidates = Candidates::new(&plan.assets);
     for list in master::lists(plan, phase, &mut problems)? {
         let entries = list.value.as_array().ok_or_else(|| {
             let problem = Diagnostic::error(
@@ -26,7 +28,7 @@ pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>
         })?;
         let read_entry = |(index, entry)| {
             let mut problems = Vec::new();
-            edit(plan, &list, index, entry, &mut problems).map(|edit| (edit, problems))
+            edit(plan, &candidates, &list, index, entry, &mut problems).map(|edit| (edit, problems))
         };
         let mut edits = Vec::new();
         for result in entries.par_iter().enumerate().map(read_entry).collect::<Vec<_>>() {
@@ -46,6 +48,7 @@ pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>
 /// `None` for an entry that does not run in the list's phase.
 fn edit<'w>(
     plan: &Plan<'w>,
+    candidates: &Candidates<'_, 'w>,
     list: &Control<'_, 'w>,
     index: usize,
     entry: &Value<'w>,
@@ -85,7 +88,7 @@ fn edit<'w>(
         let help = "a pattern is a regular expression in which * is any text; write a choice as (cow|pig)";
         refuse(format!("the pattern of {whose} is invalid: {problem}"), help, "pattern")
     })?;
-    let (files, template) = (matching_files(plan, &compiled, domain), entry.get("modifier").cloned());
+    let (files, template) = (matching_files(plan, candidates, &compiled, domain), entry.get("modifier").cloned());
     if template.is_none() && !files.is_empty() {
         let written = master::misspelling(entry, "modifier");
         let help =
@@ -100,14 +103,19 @@ fn edit<'w>(
 }
 
 /// Replaced documents are among them: an entry has no effect there, but its errors count.
-fn matching_files<'w>(plan: &Plan<'w>, pattern: &Pattern, domain: &str) -> Vec<&'w File> {
+fn matching_files<'w>(
+    plan: &Plan<'w>,
+    candidates: &Candidates<'_, 'w>,
+    pattern: &Pattern,
+    domain: &str,
+) -> Vec<&'w File> {
     let (catalog, hidden) = (&plan.workspace.catalog, &plan.workspace.hidden_documents);
     // Patch files are instructions, not content, so only a pattern that names their folders reaches them.
     let is_content = |path| {
         let category = split_asset(path).and_then(|(_, rest)| rest.split('/').next());
         category.is_none_or(|name| !(name.ends_with("patches") || name == "compatibility") || pattern.mentions(name))
     };
-    let visible = plan.assets.with_prefix(pattern.prefix()).into_iter().filter(|&Asset { path, file }| {
+    let visible = candidates.of(pattern).into_iter().filter(|&Asset { path, file }| {
         path.ends_with(".json") && pattern.matches(path) && is_content(path) && plan.assets.real_path(file) == path
     });
     let files = visible
