@@ -16,7 +16,11 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let arena = Bump::new();
     let read = |text| json::parse(&arena, text, Dialect::Game).map(|document| document.root);
     let mut editor = Editor::new(&arena, read(target).or_else(|_| read(DEFAULT_TARGET)).unwrap(), ());
-    let reading = Reading { patch_wars: !input.len().is_multiple_of(4), home_is_game: input.len().is_multiple_of(3), defers_values: input.len().is_multiple_of(5) };
+    let reading = Reading {
+        patch_wars: !input.len().is_multiple_of(4),
+        home_is_game: input.len().is_multiple_of(3),
+        defers_values: input.len().is_multiple_of(5),
+    };
     if let Ok(file) = patch::decode(&arena, edits, reading) {
         for patch in &file.patches {
             let before = editor.root.clone();

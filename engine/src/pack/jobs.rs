@@ -2,6 +2,7 @@
 
 use ahash::AHashSet;
 use bumpalo::Bump;
+use rayon::prelude::*;
 
 use super::catalog::{File, Role};
 use super::category::asset_name;
@@ -92,10 +93,10 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     };
     let must_parse =
         |file: &File| matches!(catalog.role(file), Role::Document | Role::Master) && file.path.ends_with(".json");
-    let jobs = files.filter(|(file, _)| listed.insert(FileKey::of(file))).map(job);
+    let jobs = Vec::from_iter(files.filter(|(file, _)| listed.insert(FileKey::of(file)))).into_par_iter().map(job);
     let mut jobs: Vec<_> =
         jobs.filter(|job| job.output.is_some() || !job.edits.is_empty() || must_parse(job.file)).collect();
-    jobs.sort_by_key(|job| job.output.unwrap_or(&job.file.path));
+    jobs.par_sort_by_key(|job| job.output.unwrap_or(&job.file.path));
     for at in 0..jobs.len() {
         jobs[at].obstacle = jobs[at].output.and_then(|path| obstacle(path, &jobs[at + 1..]));
         jobs[at].output = jobs[at].output.filter(|_| jobs[at].obstacle.is_none());

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memmap2::Mmap;
@@ -15,15 +16,11 @@ const READ_SIZE: usize = 1 << 18;
 pub enum Source<'a> {
     Mapped {
         map: Mmap,
-        done: usize,
+        /// The last one that was handed out.
+        block: Range<usize>,
     },
     /// `buffer[done..filled]` is the start of a line that has not been handed out.
-    Streamed {
-        reader: Box<dyn Read + 'a>,
-        buffer: Vec<u8>,
-        done: usize,
-        filled: usize,
-    },
+    Streamed { reader: Box<dyn Read + 'a>, buffer: Vec<u8>, done: usize, filled: usize },
 }
 
 impl<'a> Source<'a> {
@@ -35,7 +32,7 @@ impl<'a> Source<'a> {
             // file, another program must not change it meanwhile, which `BoardLines::open` documents.
             let map = unsafe { Mmap::map(&file) };
             if let Some(map) = map.ok().filter(|map| !matches!(map[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])) {
-                return Ok(Self::Mapped { map, done: 0 });
+                return Ok(Self::Mapped { map, block: 0..0 });
             }
         }
         Ok(Self::of_reader(file))
@@ -50,9 +47,11 @@ impl<'a> Source<'a> {
     /// About `size` bytes of whole lines, or nothing at the end. A line beyond the limit is cut, but still too long.
     pub fn next_block(&mut self, size: usize) -> io::Result<&[u8]> {
         match self {
-            Self::Mapped { map, done } => {
-                let block = whole_lines(&map[*done..], size);
-                *done += block.len();
+            Self::Mapped { map, block: last } => {
+                #[cfg(unix)]
+                release(map, last);
+                let block = whole_lines(&map[last.end..], size);
+                *last = last.end..last.end + block.len();
                 Ok(block)
             }
             Self::Streamed { reader, buffer, done, filled } => {
@@ -78,6 +77,14 @@ impl<'a> Source<'a> {
             }
         }
     }
+}
+
+/// Keeps pages that have been read from counting as this program's memory, which would grow to the file's size.
+#[cfg(unix)]
+fn release(map: &Mmap, range: &Range<usize>) {
+    #[allow(unsafe_code)]
+    // SAFETY: nothing borrows from the map, and a page that is touched again is loaded from the file as it was.
+    let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) };
 }
 
 /// The start of `text`, up to the end of the line that `size` falls in.

@@ -55,6 +55,19 @@ fn vectors_change_no_number_or_key() {
 }
 
 #[test]
+fn vectors_change_no_long_string() {
+    let mut rng = Rng::with_seed(1);
+    let pieces = ["seven b", "x", "é", "\\", "\\\"", "\"", ":", "2024-05-01T12:00:00", "/Date(1)/"];
+    for _ in 0..3000 {
+        let token: String = (0..rng.usize(..8)).map(|_| pick(&mut rng, &pieces)).collect();
+        let padding = " ".repeat(rng.usize(..24));
+        for text in [format!("[\"{token}\"]{padding}"), format!("{{\"{token}\":1, \"{token}\" :2}}{padding}")] {
+            assert_same_without_vectors(&text, DIALECTS[rng.usize(..3)]);
+        }
+    }
+}
+
+#[test]
 fn what_is_written_is_strict_and_reads_back_the_same() {
     for seed in 0..600 {
         let (arena, text) = (Bump::new(), document(&mut Rng::with_seed(seed)));
@@ -97,6 +110,18 @@ fn the_reader_agrees_with_the_parser() {
         let mut reader = Reader::new(&arena, &text, dialect);
         let pulled = pull(&mut reader).and_then(|tree| reader.finish().map(|_| tree));
         assert_eq!(pulled, parse(&arena, &text, dialect).map(|found| found.root), "{text:?}");
+    }
+}
+
+#[test]
+fn deferring_a_value_changes_no_tree_oddity_or_error() {
+    let mut scratch = Bump::new();
+    for (text, dialect) in texts().zip(DIALECTS.into_iter().cycle()) {
+        let arena = Bump::new();
+        let mut reader = Reader::new(&arena, &text, dialect);
+        let deferred = reader.deferred_value(&mut scratch).and_then(|value| Ok((value.tree(&arena), reader.finish()?)));
+        let at_once = parse(&arena, &text, dialect).map(|found| (found.root, found.oddities));
+        assert_eq!(format!("{deferred:?}"), format!("{at_once:?}"), "{text:?}");
     }
 }
 

@@ -87,7 +87,10 @@ impl Cache {
                 folder.inspect(&record.path, Some(file)).is_ok_and(|present| present.digest() == Some(file.digest))
             })
         };
+        // The file that was edited last is the likeliest to have been edited again.
+        let newest = self.seen.iter().max_by_key(|seen| seen.latest_change());
         let is_fresh = self.settings == settings
+            && newest.is_none_or(Seen::holds)
             && self.seen.par_iter().all(Seen::holds)
             && self.records.par_iter().all(is_intact);
         let StoredReport { applied, failed, skipped, loader, side, mods, diagnostics } =

@@ -1,6 +1,7 @@
 //! Every look that a job takes at the file system, noted so that the next build can tell whether anything changed.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -28,6 +29,10 @@ pub struct Seen {
 }
 
 impl Seen {
+    pub fn latest_change(&self) -> Option<i64> {
+        self.stamp.map(Stamp::latest)
+    }
+
     /// Whether the path is surely still as it was.
     pub fn holds(&self) -> bool {
         self.settled
@@ -43,7 +48,8 @@ pub struct Disk {
     notes: Option<Mutex<Vec<Seen>>>,
     links: Mutex<BTreeMap<PathBuf, bool>>,
     started: i64,
-    earlier: AHashMap<PathBuf, Seen>,
+    /// By the path's text, which hashes several times faster than its parts.
+    earlier: AHashMap<OsString, Seen>,
 }
 
 impl Disk {
@@ -59,7 +65,7 @@ impl Disk {
             notes: Some(Mutex::default()),
             links: Mutex::default(),
             started: nanoseconds(SystemTime::now()),
-            earlier: earlier.map(|seen| (seen.path.clone(), seen)).collect(),
+            earlier: earlier.map(|seen| (seen.path.clone().into(), seen)).collect(),
         }
     }
 
@@ -107,7 +113,7 @@ impl Disk {
     }
 
     pub(super) fn known_digest(&self, path: PathBuf) -> Option<Digest> {
-        let seen = self.earlier.get(&path).filter(|seen| seen.holds())?;
+        let seen = self.earlier.get(path.as_os_str()).filter(|seen| seen.holds())?;
         self.keep(seen.clone());
         seen.digest
     }

@@ -87,8 +87,13 @@ impl RandomPack {
     fn modifiers(&mut self) -> String {
         let entry = |_| {
             let (domain, phase) = (self.pick(&["all", "default", "custom"]), self.pick(&["pre", "normal", "post"]));
-            let pattern =
-                self.pick(&["assets/game/itemtypes/*", "assets/*/x.json", "assets/(a|b)/(config|itemtypes)/*"]);
+            let pattern = self.pick(&[
+                "assets/game/itemtypes/*",
+                "assets/*/x.json",
+                "*/itemtypes/*",
+                "*nass*",
+                "assets/(a|b)/(config|itemtypes)/*",
+            ]);
             let template = self.pick(&["{n: #}", "{list: [{k: #}]}", "{map: {k: #}, absent: 1}"]);
             let operator = format!("{{operation: '{}', value: 3}}", self.pick(&["=", "+", "*"]));
             format!(
