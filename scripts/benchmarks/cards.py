@@ -29,7 +29,9 @@ def kernels(bench: Bench) -> Iterator[Row]:
         if "scalar" in engines:
             yield Row(work, engines["packmill"], "scalar Rust", engines["scalar"], faster=SCALAR_TARGETS.get(work))
         elif "real" in work or not real:
-            yield Row(work, engines["packmill"], at_most_ns=CONFIG_AIM_NS if "batches" in work else None)
+            # The aim is for one deck's folder, not for all of them layered.
+            has_aim = "batches" in work and not work.startswith("all")
+            yield Row(work, engines["packmill"], at_most_ns=CONFIG_AIM_NS if has_aim else None)
 
 
 def score(bench: Bench) -> Iterator[Row]:
@@ -63,4 +65,5 @@ def python(bench: Bench) -> Iterator[Row]:
         if not peers:
             yield Row(f"Python, {work}", engines["packmill"])
         for name in peers:
-            yield Row(f"Python, {work}", engines["packmill"], name, engines[name], PYTHON_TARGETS.get(name))
+            target, is_floor = PYTHON_TARGETS.get(name), name.startswith("reading")
+            yield Row(f"Python, {work}", engines["packmill"], name, engines[name], target, is_cost=is_floor)

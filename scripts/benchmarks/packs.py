@@ -60,6 +60,7 @@ def builds(bench: Bench) -> Iterator[Row]:
     )
     for work in runners:
         yield Row(work, timed[work], "`find`", timed["find"], at_most=0.8, at_most_mb=64)
+    yield Row("the build's I/O alone", timed["floor"], "`find`", timed["find"], is_cost=True)
     ours = Samples(timed[next(iter(runners))].cpu)
     yield Row("`build`, CPU time", ours, "its I/O alone", Samples(timed["floor"].cpu), at_most=1.4)
 

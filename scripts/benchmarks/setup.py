@@ -98,4 +98,5 @@ def hardware() -> str:
     model = next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), platform.machine())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     rust = " ".join(output_of(["rustc", "--version"]).split()[:2])
+    model += " with AVX-512" if any("avx512_vbmi2" in line for line in lines) else ""
     return f"{model}, {os.cpu_count()} logical cores, {memory:.0f} GiB, {platform.system()}, {rust}"

@@ -65,7 +65,7 @@ def _ratio(row: Row) -> str:
 
 
 def markdown(rows: list[Row]) -> str:
-    lines = [["Work", "packmill", "Against", "Its time", "Ratio (spread)", "Peak", "Target"], ["---"] * 7]
+    lines = [["Work", "Time", "Against", "Its time", "Ratio (spread)", "Peak", "Target"], ["---"] * 7]
     for row in rows:
         peak = f"{row.ours.peak_mb:,.0f} MB" if row.ours.peak_mb else ""
         targets = "; ".join(f"{text}: {'met' if met else '**missed**'}" for text, met in row.targets())

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import tempfile
 import timeit
@@ -35,13 +36,26 @@ def packmill_job(program: packmill.Program, boards: Any) -> Job:
     return run
 
 
+def resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def reading_job(size: int) -> Callable[[], object]:
+    """The floor that memory sets: one pass over that many bytes."""
+    words = np.ones(size // 8, np.int64)
+    return lambda: np.bitwise_or.reduce(words)
+
+
 def checked_jobs(count: int, folder: Path) -> dict[tuple[str, str], Callable[[], object]]:
     """By work and engine."""
     boards, program = generate(count), packmill.compile(expressions())
     table = board_table(boards)
+    before = resident_bytes()
+    batch = packmill.Batch(table, program, threads=1)
+    batch_size = resident_bytes() - before
     pq.write_table(table, folder / "boards.parquet")
     jobs = {
-        (EVALUATE, "packmill"): packmill_job(program, packmill.Batch(table, program)),
+        (EVALUATE, "packmill"): packmill_job(program, batch),
         (EVALUATE, "NumPy"): numpy_job(boards),
         (EVALUATE, "Polars"): polars_job(boards, by_slot=True),
         (EVALUATE, "DuckDB"): duckdb_job(boards, by_slot=True),
@@ -54,7 +68,11 @@ def checked_jobs(count: int, folder: Path) -> dict[tuple[str, str], Callable[[],
     for (work, engine), job in jobs.items():
         if not all(np.array_equal(found, wanted) for found, wanted in zip(job(), expected, strict=True)):
             raise SystemExit(f"{engine} gives other answers for {work}")
-    return {**jobs, ("load a batch from Arrow", "packmill"): lambda: packmill.Batch(table, program, threads=1)}
+    return {
+        **jobs,
+        (EVALUATE, f"reading its {batch_size // count} bytes a board"): reading_job(batch_size),
+        ("load a batch from Arrow", "packmill"): lambda: packmill.Batch(table, program, threads=1),
+    }
 
 
 def main() -> None:
