@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memmap2::Mmap;
@@ -15,7 +16,7 @@ const READ_SIZE: usize = 1 << 18;
 
 pub enum Source<'a> {
     Mapped {
-        map: Mmap,
+        map: Arc<Mmap>,
         /// The last one that was handed out.
         block: Range<usize>,
     },
@@ -32,7 +33,7 @@ impl<'a> Source<'a> {
             // file, another program must not change it meanwhile, which `BoardLines::open` documents.
             let map = unsafe { Mmap::map(&file) };
             if let Some(map) = map.ok().filter(|map| !matches!(map[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])) {
-                return Ok(Self::Mapped { map, block: 0..0 });
+                return Ok(Self::Mapped { map: Arc::new(map), block: 0..0 });
             }
         }
         Ok(Self::of_reader(file))
@@ -49,7 +50,7 @@ impl<'a> Source<'a> {
         match self {
             Self::Mapped { map, block: last } => {
                 #[cfg(unix)]
-                release(map, last);
+                release(Arc::clone(map), last.clone());
                 let block = whole_lines(&map[last.end..], size);
                 *last = last.end..last.end + block.len();
                 Ok(block)
@@ -81,10 +82,13 @@ impl<'a> Source<'a> {
 
 /// Keeps pages that have been read from counting as this program's memory, which would grow to the file's size.
 #[cfg(unix)]
-fn release(map: &Mmap, range: &Range<usize>) {
-    #[allow(unsafe_code)]
-    // SAFETY: nothing borrows from the map, and a page that is touched again is loaded from the file as it was.
-    let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) };
+fn release(map: Arc<Mmap>, range: Range<usize>) {
+    let release = move || {
+        #[allow(unsafe_code)]
+        // SAFETY: the map is of a file and never written, so a page that is touched again is loaded as it was.
+        let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) };
+    };
+    if rayon::current_num_threads() > 1 { rayon::spawn(release) } else { release() }
 }
 
 /// The start of `text`, up to the end of the line that `size` falls in.
