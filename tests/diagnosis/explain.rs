@@ -80,3 +80,9 @@ fn takes_a_manifest_in_the_pointers_place_and_mends_slips() {
     run(&sandbox, &["explain", "entities/yakk"]).exits(2).says("did you mean game:entities/yak.json?");
     run(&sandbox, &["explain", "entities/yak", "/sise"]).exits(2).says("did you mean `size`?");
 }
+
+#[test]
+fn a_place_that_never_held_a_value_has_no_history() {
+    let sandbox = yak_pack(&[&["add /tasks/0 { code: 'shed' }"]]);
+    run(&sandbox, &["explain", "entities/yak", "/tasks/99"]).exits(2).says("has no element `99`").says("leave it out");
+}

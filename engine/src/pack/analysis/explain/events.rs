@@ -55,9 +55,16 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
         last: value_at(last, places.last()),
         ..History::default()
     };
-    if pointer.is_some() && history == History::default() {
+    // An insertion shifts even a place beyond the array's end.
+    let was_never_there = history.first.is_none()
+        && history.last.is_none()
+        && history.events.iter().all(|event| event.outcome == EventOutcome::Shifted);
+    if pointer.is_some() && was_never_there {
         let remark = path_not_found(last, path, Field::Path, None);
-        return Err(Diagnostic::error(remark.code, remark.message).with_help(remark.help).into());
+        // The remark's advice is for a patch, unless it is a guess.
+        let guess = Some(&*remark.help).filter(|help| help.ends_with('?'));
+        let help = guess.unwrap_or("shorten the pointer, or leave it out to see every edit to the file");
+        return Err(Diagnostic::error(remark.code, &remark.message).with_help(help).into());
     }
     Ok(history)
 }
