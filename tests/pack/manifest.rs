@@ -53,3 +53,16 @@ fn every_setting_that_init_suggests_is_known() {
     let manifest = packmill::pack::Manifest::load(&sandbox.path("")).unwrap();
     assert_eq!((manifest.threads, manifest.all, manifest.pack.world_config.len()), (Some(2), true, 2));
 }
+
+#[test]
+fn a_hash_between_blanks_starts_a_comment() {
+    let sandbox = stick_pack(USE_SETTING);
+    for (written, meant) in [("big  # why", "big"), ("pack #2", "pack #2"), ("\"a # b\" # why", "a # b")] {
+        sandbox.write(
+            "packmill.ini",
+            format!("game = game\nmods = mods\nout = out\n[world-config]\nstickSize = {written}"),
+        );
+        sandbox.run(&["build"]).exits(0);
+        assert_eq!(sandbox.json(STICK)["size"], meant);
+    }
+}

@@ -79,17 +79,18 @@ impl Manifest {
     }
 }
 
-/// A `;` starts a comment after a blank too, unless it is between quotes: paths may hold one.
+/// A `;` after a blank or a `#` between blanks starts a comment too, unless it is between quotes. A path may hold `#2`.
 fn without_comment(line: &str) -> &str {
     let (line, mut is_quoted, mut follows_blank) = (line.trim(), false, true);
     if line.starts_with('#') || line.starts_with("//") {
         return "";
     }
-    let comment = line.find(|letter: char| {
+    let comment = line.char_indices().find(|&(at, letter)| {
         is_quoted ^= letter == '"';
-        std::mem::replace(&mut follows_blank, letter.is_whitespace()) && letter == ';' && !is_quoted
+        let is_mark = letter == ';' || (letter == '#' && line[at + 1..].starts_with(char::is_whitespace));
+        std::mem::replace(&mut follows_blank, letter.is_whitespace()) && is_mark && !is_quoted
     });
-    line[..comment.unwrap_or(line.len())].trim_end()
+    line[..comment.map_or(line.len(), |(at, _)| at)].trim_end()
 }
 
 struct Reader<'r> {
@@ -182,10 +183,9 @@ impl Reader<'_> {
             }
             _ if value.parse() == Ok(VERSION) => {}
             _ => {
-                return Err((
-                    format!("this packmill reads manifests of version {VERSION}, not {value}"),
-                    "update packmill".to_owned(),
-                ));
+                let is_newer = value.parse().is_ok_and(|version: u32| version > VERSION);
+                let help = if is_newer { "update packmill".to_owned() } else { format!("write {key} = {VERSION}") };
+                return Err((format!("this packmill reads manifests of version {VERSION}, not {value}"), help));
             }
         }
         Ok(())
