@@ -13,10 +13,12 @@ use super::board::Board;
 use super::kernel::{Lanes, Machine, SinglePlan, TileRun};
 use super::program::{Goal, Program};
 use super::results::{Answer, Results};
+use super::sliced::{BOARDS_IN_BLOCK, BlockMachine, Blocks};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Tiles in one parallel job: enough to outweigh its start, few enough that its results stay in cache.
 const TILES_PER_JOB: usize = 64;
+const BLOCKS_PER_JOB: usize = 16;
 
 /// One thread's working memory for a [`Program`]. Once warm it does not allocate.
 ///
@@ -26,6 +28,8 @@ pub struct Evaluator {
     /// Holds one tile at a time, which so stays in cache between its fill and its use.
     tile: Tiles,
     cells: Vec<f64>,
+    /// Made when a batch first has a block.
+    block_machine: Option<BlockMachine>,
 }
 
 struct Runner {
@@ -43,7 +47,12 @@ impl Evaluator {
     }
 
     pub(super) fn at_level(program: &Program, level: Level) -> Self {
-        Self { runner: Runner::new(program, level), tile: Tiles::new(program.reads()), cells: Vec::new() }
+        Self {
+            runner: Runner::new(program, level),
+            tile: Tiles::new(program.reads()),
+            cells: Vec::new(),
+            block_machine: None,
+        }
     }
 
     /// The program that it runs.
@@ -85,7 +94,12 @@ impl Evaluator {
     /// If the batch does not keep all that the program reads.
     pub fn batch(&mut self, batch: &Batch) -> Result<&Results> {
         self.begin_batch(batch)?;
-        self.runner.run_tiles(&batch.tiles, 0..batch.tiles.tile_count());
+        let Runner { program, level, results, .. } = &mut self.runner;
+        for index in 0..batch.blocks.block_count() {
+            let machine = self.block_machine.get_or_insert_with(|| BlockMachine::new(program, *level));
+            machine.run(batch.blocks.block(index), results.columns_mut(index * BOARDS_IN_BLOCK));
+        }
+        self.runner.run_tiles(&batch.tiles, 0..batch.tiles.tile_count(), batch.blocks.board_count());
         Ok(self.finish_batch(batch))
     }
 
@@ -96,14 +110,16 @@ impl Evaluator {
     pub fn batch_in_parallel(&mut self, batch: &Batch) -> Result<&Results> {
         self.begin_batch(batch)?;
         let Runner { program, level, results, .. } = &mut self.runner;
+        run_blocks_in_parallel(program, *level, &batch.blocks, results);
         let (results, count) = (Mutex::new(results), batch.tiles.tile_count());
         (0..count).into_par_iter().step_by(TILES_PER_JOB).for_each_init(
             || Runner::new(program, *level),
             |runner, first| {
                 let tiles = first..count.min(first + TILES_PER_JOB);
                 runner.results.reset(tiles.len() * LANES);
-                runner.run_tiles(&batch.tiles, tiles);
-                results.lock().unwrap_or_else(PoisonError::into_inner).set_part(first * LANES, &runner.results);
+                runner.run_tiles(&batch.tiles, tiles, 0);
+                let first_board = batch.blocks.board_count() + first * LANES;
+                results.lock().unwrap_or_else(PoisonError::into_inner).set_part(first_board, &runner.results);
             },
         );
         Ok(self.finish_batch(batch))
@@ -121,7 +137,7 @@ impl Evaluator {
     /// Evaluates the boards that the batch's tiles do not.
     fn finish_batch(&mut self, batch: &Batch) -> &Results {
         batch.wide.iter().for_each(|(index, board)| self.runner.interpret(board, *index));
-        self.run_boards(batch.waiting(), batch.tiles.board_count());
+        self.run_boards(batch.waiting(), batch.sealed());
         &self.runner.results
     }
 
@@ -146,6 +162,23 @@ impl Evaluator {
     }
 }
 
+/// Each job writes its own stretch of the results in place.
+fn run_blocks_in_parallel(program: &Program, level: Level, blocks: &Blocks, results: &mut Results) {
+    let (mut columns, count) = (Vec::from_iter(results.columns_mut(0)), blocks.block_count());
+    let jobs = (0..count).step_by(BLOCKS_PER_JOB).map(|first| {
+        let indexes = first..count.min(first + BLOCKS_PER_JOB);
+        (Vec::from_iter(columns.iter_mut().map(|column| column.split_off(indexes.len() * BOARDS_IN_BLOCK))), indexes)
+    });
+    Vec::from_iter(jobs).into_par_iter().for_each_init(
+        || BlockMachine::new(program, level),
+        |machine, (mut columns, indexes)| {
+            for index in indexes {
+                machine.run(blocks.block(index), columns.iter_mut().map(|column| column.split_off(BOARDS_IN_BLOCK)));
+            }
+        },
+    );
+}
+
 impl Runner {
     fn new(program: &Program, level: Level) -> Self {
         let (machine, values) = (Machine::new(&program.0.graph), vec![0.0; program.output_count()]);
@@ -157,9 +190,9 @@ impl Runner {
         self.results.set(index, &self.values, rule);
     }
 
-    /// Writes the answers for some of a batch's tiles, which are all full, from index 0 on.
-    fn run_tiles(&mut self, tiles: &Tiles, range: Range<usize>) {
-        for (first, index) in (0..).step_by(LANES).zip(range) {
+    /// Writes the answers for some of a batch's tiles, which are all full, from index `first` on.
+    fn run_tiles(&mut self, tiles: &Tiles, range: Range<usize>, first: usize) {
+        for (first, index) in (first..).step_by(LANES).zip(range) {
             self.run_tile(tiles.tile(index), first, |lane| first + lane);
         }
     }

@@ -36,6 +36,7 @@ mod prefetch;
 mod program;
 mod results;
 mod scoring;
+mod sliced;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -54,6 +54,23 @@ impl<'a> Column<'a> {
     }
 }
 
+/// A stretch of one output, to be written.
+pub enum ColumnMut<'a> {
+    Conditions(&'a mut [bool]),
+    Numbers(&'a mut [f64]),
+}
+
+impl ColumnMut<'_> {
+    /// Takes the first `count` boards off it.
+    #[inline]
+    pub fn split_off(&mut self, count: usize) -> Self {
+        match self {
+            Self::Conditions(values) => Self::Conditions(values.split_off_mut(..count).unwrap_or_default()),
+            Self::Numbers(values) => Self::Numbers(values.split_off_mut(..count).unwrap_or_default()),
+        }
+    }
+}
+
 /// The answers for one board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -144,6 +161,15 @@ impl Results {
             }
             Stored::Numbers(values) => lanes.store(for_tile(values, boards), f64::from, |value| value),
         }
+    }
+
+    /// Each output, from the board `first` on.
+    #[inline]
+    pub(super) fn columns_mut(&mut self, first: usize) -> impl Iterator<Item = ColumnMut<'_>> {
+        self.columns.iter_mut().map(move |column| match column {
+            Stored::Conditions(values) => ColumnMut::Conditions(&mut values[first..]),
+            Stored::Numbers(values) => ColumnMut::Numbers(&mut values[first..]),
+        })
     }
 
     #[cfg(feature = "arrow")]

@@ -12,6 +12,7 @@ pub use columns::{Columns, Values};
 
 use super::board::Board;
 use super::compile::Reads;
+use super::sliced::{Blocks, TILES_IN_BLOCK};
 use crate::diagnostic::Result;
 use tile::{LANES, Tiles, lanes_in};
 
@@ -22,6 +23,9 @@ use tile::{LANES, Tiles, lanes_in};
 pub struct Batch {
     reads: Reads,
     level: Level,
+    /// Stays empty for hooks and the board value, which go card by card and so need tiles.
+    pub(super) blocks: Blocks,
+    /// The boards after the last block.
     pub(super) tiles: Tiles,
     /// Whole copies of the boards that do not fit narrow lanes, by index.
     pub(super) wide: Vec<(usize, Board)>,
@@ -33,8 +37,16 @@ pub struct Batch {
 impl Batch {
     /// An empty batch for programs that read no more than `reads`.
     pub fn new(reads: &Reads) -> Self {
-        let tiles = Tiles::new(reads);
-        Self { reads: reads.clone(), level: Level::new(), tiles, wide: Vec::new(), staged: Vec::new(), waiting: 0 }
+        let (blocks, tiles) = (Blocks::new(reads), Tiles::new(reads));
+        Self {
+            reads: reads.clone(),
+            level: Level::new(),
+            blocks,
+            tiles,
+            wide: Vec::new(),
+            staged: Vec::new(),
+            waiting: 0,
+        }
     }
 
     /// What it keeps of each board.
@@ -44,7 +56,7 @@ impl Batch {
 
     /// How many boards it holds.
     pub fn len(&self) -> usize {
-        self.tiles.board_count() + self.waiting
+        self.sealed() + self.waiting
     }
 
     /// Whether it holds no boards.
@@ -54,6 +66,7 @@ impl Batch {
 
     /// Removes every board.
     pub fn clear(&mut self) {
+        self.blocks.clear();
         self.tiles.clear();
         self.wide.clear();
         self.waiting = 0;
@@ -90,6 +103,11 @@ impl Batch {
         Ok(())
     }
 
+    /// How many boards are in blocks and tiles.
+    pub(super) fn sealed(&self) -> usize {
+        self.blocks.board_count() + self.tiles.board_count()
+    }
+
     /// The boards that are not in a tile yet.
     pub(super) fn waiting(&self) -> &[Board] {
         &self.staged[..self.waiting]
@@ -112,9 +130,13 @@ impl Batch {
     }
 
     fn seal(&mut self, boards: &[Board; LANES]) {
-        let first = self.tiles.board_count();
+        let first = self.sealed();
         let wide = self.tiles.push(self.level, &boards.each_ref());
         self.wide.extend(lanes_in(wide).map(|lane| (first + lane, boards[lane].clone())));
+        if self.tiles.tile_count() == TILES_IN_BLOCK && self.reads.is_for_expressions() {
+            self.blocks.push(self.level, &self.tiles);
+            self.tiles.clear();
+        }
     }
 }
 

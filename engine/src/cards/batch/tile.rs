@@ -37,7 +37,7 @@ impl ByteLanes {
     pub const ZERO: Self = Self([0; LANES]);
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> i8x64<S> {
+    pub fn load<S: Simd>(&self, simd: S) -> i8x64<S> {
         i8x64::load_array_ref(simd, &self.0)
     }
 }

@@ -84,7 +84,8 @@ impl Compiler {
     /// The program looks at the card ids in `place` to find their rules.
     pub fn read_cards(&mut self, place: Place) {
         self.reads.add_field(place, Field::CardId);
-        self.reads.add_planes(place, Plane::of_word(WordField::CardId));
+        self.reads.add_bits(place, Plane::of_word(WordField::CardId).map(Plane::whole));
+        self.reads.add_cards();
     }
 
     pub fn read_bonus(&mut self) {
@@ -144,7 +145,7 @@ impl Compiler {
             };
             let Some(tests) = Tests::new(&call.filters, friendly) else { continue };
             for &zone in sources {
-                self.reads.add_planes(Place { zone, ..place }, tests.planes().chain(fold.plane()));
+                self.reads.add_bits(Place { zone, ..place }, tests.bits().chain(fold.plane().map(Plane::whole)));
                 self.read_fields(call, Place { zone, ..place });
             }
             *node = self.builder.term(Term { place, fold, tests });

@@ -48,6 +48,11 @@ impl Plane {
         [Self(low), Self(low + 1)]
     }
 
+    /// The plane and all its bits.
+    pub fn whole(self) -> (Self, u8) {
+        (self, u8::MAX)
+    }
+
     /// Which byte of the row it is, if it is one.
     #[inline]
     pub fn row_byte(self) -> Option<usize> {

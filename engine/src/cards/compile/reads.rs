@@ -11,6 +11,8 @@ pub struct Reads {
     zones: [Option<ZoneReads>; Place::COUNT],
     turn: bool,
     bonus: bool,
+    /// The program finds rules by card.
+    cards: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -18,6 +20,8 @@ struct ZoneReads {
     /// A bit for each of [`Field::all`].
     fields: u128,
     planes: Planes,
+    /// The bits that are read in the planes of the row. Other planes are read whole.
+    row: u128,
 }
 
 impl Reads {
@@ -46,12 +50,14 @@ impl Reads {
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         let zones = std::array::from_fn(|index| match (self.zones[index], other.zones[index]) {
-            (Some(a), Some(b)) => {
-                Some(ZoneReads { fields: a.fields | b.fields, planes: Planes(a.planes.0 | b.planes.0) })
-            }
+            (Some(a), Some(b)) => Some(ZoneReads {
+                fields: a.fields | b.fields,
+                planes: Planes(a.planes.0 | b.planes.0),
+                row: a.row | b.row,
+            }),
             (a, b) => a.or(b),
         });
-        Self { zones, turn: self.turn | other.turn, bonus: self.bonus | other.bonus }
+        Self { zones, turn: self.turn | other.turn, bonus: self.bonus | other.bonus, cards: self.cards | other.cards }
     }
 
     pub(crate) fn covers(&self, other: &Self) -> bool {
@@ -62,13 +68,27 @@ impl Reads {
         Place::all().filter_map(|place| Some((place, self.zones[place.index()]?.planes)))
     }
 
+    /// The bits of a plane that are read.
+    pub(crate) fn bits(&self, place: Place, plane: Plane) -> u8 {
+        let row = self.zones[place.index()].unwrap_or_default().row;
+        plane.row_byte().map_or(u8::MAX, |byte| row.to_le_bytes()[byte])
+    }
+
+    /// Whether it serves no hook and no board value.
+    pub(crate) fn is_for_expressions(&self) -> bool {
+        !self.cards && !self.bonus
+    }
+
     fn zone(&mut self, place: Place) -> &mut ZoneReads {
         self.zones[place.index()].get_or_insert_default()
     }
 
-    pub(super) fn add_planes(&mut self, place: Place, planes: impl IntoIterator<Item = Plane>) {
+    pub(super) fn add_bits(&mut self, place: Place, bits: impl IntoIterator<Item = (Plane, u8)>) {
         let zone = self.zone(place);
-        planes.into_iter().for_each(|plane| zone.planes.insert(plane));
+        for (plane, mask) in bits {
+            zone.planes.insert(plane);
+            zone.row |= plane.row_byte().map_or(0, |byte| u128::from(mask) << (8 * byte));
+        }
     }
 
     pub(super) fn add_field(&mut self, place: Place, field: Field) {
@@ -78,6 +98,10 @@ impl Reads {
 
     pub(super) fn add_turn(&mut self) {
         self.turn = true;
+    }
+
+    pub(super) fn add_cards(&mut self) {
+        self.cards = true;
     }
 
     pub(super) fn add_bonus(&mut self) {

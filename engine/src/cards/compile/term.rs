@@ -172,8 +172,14 @@ impl Tests {
         self.bytes.is_empty() && self.compounds.is_empty()
     }
 
-    pub fn planes(&self) -> impl Iterator<Item = Plane> {
-        self.bytes.iter().map(|test| test.plane).chain(self.compounds.iter().flat_map(Compound::planes))
+    /// The planes that they read, each with a mask of its bits.
+    pub fn bits(&self) -> impl Iterator<Item = (Plane, u8)> {
+        let of_test = |test: &ByteTest| (test.plane, test.mask);
+        let of_compound = move |compound: &Compound| match compound {
+            Compound::Any(tests) => Vec::from_iter(tests.iter().map(of_test)),
+            _ => compound.planes().into_iter().map(Plane::whole).collect(),
+        };
+        self.bytes.iter().map(of_test).chain(self.compounds.iter().flat_map(of_compound))
     }
 
     fn add(&mut self, filter: &Filter, friendly: bool) -> Option<()> {

@@ -4,13 +4,8 @@ use fearless_simd::{i8x64, i16x32, mask8x64, prelude::*};
 
 use super::machine::{Integers, combine};
 use crate::cards::batch::tile::{ByteLanes, LANES, ZoneView};
-use crate::cards::compile::{ByteTest, Compound, Fold, Input, Term, Tests};
-use crate::cards::language::Tree;
-
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, bytes: &ByteLanes) -> i8x64<S> {
-    i8x64::load_array_ref(simd, &bytes.0)
-}
+use crate::cards::compile::{ByteTest, Compound, Fold, Input, Plane, Term, Tests};
+use crate::cards::language::{Op, Tree};
 
 /// A [`ByteTest`] shifted so that one signed comparison decides it.
 #[derive(Clone, Copy)]
@@ -40,7 +35,7 @@ impl<'a, S: Simd> Probe<'a, S> {
 
     #[inline(always)]
     fn fails(&self, simd: S, slot: usize) -> mask8x64<S> {
-        ((load(simd, &self.slots[slot]) & self.mask) - self.shift).simd_gt(self.limit)
+        ((self.slots[slot].load(simd) & self.mask) - self.shift).simd_gt(self.limit)
     }
 }
 
@@ -73,7 +68,7 @@ fn failing<S: Simd, const N: usize>(simd: S, probes: &[Probe<S>; N], slot: usize
 #[inline(always)]
 fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, probes: [Probe<S>; N], out: &mut Integers) {
     let (zero, slots) = (i8x64::splat(simd, 0), i8x64::splat(simd, zone.slots as i8));
-    let present = (load(simd, zone.lengths) - zone.first_slot as i8).max(zero).min(slots);
+    let present = (zone.lengths.load(simd) - zone.first_slot as i8).max(zero).min(slots);
     let (low, high) = match term.fold {
         Fold::Count => {
             let mut count = if term.tests.blank_passes { present } else { slots };
@@ -85,7 +80,7 @@ fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, probes: 
         Fold::Sum(plane) => {
             let mut sums = (i16x32::splat(simd, 0), i16x32::splat(simd, 0));
             for (slot, values) in zone.plane(plane).iter().enumerate() {
-                let (low, high) = (load(simd, values) & !failing(simd, &probes, slot)).widen();
+                let (low, high) = (values.load(simd) & !failing(simd, &probes, slot)).widen();
                 sums = (sums.0 + low, sums.1 + high);
             }
             sums
@@ -96,7 +91,7 @@ fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, probes: 
             let (mut best, mut any) = (i8x64::splat(simd, i8::MIN), zero);
             for (slot, values) in zone.plane(plane).iter().enumerate() {
                 let passes = present.simd_gt(slot as i8) & failing(simd, &probes, slot).simd_eq(0);
-                best = best.max(passes.select(load(simd, values) ^ flip, i8x64::splat(simd, i8::MIN)));
+                best = best.max(passes.select(values.load(simd) ^ flip, i8x64::splat(simd, i8::MIN)));
                 any |= passes.to_vector();
             }
             ((best ^ flip) & any).widen()
@@ -141,7 +136,7 @@ fn mark_failures<S: Simd>(simd: S, tests: &Tests, zone: &ZoneView, failed: &mut 
                     #[inline(always)]
                     |slot| {
                         let (low, high, mut found) =
-                            (load(simd, &lows[slot]), load(simd, &highs[slot]), mask8x64::splat(simd, false));
+                            (lows[slot].load(simd), highs[slot].load(simd), mask8x64::splat(simd, false));
                         for word in words {
                             found |= low.simd_eq(*word as i8) & high.simd_eq((word >> 8) as i8);
                         }
@@ -154,10 +149,12 @@ fn mark_failures<S: Simd>(simd: S, tests: &Tests, zone: &ZoneView, failed: &mut 
                 failed,
                 #[inline(always)]
                 |slot| {
-                    let (left, right) = (compute(simd, left, zone, slot), compute(simd, right, zone, slot));
-                    let mut holds = ByteLanes::ZERO;
-                    combine(*op, &left, &right, &mut holds.0, |value| i8::from(value != 0.0));
-                    load(simd, &holds).simd_eq(0)
+                    computed_failures(
+                        simd,
+                        (left, *op, right),
+                        #[inline(always)]
+                        |plane| zone.plane(plane)[slot],
+                    )
                 },
             ),
         }
@@ -167,12 +164,24 @@ fn mark_failures<S: Simd>(simd: S, tests: &Tests, zone: &ZoneView, failed: &mut 
 #[inline(always)]
 fn mark<S: Simd>(simd: S, failed: &mut [ByteLanes], fails: impl Fn(usize) -> mask8x64<S>) {
     for (slot, failed) in failed.iter_mut().enumerate() {
-        (load(simd, failed) | fails(slot).to_vector()).store_array(&mut failed.0);
+        (failed.load(simd) | fails(slot).to_vector()).store_array(&mut failed.0);
     }
 }
 
-/// One side of a computed test, for each lane of a slot.
-fn compute<S: Simd>(simd: S, tree: &Tree<Input>, zone: &ZoneView, slot: usize) -> [f64; LANES] {
+/// The lanes that fail a computed test, where `read` gives the bytes of one slot.
+#[inline(always)]
+pub fn computed_failures<S: Simd>(
+    simd: S,
+    (left, op, right): (&Tree<Input>, Op, &Tree<Input>),
+    read: impl Fn(Plane) -> ByteLanes,
+) -> mask8x64<S> {
+    let (left, right, mut holds) = (compute(simd, left, &read), compute(simd, right, &read), ByteLanes::ZERO);
+    combine(op, &left, &right, &mut holds.0, |value| i8::from(value != 0.0));
+    holds.load(simd).simd_eq(0)
+}
+
+/// One side of a computed test.
+fn compute<S: Simd>(simd: S, tree: &Tree<Input>, read: &impl Fn(Plane) -> ByteLanes) -> [f64; LANES] {
     simd.vectorize(
         #[inline(always)]
         || {
@@ -180,14 +189,14 @@ fn compute<S: Simd>(simd: S, tree: &Tree<Input>, zone: &ZoneView, slot: usize) -
             match tree {
                 Tree::Number(number) => values.fill(number.get()),
                 Tree::Leaf(input) => {
-                    for (value, byte) in values.iter_mut().zip(zone.plane(input.plane())[slot].0) {
+                    for (value, byte) in values.iter_mut().zip(read(input.plane()).0) {
                         *value = input.value(byte);
                     }
                 }
                 Tree::Chain(first, rest) => {
-                    values = compute(simd, first, zone, slot);
+                    values = compute(simd, first, read);
                     for (op, right) in rest {
-                        combine(*op, &{ values }, &compute(simd, right, zone, slot), &mut values, |value| value);
+                        combine(*op, &{ values }, &compute(simd, right, read), &mut values, |value| value);
                     }
                 }
             }

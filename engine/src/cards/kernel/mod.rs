@@ -6,6 +6,7 @@ mod rules;
 mod single;
 mod tables;
 
-pub use machine::{Lanes, Machine};
+pub use fold::computed_failures;
+pub use machine::{Lanes, Machine, combine};
 pub use rules::{CompiledLists, TileRun};
 pub use single::SinglePlan;

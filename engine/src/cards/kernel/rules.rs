@@ -5,7 +5,6 @@
 
 use fearless_simd::{i16x32, prelude::*};
 
-use super::fold::load;
 use super::machine::{Lanes, Machine};
 use crate::cards::batch::tile::{LANES, LaneSet, Tile, ZoneView, lanes_in};
 use crate::cards::board::{Place, Side, Word, Zone};
@@ -85,14 +84,14 @@ impl<S: Simd> TileRun<'_, S> {
     ) {
         let [low, high] = Plane::of_word(WordField::CardId);
         let (low, high) = (&holders.plane(low)[0], &holders.plane(high)[0]);
-        let mut pending = load(self.simd, holders.lengths).simd_gt(holders.first_slot as i8).to_bitmask();
+        let mut pending = holders.lengths.load(self.simd).simd_gt(holders.first_slot as i8).to_bitmask();
         while let Some(lane) = lanes_in(pending).next() {
             let card = u16::from_le_bytes([low.0[lane].cast_unsigned(), high.0[lane].cast_unsigned()]);
             let Some(list) = cards.list_of(Word(card.into())) else {
                 pending &= pending - 1;
                 continue;
             };
-            let same = load(self.simd, low).simd_eq(low.0[lane]) & load(self.simd, high).simd_eq(high.0[lane]);
+            let same = low.load(self.simd).simd_eq(low.0[lane]) & high.load(self.simd).simd_eq(high.0[lane]);
             let lanes = pending & same.to_bitmask();
             self.first_match(list, owner, lanes, acting, matched);
             pending &= !lanes;

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 
 use super::random::{self, CARDS};
 use crate::cards::batch::tile::LANES;
+use crate::cards::sliced::BOARDS_IN_BLOCK;
 use crate::cards::*;
 
 const SIZES: [usize; 10] = [0, 1, 15, 17, 32, 33, LANES - 1, LANES, LANES + 1, 2 * LANES + 1];
@@ -135,6 +136,39 @@ fn expressions_agree_on_every_path() {
     });
 }
 
+/// Boards with small numbers give blocks that lack digits, which the random boards' edge values would fill.
+fn with_small_numbers(mut board: Board, mask: i32) -> Board {
+    for (&side, &zone) in Side::ALL.iter().flat_map(|side| Zone::ALL.iter().map(move |zone| (side, zone))) {
+        for entity in board.zone_mut(side, zone) {
+            Stat::ALL.iter().for_each(|&stat| entity.set_stat(stat, entity.stat(stat) & mask));
+        }
+    }
+    board
+}
+
+#[test]
+fn expressions_agree_on_blocks() {
+    for_seeds(30, |rng, boards, seed| {
+        let mask = random::pick(rng, &[-1, -1, 0, 1, 7, 0b101, 0b110, 0x7f, -4]);
+        let mut boards = Vec::from_iter(boards.iter().map(|board| with_small_numbers(board.clone(), mask)));
+        boards.push(Board::new());
+        let count = random::pick(rng, &[1, 12, 40]);
+        let [program, other] =
+            [count, 3].map(|count| Program::expressions((0..count).map(|_| random::expression(rng, 2))).unwrap());
+        // The first block holds few different boards, so the two differ in layout.
+        let choose = |at| if at < BOARDS_IN_BLOCK { at % boards.len().min(3) } else { rng.usize(..boards.len()) };
+        let order = Vec::from_iter((0..2 * BOARDS_IN_BLOCK + LANES + 1).map(choose));
+        let (mut batch, answers) = (Batch::new(&program.reads().union(other.reads())), plain(&program, &boards));
+        order.iter().for_each(|&index| batch.push(&boards[index]));
+        let expected = Vec::from_iter(order.iter().map(|&index| answers[index].clone()));
+        assert_eq!(batch.blocks.block_count(), 2);
+        for level in levels() {
+            let found = rows(&program, Evaluator::at_level(&program, level).batch(&batch).unwrap());
+            assert!(found == expected, "seed {seed}, {level:?}");
+        }
+    });
+}
+
 fn random_configs(rng: &mut Rng) -> Configs {
     let mut files =
         Vec::from_iter(CARDS[..3].iter().map(|id| random::config(rng, id, &["InHandBonus", "OnBoardBonus"])));
@@ -166,6 +200,9 @@ fn the_longest_narrow_zone_sums_exactly() {
     let sums = [-16_256.0, 16_129.0, 16_256.0, -150_323_855_360_000.0];
     assert_eq!(Evaluator::new(&program).boards(&boards).column(0), Column::Numbers(&sums));
     check_every_path(&program, &boards, 0);
+    let mut batch = Batch::new(program.reads());
+    boards[..2].iter().cycle().take(BOARDS_IN_BLOCK).for_each(|board| batch.push(board));
+    assert_eq!(rows(&program, Evaluator::new(&program).batch(&batch).unwrap())[..2], plain(&program, &boards[..2]));
 }
 
 #[test]
@@ -174,10 +211,11 @@ fn a_batch_gives_the_same_answers_in_parallel() {
     let boards = Vec::from_iter((0..100).map(|_| random::board(&mut rng)));
     let expressions = Program::expressions(["my_hero(max(health))", "opp_target(count(), taunt) > 0"]).unwrap();
     let hook = Program::hook(&random_configs(&mut rng), Hook::OnBoard);
-    let mut batch = Batch::new(&expressions.reads().union(hook.reads()));
-    (0..45).for_each(|_| batch.extend(&boards));
-    for program in [expressions, hook] {
-        let expected = Vec::from_iter(plain(&program, &boards).into_iter().cycle().take(batch.len()));
-        assert_eq!(rows(&program, Evaluator::new(&program).batch_in_parallel(&batch).unwrap()), expected);
+    let both = expressions.reads().union(hook.reads());
+    for (program, reads) in [(&expressions, expressions.reads()), (&expressions, &both), (&hook, &both)] {
+        let mut batch = Batch::new(reads);
+        (0..90).for_each(|_| batch.extend(&boards));
+        let expected = Vec::from_iter(plain(program, &boards).into_iter().cycle().take(batch.len()));
+        assert_eq!(rows(program, Evaluator::new(program).batch_in_parallel(&batch).unwrap()), expected);
     }
 }
