@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// Tiles in one parallel job: enough to outweigh its start, few enough that its results stay in cache.
 const TILES_PER_JOB: usize = 64;
-const BLOCKS_PER_JOB: usize = 16;
+const BLOCKS_PER_JOB: usize = 4;
 
 /// One thread's working memory for a [`Program`]. Once warm it does not allocate.
 ///

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::batch::tile::LANES;
 use super::kernel::Lanes;
-use super::prefetch::{LINE, prefetch};
+use super::memory::{self, LINE, prefetch};
 use super::program::Program;
 
 /// The answers for some boards, in their order: one column for each of the program's outputs.
@@ -134,8 +134,8 @@ impl Results {
         self.rules.iter_mut().for_each(|rules| rules.resize(len, None));
         for column in &mut self.columns {
             match column {
-                Stored::Conditions(values) => values.resize(len, false),
-                Stored::Numbers(values) => values.resize(len, 0.0),
+                Stored::Conditions(values) => memory::resize(values, len, false),
+                Stored::Numbers(values) => memory::resize(values, len, 0.0),
             }
         }
     }

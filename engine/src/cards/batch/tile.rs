@@ -12,6 +12,7 @@ use super::transpose::transpose;
 use crate::cards::board::entity::WIDE_BYTE;
 use crate::cards::board::{Board, Entity, Place};
 use crate::cards::compile::{LONGEST_NARROW_ZONE, Plane, Planes, Reads};
+use crate::cards::memory;
 
 /// Boards in a tile.
 pub const LANES: usize = 64;
@@ -182,7 +183,7 @@ impl Tiles {
         let range = self.used..self.used + count;
         self.used = range.end;
         if self.bytes.len() < range.end {
-            self.bytes.resize(range.end, ByteLanes::ZERO);
+            memory::resize(&mut self.bytes, range.end, ByteLanes::ZERO);
         }
         &mut self.bytes[range]
     }

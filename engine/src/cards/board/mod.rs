@@ -7,7 +7,7 @@ mod word;
 
 use std::{fmt, mem};
 
-use super::prefetch::{LINE, prefetch};
+use super::memory::{LINE, prefetch};
 
 pub use entity::Entity;
 pub use flags::Flags;

@@ -7,7 +7,7 @@ use crate::cards::batch::tile::{ByteLanes, LANES, Tile, ZoneView};
 use crate::cards::board::Zone;
 use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, Step};
 use crate::cards::language::Op;
-use crate::cards::prefetch::prefetch;
+use crate::cards::memory::prefetch;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]

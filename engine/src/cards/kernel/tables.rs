@@ -8,7 +8,7 @@ use fearless_simd::{i8x32, i16x16, mask8x32, prelude::*, u8x16, u8x32};
 use crate::cards::board::{Board, Entity, Place};
 use crate::cards::compile::{Compound, Fold, LONGEST_NARROW_ZONE, Plane, Term};
 use crate::cards::language::WordField;
-use crate::cards::prefetch::prefetch;
+use crate::cards::memory::prefetch;
 
 pub const TERMS: usize = 32;
 /// Values are written this many at a time.

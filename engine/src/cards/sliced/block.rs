@@ -7,6 +7,7 @@ use super::bits::{BOARDS_IN_BLOCK, Bits, TILES_IN_BLOCK, ones};
 use crate::cards::batch::tile::{ByteLanes, Tiles};
 use crate::cards::board::Place;
 use crate::cards::compile::{Plane, Planes, Reads};
+use crate::cards::memory;
 
 /// Where the digits of one plane are.
 #[derive(Clone, Copy)]
@@ -91,7 +92,7 @@ impl Writer<'_> {
     fn add_run(&mut self, stored: u8, slots: usize) -> &mut [Bits] {
         let first = self.bits.len();
         self.runs.push(Run { offset: (first - self.start) as u32, stored, slots: slots as u8 });
-        self.bits.resize(first + stored.count_ones() as usize * slots, Bits::NONE);
+        memory::resize(self.bits, first + stored.count_ones() as usize * slots, Bits::NONE);
         &mut self.bits[first..]
     }
 

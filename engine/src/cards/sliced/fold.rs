@@ -1,20 +1,20 @@
 //! Evaluates one term for all the boards of a block.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
-use super::bits::{Bits, add, splat};
+use super::bits::{Bits, Wide, add, splat};
 use super::block::{Digits, SlicedZone};
-use super::filter::{Slots, select};
+use super::filter::select;
 use super::number::{Number, WIDEST};
-use crate::cards::compile::{Fold, Term};
+use crate::cards::compile::{Fold, LONGEST_NARROW_ZONE, Term};
 
 const SIGN: u32 = i8::BITS - 1;
 
-/// The working memory of a term.
-pub type Scratch = [Slots; 5];
+/// The length of a term's working memory.
+pub const SCRATCH: usize = 4 * LONGEST_NARROW_ZONE;
 
 #[inline(always)]
-pub fn evaluate<S: Simd>(simd: S, term: &Term, zone: SlicedZone, scratch: &mut Scratch, out: &mut Number) {
+pub fn evaluate<S: Simd>(simd: S, term: &Term, zone: SlicedZone, scratch: &mut [Bits], out: &mut Number) {
     if term.fold == Fold::Count && term.tests.is_empty() {
         let length = zone.length();
         for (bit, digit) in (0..).zip(out.resize(signed_width(length))) {
@@ -22,12 +22,11 @@ pub fn evaluate<S: Simd>(simd: S, term: &Term, zone: SlicedZone, scratch: &mut S
         }
         return;
     }
-    let [passing, scratch @ ..] = scratch;
-    let passing = &mut passing[..zone.present().len()];
+    let (passing, scratch) = scratch.split_at_mut(zone.present().len());
     select(simd, &term.tests, zone, passing, scratch);
     match term.fold {
         Fold::Count => count(simd, passing, out),
-        Fold::Sum(plane) => sum(simd, passing, zone.plane(plane), scratch.as_flattened_mut(), out),
+        Fold::Sum(plane) => sum(simd, passing, zone.plane(plane), scratch, out),
         Fold::Min(plane) => extreme(simd, passing, zone.plane(plane), false, out),
         Fold::Max(plane) => extreme(simd, passing, zone.plane(plane), true, out),
     }
@@ -40,7 +39,7 @@ fn signed_width(values: Digits) -> usize {
 
 /// Adds up bits of one weight. Returns their digit, and how many carries now stand at the start of `column`.
 #[inline(always)]
-fn compress<S: Simd>(simd: S, column: &mut [Bits]) -> (u64x8<S>, usize) {
+fn compress<S: Simd>(simd: S, column: &mut [Bits]) -> (Wide<S>, usize) {
     let pairs = column.len() / 2;
     let mut total = if column.len() % 2 == 1 { column[2 * pairs].load(simd) } else { splat(simd, false) };
     for pair in 0..pairs {
@@ -87,11 +86,11 @@ fn extreme<S: Simd>(simd: S, candidates: &mut [Bits], values: Digits, greatest: 
         if values.has(bit) {
             let (worse, mut has_better) = (splat(simd, greatest == (bit == SIGN)), splat(simd, false));
             for (candidate, value) in candidates.iter().zip(values.get(bit)) {
-                has_better |= candidate.load(simd) & (value.load(simd) ^ worse);
+                has_better = has_better | (candidate.load(simd) & (value.load(simd) ^ worse));
             }
             for (candidate, value) in candidates.iter_mut().zip(values.get(bit)) {
                 let stays = candidate.load(simd) & ((value.load(simd) ^ worse) | !has_better);
-                found |= stays & value.load(simd);
+                found = found | (stays & value.load(simd));
                 candidate.store(stays);
             }
         }

@@ -4,12 +4,12 @@ use fearless_simd::{Level, dispatch, mask8x64, prelude::*};
 
 use super::bits::{BOARDS_IN_BLOCK, Bits, TILES_IN_BLOCK};
 use super::block::Block;
-use super::fold::{self, Scratch};
+use super::fold;
 use super::number::Number;
 use crate::cards::batch::tile::{ByteLanes, LANES};
-use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Step};
+use crate::cards::compile::{Graph, NodeId, Register, Step};
 use crate::cards::kernel::combine;
-use crate::cards::prefetch::{LINE, prefetch};
+use crate::cards::memory::{LINE, prefetch_far};
 use crate::cards::program::{Compiled, Goal, Program};
 use crate::cards::results::ColumnMut;
 
@@ -27,7 +27,7 @@ pub struct BlockMachine {
 struct Registers {
     integers: Vec<Number>,
     floats: Vec<Floats>,
-    scratch: Box<Scratch>,
+    scratch: Vec<Bits>,
 }
 
 impl BlockMachine {
@@ -57,15 +57,17 @@ impl Registers {
                 Register::Float(_) => floats.push(Floats([[value; LANES]; TILES_IN_BLOCK])),
             }
         }
-        Self { integers, floats, scratch: Box::new([[Bits::NONE; LONGEST_NARROW_ZONE]; _]) }
+        Self { integers, floats, scratch: vec![Bits::NONE; fold::SCRATCH] }
     }
 
     fn run(&mut self, level: Level, graph: &Graph, schedule: &[NodeId], block: Block) {
+        // Spread evenly, since a burst of prefetches stalls as loads would.
+        let mut upcoming = block.following.chunks(block.following.len().div_ceil(schedule.len().max(1)).max(1));
         dispatch!(level, simd => {
-            // Spread evenly, since a burst of prefetches stalls as loads would.
-            let mut upcoming = block.following.chunks(block.following.len().div_ceil(schedule.len().max(1)).max(1));
             for &id in schedule {
-                upcoming.next().into_iter().flatten().for_each(|bits| prefetch(bits));
+                for bits in upcoming.next().unwrap_or_default() {
+                    bits.0.iter().step_by(LINE / size_of::<u64>()).for_each(|word| prefetch_far(word));
+                }
                 self.step(simd, graph, id, block);
             }
         });
@@ -74,18 +76,16 @@ impl Registers {
     fn write(&self, level: Level, register: Register, column: ColumnMut) {
         dispatch!(level, simd => match (register, column) {
             (Register::Integer(index), ColumnMut::Conditions(truths)) => {
-                for (tile, out) in tiles_of(truths) {
-                    let bytes = mask8x64::from_bitmask(simd, self.integers[index].digit(0).0[tile]).to_vector();
+                for (out, lanes) in truths.as_chunks_mut::<LANES>().0.iter_mut().zip(self.integers[index].digit(0).0) {
+                    let bytes = mask8x64::from_bitmask(simd, lanes).to_vector();
                     out.iter_mut().zip(bytes.to_array()).for_each(|(out, byte)| *out = byte != 0);
                 }
             }
             (Register::Integer(index), ColumnMut::Numbers(numbers)) => {
-                for (tile, out) in tiles_of(numbers) {
-                    self.integers[index].write_floats(simd, tile, out);
-                }
+                self.integers[index].write_floats(simd, numbers);
             }
             (Register::Float(index), ColumnMut::Numbers(numbers)) => {
-                tiles_of(numbers).for_each(|(tile, out)| *out = self.floats[index].0[tile]);
+                numbers[..BOARDS_IN_BLOCK].copy_from_slice(self.floats[index].0.as_flattened());
             }
             (Register::Float(_), ColumnMut::Conditions(_)) => unreachable!("conditions are integers"),
         });
@@ -100,9 +100,7 @@ impl Registers {
                 fold::evaluate(simd, term, block.zone(term.place), &mut self.scratch, &mut self.integers[out]);
             }
             (&Step::ToFloat(input), Float(out)) if let Integer(input) = register(input) => {
-                for (tile, out) in self.floats[out].0.iter_mut().enumerate() {
-                    self.integers[input].write_floats(simd, tile, out);
-                }
+                self.integers[input].write_floats(simd, self.floats[out].0.as_flattened_mut());
             }
             (&Step::Binary(op, a, b), out) => match (register(a), register(b), out) {
                 (Integer(a), Integer(b), Integer(out)) => {
@@ -115,7 +113,7 @@ impl Registers {
                         combine(op, &a.0[tile], &b.0[tile], &mut holds.0, |value| i8::from(value != 0.0));
                         *truth = holds.load(simd).simd_gt(0).to_bitmask();
                     }
-                    self.integers[out].set_truth(truth);
+                    self.integers[out].set_truth(truth.load(simd));
                 }
                 (Float(a), Float(b), Float(out)) => {
                     let (inputs, rest) = self.floats.split_at_mut(out);
@@ -128,13 +126,4 @@ impl Registers {
             _ => unreachable!("constants never run, and terms are integers"),
         }
     }
-}
-
-/// The answers of a block's tiles. Those of the next block start loading: a processor follows only so many columns.
-#[inline(always)]
-fn tiles_of<T>(column: &mut [T]) -> impl Iterator<Item = (usize, &mut [T; LANES])> {
-    column[..BOARDS_IN_BLOCK].as_chunks_mut().0.iter_mut().enumerate().inspect(|(_, tile)| {
-        let later = tile.as_ptr().wrapping_add(BOARDS_IN_BLOCK);
-        (0..LANES).step_by(LINE / size_of::<T>()).for_each(|lane| prefetch(later.wrapping_add(lane)));
-    })
 }

@@ -1,8 +1,8 @@
 //! A 16-bit integer for each board of a block, and its arithmetic.
 
-use fearless_simd::{i16x32, mask16x32, prelude::*, u64x8};
+use fearless_simd::{i16x32, mask16x32, prelude::*};
 
-use super::bits::{Bits, add, splat};
+use super::bits::{BOARDS_IN_BLOCK, Bits, Wide, add, splat};
 use crate::cards::batch::tile::LANES;
 use crate::cards::language::Op;
 
@@ -34,8 +34,10 @@ impl Number {
     }
 
     #[inline(always)]
-    pub fn set_truth(&mut self, truth: Bits) {
-        self.resize(2).copy_from_slice(&[truth, Bits::NONE]);
+    pub fn set_truth<S: Simd>(&mut self, truth: Wide<S>) {
+        let digits = self.resize(2);
+        digits[0].store(truth);
+        digits[1] = Bits::NONE;
     }
 
     /// Only the lanes of wide boards can overflow, and nothing reads those.
@@ -50,7 +52,7 @@ impl Number {
             Op::Equal | Op::Unequal => a.differs(simd, b) ^ splat(simd, op == Op::Equal),
             Op::Greater | Op::AtLeast | Op::Divide => unreachable!("the compiler rewrites these"),
         };
-        self.set_truth(Bits(truth.to_array()));
+        self.set_truth(truth);
     }
 
     #[inline(always)]
@@ -68,7 +70,8 @@ impl Number {
     fn set_product<S: Simd>(&mut self, simd: S, a: &Self, b: &Self) {
         let digits = self.resize(a.width + b.width);
         digits.fill(Bits::NONE);
-        for shift in 0..digits.len() {
+        // A constant mostly comes first, and has few ones.
+        for shift in (0..digits.len()).filter(|&shift| a.digit(shift).0 != Bits::NONE.0) {
             let (factor, mut carry) = (a.digit(shift).load(simd), splat(simd, false));
             for (bit, digit) in digits[shift..].iter_mut().enumerate() {
                 let (sum, next) = add(digit.load(simd), b.digit(bit).load(simd) & factor, carry);
@@ -79,7 +82,7 @@ impl Number {
     }
 
     #[inline(always)]
-    fn is_below<S: Simd>(&self, simd: S, other: &Self, or_equal: bool) -> u64x8<S> {
+    fn is_below<S: Simd>(&self, simd: S, other: &Self, or_equal: bool) -> Wide<S> {
         let (sign, mut below) = (self.width.max(other.width) - 1, splat(simd, or_equal));
         for bit in 0..sign {
             below = add(!self.digit(bit).load(simd), other.digit(bit).load(simd), below).1;
@@ -88,27 +91,29 @@ impl Number {
     }
 
     #[inline(always)]
-    fn differs<S: Simd>(&self, simd: S, other: &Self) -> u64x8<S> {
+    fn differs<S: Simd>(&self, simd: S, other: &Self) -> Wide<S> {
         let mut differs = splat(simd, false);
         for bit in 0..self.width.max(other.width) {
-            differs |= self.digit(bit).load(simd) ^ other.digit(bit).load(simd);
+            differs = differs | (self.digit(bit).load(simd) ^ other.digit(bit).load(simd));
         }
         differs
     }
 
-    /// The values of one tile's boards.
+    /// Writes each board's value to the start of `out`.
     #[inline(always)]
-    pub fn write_floats<S: Simd>(&self, simd: S, tile: usize, out: &mut [f64; LANES]) {
-        let (mut halves, mut weight) = ([i16x32::splat(simd, 0); 2], i16x32::splat(simd, -1));
-        for digit in self.digits[..self.width].iter().rev() {
-            for (half, lanes) in halves.iter_mut().zip([digit.0[tile], digit.0[tile] >> (LANES / 2)]) {
-                let doubled = *half + *half;
-                *half = mask16x32::from_bitmask(simd, lanes).select(doubled + weight, doubled);
+    pub fn write_floats<S: Simd>(&self, simd: S, out: &mut [f64]) {
+        const HALF: usize = LANES / 2;
+        for (tile, out) in out[..BOARDS_IN_BLOCK].chunks_exact_mut(LANES).enumerate() {
+            let mut halves = [i16x32::splat(simd, 0); 2];
+            for (bit, digit) in self.digits[..self.width].iter().enumerate() {
+                let weight = i16x32::splat(simd, if bit + 1 == self.width { -1 << bit } else { 1 << bit });
+                for (half, lanes) in halves.iter_mut().zip([digit.0[tile], digit.0[tile] >> HALF]) {
+                    *half = mask16x32::from_bitmask(simd, lanes).select(*half + weight, *half);
+                }
             }
-            weight = i16x32::splat(simd, 1);
-        }
-        for (out, half) in out.chunks_exact_mut(LANES / 2).zip(halves) {
-            out.iter_mut().zip(half.to_array()).for_each(|(out, value)| *out = value.into());
+            for (out, half) in out.chunks_exact_mut(HALF).zip(halves) {
+                out.iter_mut().zip(half.to_array()).for_each(|(out, value)| *out = value.into());
+            }
         }
     }
 }

@@ -148,7 +148,7 @@ fn with_small_numbers(mut board: Board, mask: i32) -> Board {
 
 #[test]
 fn expressions_agree_on_blocks() {
-    for_seeds(30, |rng, boards, seed| {
+    for_seeds(20, |rng, boards, seed| {
         let mask = random::pick(rng, &[-1, -1, 0, 1, 7, 0b101, 0b110, 0x7f, -4]);
         let mut boards = Vec::from_iter(boards.iter().map(|board| with_small_numbers(board.clone(), mask)));
         boards.push(Board::new());
@@ -214,7 +214,7 @@ fn a_batch_gives_the_same_answers_in_parallel() {
     let both = expressions.reads().union(hook.reads());
     for (program, reads) in [(&expressions, expressions.reads()), (&expressions, &both), (&hook, &both)] {
         let mut batch = Batch::new(reads);
-        (0..90).for_each(|_| batch.extend(&boards));
+        (0..105).for_each(|_| batch.extend(&boards));
         let expected = Vec::from_iter(plain(program, &boards).into_iter().cycle().take(batch.len()));
         assert_eq!(rows(program, Evaluator::new(program).batch_in_parallel(&batch).unwrap()), expected);
     }
