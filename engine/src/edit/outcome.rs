@@ -1,12 +1,16 @@
 //! What became of one edit on one file.
 
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
 use crate::diagnostic::Severity;
 
 /// A query can fail at a million matches; all are counted, but only this many are described.
 const MAX_REMARKS: usize = 100;
 
 /// The part of an edit that a remark underlines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Field {
     Entry,
     Op,
@@ -23,10 +27,10 @@ impl Field {
 }
 
 /// A problem with an edit, which the pack turns into a diagnostic by adding the mod and the place.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     pub severity: Severity,
-    pub code: &'static str,
+    pub code: Cow<'static, str>,
     pub field: Field,
     pub message: String,
     pub help: String,
@@ -34,7 +38,7 @@ pub struct Remark {
 
 impl Remark {
     pub fn error(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, field, message: message.into(), help: help.into() }
+        Self { severity: Severity::Error, code: code.into(), field, message: message.into(), help: help.into() }
     }
 
     pub fn warning(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {

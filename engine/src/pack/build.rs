@@ -181,13 +181,17 @@ impl Builder<'_> {
                 .is_none()
         {
             let delivery = record.output.and_then(|output| Delivery::unchanged(path, output.digest, present));
-            return Ok(Built { tally: tally.clone(), record: Some(record.clone()), delivery, reason: None });
+            return Ok(Built {
+                tally: job.recall(self.plan, tally),
+                record: Some(record.clone()),
+                delivery,
+                reason: None,
+            });
         }
         let product = job.run(self.plan, &scratch.arena, self.options.verbose);
         let bytes = product.content.as_ref().map(|made| made.bytes(self.options.style(), &mut scratch.buffer));
         let delivery = bytes.map(|bytes| self.folder.stage(path, bytes, present)).transpose()?;
-        // Diagnostics name lines of patch files, which move without changing any edit: so such a job runs each time.
-        let tally = product.tally.problems.is_empty().then(|| product.tally.clone());
+        let tally = product.tally.lasting();
         let record = Record { path: path.to_owned(), source: product.source, chain, tally, output: None };
         let reason = staleness(Some(product.source)).filter(|_| !self.earlier.is_empty());
         Ok(Built { tally: product.tally, record: Some(record), delivery, reason })

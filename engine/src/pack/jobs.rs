@@ -160,6 +160,17 @@ impl Job<'_> {
         product
     }
 
+    /// The tally of an earlier run of the same edits on the same source, with today's file names and lines.
+    pub fn recall(&self, plan: &Plan, lasting: &Tally) -> Tally {
+        let problems = lasting.remarks.iter().map(|(position, remark)| self.problem(plan, *position, remark));
+        Tally { problems: problems.collect(), reached: lasting.reached.clone(), remarks: Vec::new(), ..*lasting }
+    }
+
+    fn problem(&self, plan: &Plan, position: usize, remark: &Remark) -> (Option<EditId>, Diagnostic) {
+        let id = self.edits[position];
+        (Some(id), report::diagnose(plan, id, Some(plan.assets.real_path(self.file)), remark.clone()))
+    }
+
     fn edit<'a>(
         &self,
         plan: &'a Plan<'a>,
@@ -175,9 +186,10 @@ impl Job<'_> {
             if let Some(pointers) = replay.editor.observer.0.as_mut().filter(|pointers| !pointers.is_empty()) {
                 tally.problems.push((Some(id), report::query_note(plan, id, path, &std::mem::take(pointers))));
             }
-            tally.problems.extend(
-                outcome.remarks.into_iter().map(|remark| (Some(id), report::diagnose(plan, id, Some(path), remark))),
-            );
+            for remark in outcome.remarks {
+                tally.problems.push(self.problem(plan, position, &remark));
+                tally.remarks.push((position, remark));
+            }
             if is_modifier && outcome.failed > 0 {
                 tally.is_fatal = true;
                 break;

@@ -33,7 +33,7 @@ pub struct Record {
     pub path: String,
     pub source: Digest,
     pub chain: Digest,
-    /// `None` if the job met problems.
+    /// `None` if the job must run each time, to repeat its problems.
     pub tally: Option<Tally>,
     /// `None` if it wrote nothing.
     pub output: Option<Written>,

@@ -66,11 +66,21 @@ pub struct Tally {
     pub failed: usize,
     /// The positions in the chain of the modifiers that changed a value.
     pub reached: Vec<usize>,
+    /// What edits had to say, by their positions in the chain. Unlike the problems made of them, they name no line.
+    pub remarks: Vec<(usize, Remark)>,
     /// With the edit that each belongs to, if it does.
     #[serde(skip)]
     pub problems: Vec<(Option<EditId>, Diagnostic)>,
     /// One of the problems stops the whole build.
     pub is_fatal: bool,
+}
+
+impl Tally {
+    /// A copy for [`Job::recall`], if that can give back all its problems.
+    pub fn lasting(&self) -> Option<Self> {
+        let (reached, remarks) = (self.reached.clone(), self.remarks.clone());
+        (self.problems.len() == remarks.len()).then_some(Self { reached, remarks, problems: Vec::new(), ..*self })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -184,7 +194,7 @@ pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -
     if script.origins.is_some() {
         message += &format!(" (entry {} of this file, as other patches left it)", edit.index);
     }
-    let mut problem = Diagnostic::new(remark.severity, remark.code, message).with_help(remark.help);
+    let mut problem = Diagnostic::new(remark.severity, &remark.code, message).with_help(remark.help);
     problem.target = target;
     problem.in_mod(plan.owner(script.asset.file)).at(plan.locate_edit(id, remark.field))
 }

@@ -57,7 +57,7 @@ pub fn study<'a>(
         if outcome.applied > 0 && read_after.is_some_and(|edits| position >= edits) {
             study.found.push((id, study.subject.too_late(id)));
         }
-        if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {
+        if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(&remark.code)) {
             match study.blame_earlier_edits(position) {
                 Some(verdict) => _ = verdicts.insert(id, verdict),
                 None if study.is_far_off(id) => {}

@@ -64,7 +64,7 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
         // The remark's advice is for a patch, unless it is a guess.
         let guess = Some(&*remark.help).filter(|help| help.ends_with('?'));
         let help = guess.unwrap_or("shorten the pointer, or leave it out to see every edit to the file");
-        return Err(Diagnostic::error(remark.code, &remark.message).with_help(help).into());
+        return Err(Diagnostic::error(&remark.code, &remark.message).with_help(help).into());
     }
     Ok(history)
 }
