@@ -10,38 +10,12 @@ use std::time::SystemTime;
 
 use ahash::AHashMap;
 use bumpalo::Bump;
-use serde::{Deserialize, Serialize};
 
 use super::listing::{Kind, read_folder};
+use super::seen::{Memory, Seen, pack_entries, unpack_entries};
 use super::stamp::nanoseconds;
 use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, digest, too_large, too_many_entries};
 use crate::diagnostic::{Diagnostic, Location, display_path};
-
-/// A path as it was found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Seen {
-    pub path: PathBuf,
-    /// `None` if there was nothing.
-    stamp: Option<Stamp>,
-    /// It was read without an error, and is old enough for any later change to alter its stamp.
-    settled: bool,
-    digest: Option<Digest>,
-}
-
-impl Seen {
-    pub fn latest_change(&self) -> Option<i64> {
-        self.stamp.map(Stamp::latest)
-    }
-
-    /// Whether the path is surely still as it was.
-    pub fn holds(&self) -> bool {
-        self.settled
-            && match fs::metadata(&self.path) {
-                Ok(metadata) => self.stamp == Some(Stamp::of(&metadata)),
-                Err(error) => self.stamp.is_none() && error.kind() == io::ErrorKind::NotFound,
-            }
-    }
-}
 
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
@@ -60,7 +34,7 @@ impl Disk {
 
     /// `earlier` is what the last build saw.
     pub fn noting(earlier: Vec<Seen>) -> Self {
-        let earlier = earlier.into_iter().filter(|seen| seen.digest.is_some());
+        let earlier = earlier.into_iter().filter(|seen| !matches!(seen.memory, Memory::Nothing));
         Self {
             notes: Some(Mutex::default()),
             links: Mutex::default(),
@@ -83,24 +57,24 @@ impl Disk {
         }
     }
 
-    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, digest: Option<Digest>) {
+    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, memory: Memory) {
         let stamp = found.ok().map(Stamp::of);
         let settled = match found {
             Ok(metadata) => Stamp::of(metadata).is_settled_at(self.started),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
-        self.keep(Seen { path, stamp, settled, digest });
+        self.keep(Seen { path, stamp, settled, memory });
     }
 
     pub fn probe(&self, path: &Path) -> io::Result<Metadata> {
         let found = fs::metadata(path);
-        self.note(path.to_owned(), found.as_ref(), None);
+        self.note(path.to_owned(), found.as_ref(), Memory::Nothing);
         found
     }
 
     pub(super) fn open(&self, path: &Path) -> io::Result<File> {
         let opened = open_file(path);
-        self.note(path.to_owned(), opened.as_ref().map(|(_, metadata)| metadata), None);
+        self.note(path.to_owned(), opened.as_ref().map(|(_, metadata)| metadata), Memory::Nothing);
         Ok(opened?.0)
     }
 
@@ -108,21 +82,32 @@ impl Disk {
         let read =
             open_file(&path).and_then(|(file, metadata)| Ok((read_file(arena, file, metadata.len())?, metadata)));
         let digest = read.as_ref().ok().filter(|_| self.notes.is_some()).map(|(bytes, _)| digest(bytes));
-        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest);
+        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest.map_or(Memory::Nothing, Memory::Content));
         Ok(Content { bytes: read?.0, digest: digest.unwrap_or_default() })
     }
 
-    pub(super) fn known_digest(&self, path: PathBuf) -> Option<Digest> {
+    fn recall(&self, path: &Path) -> Option<&Memory> {
         let seen = self.earlier.get(path.as_os_str()).filter(|seen| seen.holds())?;
         self.keep(seen.clone());
-        seen.digest
+        Some(&seen.memory)
     }
 
-    /// Follows links, and leaves out what is neither file nor folder.
+    pub(super) fn known_digest(&self, path: PathBuf) -> Option<Digest> {
+        match self.recall(&path)? {
+            Memory::Content(digest) => Some(*digest),
+            _ => None,
+        }
+    }
+
+    /// Sorted by name. Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
         let path = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
-        let mut entries = Vec::new();
+        if let Some(Memory::Listing(packed)) = self.recall(&path) {
+            return Ok(unpack_entries(packed));
+        }
+        let (mut entries, mut is_plain) = (Vec::new(), true);
         let listed = read_folder(&path, |name, kind| {
+            is_plain &= kind != Kind::Other;
             let is_folder = match kind {
                 Kind::File => false,
                 Kind::Folder => true,
@@ -134,7 +119,13 @@ impl Disk {
             entries.push(Entry { name: name.to_string_lossy().into_owned(), is_folder });
             if entries.len() > MAX_ENTRIES { Err(too_many_entries()) } else { Ok(()) }
         });
-        self.note(path, listed.as_ref(), None);
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        let memory = if is_plain && listed.is_ok() && self.notes.is_some() {
+            Memory::Listing(pack_entries(&entries))
+        } else {
+            Memory::Nothing
+        };
+        self.note(path, listed.as_ref(), memory);
         listed.map(|_| entries)
     }
 

@@ -2,6 +2,7 @@
 
 mod disk;
 mod listing;
+mod seen;
 mod stamp;
 mod zip;
 
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-pub use disk::{Disk, Seen};
+pub use disk::Disk;
+pub use seen::Seen;
 pub use stamp::{Digest, Stamp, digest};
 
 use crate::diagnostic::{Diagnostic, display_path};
@@ -142,9 +144,7 @@ impl Store {
             Backing::Folder(disk) => disk.list(&self.root, folder),
             Backing::Zip(zip) => Ok(zip.list(folder)),
         };
-        let mut entries = listed.map_err(|error| self.failure("list", folder, &error))?;
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Ok(entries)
+        listed.map_err(|error| self.failure("list", folder, &error).into())
     }
 
     /// The path of every file below `folder`, in a fixed order, with an error for each folder that cannot be listed.

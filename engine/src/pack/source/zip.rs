@@ -100,6 +100,7 @@ impl Zip {
             rest = &rest
                 [slash.map_or(1, |at| rest.partition_point(|member| self.name(member).starts_with(&first[..=at])))..];
         }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         entries
     }
 
