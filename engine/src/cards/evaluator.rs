@@ -97,7 +97,7 @@ impl Evaluator {
         let Runner { program, level, results, .. } = &mut self.runner;
         for index in 0..batch.blocks.block_count() {
             let machine = self.block_machine.get_or_insert_with(|| BlockMachine::new(program, *level));
-            machine.run(batch.blocks.block(index), results.columns_mut(index * BOARDS_IN_BLOCK));
+            machine.run(&batch.blocks, index, results.columns_mut(index * BOARDS_IN_BLOCK));
         }
         self.runner.run_tiles(&batch.tiles, 0..batch.tiles.tile_count(), batch.blocks.board_count());
         Ok(self.finish_batch(batch))
@@ -173,7 +173,7 @@ fn run_blocks_in_parallel(program: &Program, level: Level, blocks: &Blocks, resu
         || BlockMachine::new(program, level),
         |machine, (mut columns, indexes)| {
             for index in indexes {
-                machine.run(blocks.block(index), columns.iter_mut().map(|column| column.split_off(BOARDS_IN_BLOCK)));
+                machine.run(blocks, index, columns.iter_mut().map(|column| column.split_off(BOARDS_IN_BLOCK)));
             }
         },
     );

@@ -1,15 +1,18 @@
 //! Runs every step of a graph on a block.
 
+use std::ops::Range;
+use std::slice::Chunks;
+
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*};
 
-use super::bits::{BOARDS_IN_BLOCK, Bits, TILES_IN_BLOCK};
-use super::block::Block;
+use super::bits::{Bits, TILES_IN_BLOCK};
+use super::block::{Block, Blocks};
 use super::fold;
 use super::number::Number;
 use crate::cards::batch::tile::{ByteLanes, LANES};
 use crate::cards::compile::{Graph, NodeId, Register, Step};
 use crate::cards::kernel::combine;
-use crate::cards::memory::{LINE, prefetch_far};
+use crate::cards::memory::{LINE, Writer, prefetch_far};
 use crate::cards::program::{Compiled, Goal, Program};
 use crate::cards::results::ColumnMut;
 
@@ -17,11 +20,16 @@ use crate::cards::results::ColumnMut;
 #[repr(align(64))]
 struct Floats([[f64; LANES]; TILES_IN_BLOCK]);
 
+/// From this many blocks on, a batch and its answers outgrow the cache. Tests get there sooner.
+const MANY_BLOCKS: usize = if cfg!(test) { 2 } else { 64 };
+
 /// One thread's working memory for a program of expressions.
 pub struct BlockMachine {
     program: Program,
     level: Level,
     registers: Registers,
+    /// For each output: its register, and the part of the schedule that is left to run before it is written.
+    outputs: Vec<(Register, Range<usize>)>,
 }
 
 struct Registers {
@@ -32,17 +40,28 @@ struct Registers {
 
 impl BlockMachine {
     pub fn new(program: &Program, level: Level) -> Self {
-        Self { program: program.clone(), level, registers: Registers::new(&program.0.graph) }
-    }
-
-    /// Writes the block's answers to the start of each column, and meanwhile fetches the next block from memory.
-    pub fn run<'a>(&mut self, block: Block, columns: impl Iterator<Item = ColumnMut<'a>>) {
-        let Compiled { goal: Goal::Expressions { roots, .. }, graph, schedule, .. } = &*self.program.0 else {
+        let Compiled { goal: Goal::Expressions { roots, .. }, graph, schedule, .. } = &*program.0 else {
             unreachable!("no batch that serves other programs has blocks")
         };
-        self.registers.run(self.level, graph, schedule, block);
-        for (root, column) in roots.iter().zip(columns) {
-            self.registers.write(self.level, graph.nodes[root.node].register, column);
+        let (mut ends, mut done) = (vec![0; graph.nodes.len()], 0);
+        schedule.iter().zip(1..).for_each(|(&id, end)| ends[id] = end);
+        let outputs = roots.iter().map(|root| {
+            let steps = done..ends[root.node].max(done);
+            done = steps.end;
+            (graph.nodes[root.node].register, steps)
+        });
+        Self { program: program.clone(), level, registers: Registers::new(graph), outputs: outputs.collect() }
+    }
+
+    /// Writes a block's answers to the start of each column, and meanwhile fetches the next block from memory.
+    /// Both are spread among the steps, since a burst of either stalls the processor.
+    pub fn run<'a>(&mut self, blocks: &Blocks, index: usize, columns: impl Iterator<Item = ColumnMut<'a>>) {
+        let (Compiled { graph, schedule, .. }, block) = (&*self.program.0, blocks.block(index));
+        let mut upcoming = block.following.chunks(block.following.len().div_ceil(schedule.len().max(1)).max(1));
+        let mut writer = Writer::new(blocks.block_count() >= MANY_BLOCKS);
+        for ((register, steps), column) in self.outputs.iter().zip(columns) {
+            self.registers.run(self.level, graph, &schedule[steps.clone()], block, &mut upcoming);
+            self.registers.write(self.level, *register, column, &mut writer);
         }
     }
 }
@@ -60,9 +79,7 @@ impl Registers {
         Self { integers, floats, scratch: vec![Bits::NONE; fold::SCRATCH] }
     }
 
-    fn run(&mut self, level: Level, graph: &Graph, schedule: &[NodeId], block: Block) {
-        // Spread evenly, since a burst of prefetches stalls as loads would.
-        let mut upcoming = block.following.chunks(block.following.len().div_ceil(schedule.len().max(1)).max(1));
+    fn run(&mut self, level: Level, graph: &Graph, schedule: &[NodeId], block: Block, upcoming: &mut Chunks<Bits>) {
         dispatch!(level, simd => {
             for &id in schedule {
                 for bits in upcoming.next().unwrap_or_default() {
@@ -73,19 +90,24 @@ impl Registers {
         });
     }
 
-    fn write(&self, level: Level, register: Register, column: ColumnMut) {
+    fn write<'a>(&self, level: Level, register: Register, column: ColumnMut<'a>, writer: &mut Writer<'a>) {
         dispatch!(level, simd => match (register, column) {
             (Register::Integer(index), ColumnMut::Conditions(truths)) => {
-                for (out, lanes) in truths.as_chunks_mut::<LANES>().0.iter_mut().zip(self.integers[index].digit(0).0) {
-                    let bytes = mask8x64::from_bitmask(simd, lanes).to_vector();
-                    out.iter_mut().zip(bytes.to_array()).for_each(|(out, byte)| *out = byte != 0);
+                for (out, lanes) in truths.as_chunks_mut().0.iter_mut().zip(self.integers[index].digit(0).0) {
+                    let (bytes, mut truths) = (mask8x64::from_bitmask(simd, lanes).to_vector(), [false; LANES]);
+                    truths.iter_mut().zip(bytes.to_array()).for_each(|(truth, byte)| *truth = byte != 0);
+                    writer.write(out, &truths);
                 }
             }
             (Register::Integer(index), ColumnMut::Numbers(numbers)) => {
-                self.integers[index].write_floats(simd, numbers);
+                for (tile, out) in (0..TILES_IN_BLOCK).zip(numbers.as_chunks_mut().0) {
+                    writer.write(out, &self.integers[index].floats(simd, tile));
+                }
             }
             (Register::Float(index), ColumnMut::Numbers(numbers)) => {
-                numbers[..BOARDS_IN_BLOCK].copy_from_slice(self.floats[index].0.as_flattened());
+                for (out, floats) in numbers.as_chunks_mut().0.iter_mut().zip(&self.floats[index].0) {
+                    writer.write(out, floats);
+                }
             }
             (Register::Float(_), ColumnMut::Conditions(_)) => unreachable!("conditions are integers"),
         });
@@ -100,7 +122,9 @@ impl Registers {
                 fold::evaluate(simd, term, block.zone(term.place), &mut self.scratch, &mut self.integers[out]);
             }
             (&Step::ToFloat(input), Float(out)) if let Integer(input) = register(input) => {
-                self.integers[input].write_floats(simd, self.floats[out].0.as_flattened_mut());
+                for (tile, floats) in self.floats[out].0.iter_mut().enumerate() {
+                    *floats = self.integers[input].floats(simd, tile);
+                }
             }
             (&Step::Binary(op, a, b), out) => match (register(a), register(b), out) {
                 (Integer(a), Integer(b), Integer(out)) => {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{i16x32, mask16x32, prelude::*};
 
-use super::bits::{BOARDS_IN_BLOCK, Bits, Wide, add, splat};
+use super::bits::{Bits, Wide, add, splat};
 use crate::cards::batch::tile::LANES;
 use crate::cards::language::Op;
 
@@ -99,21 +99,20 @@ impl Number {
         differs
     }
 
-    /// Writes each board's value to the start of `out`.
+    /// The values of one tile's boards.
     #[inline(always)]
-    pub fn write_floats<S: Simd>(&self, simd: S, out: &mut [f64]) {
+    pub fn floats<S: Simd>(&self, simd: S, tile: usize) -> [f64; LANES] {
         const HALF: usize = LANES / 2;
-        for (tile, out) in out[..BOARDS_IN_BLOCK].chunks_exact_mut(LANES).enumerate() {
-            let mut halves = [i16x32::splat(simd, 0); 2];
-            for (bit, digit) in self.digits[..self.width].iter().enumerate() {
-                let weight = i16x32::splat(simd, if bit + 1 == self.width { -1 << bit } else { 1 << bit });
-                for (half, lanes) in halves.iter_mut().zip([digit.0[tile], digit.0[tile] >> HALF]) {
-                    *half = mask16x32::from_bitmask(simd, lanes).select(*half + weight, *half);
-                }
-            }
-            for (out, half) in out.chunks_exact_mut(HALF).zip(halves) {
-                out.iter_mut().zip(half.to_array()).for_each(|(out, value)| *out = value.into());
+        let (mut halves, mut floats) = ([i16x32::splat(simd, 0); 2], [0.0; LANES]);
+        for (bit, digit) in self.digits[..self.width].iter().enumerate() {
+            let weight = i16x32::splat(simd, if bit + 1 == self.width { -1 << bit } else { 1 << bit });
+            for (half, lanes) in halves.iter_mut().zip([digit.0[tile], digit.0[tile] >> HALF]) {
+                *half = mask16x32::from_bitmask(simd, lanes).select(*half + weight, *half);
             }
         }
+        for (out, half) in floats.chunks_exact_mut(HALF).zip(halves) {
+            out.iter_mut().zip(half.to_array()).for_each(|(out, value)| *out = value.into());
+        }
+        floats
     }
 }
