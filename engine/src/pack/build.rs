@@ -97,14 +97,16 @@ impl Pack {
         let disk = Arc::new(Disk::noting(seen));
         let mut saved = Ok(());
         let report = rayon::scope(|scope| {
-            with_plan(self, &disk, Passes::One, |plan| {
+            let report = with_plan(self, &disk, Passes::One, |plan| {
                 let earlier = records.iter().map(|record| (&*record.path, record)).collect();
                 let (report, cache) = Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)?;
-                // Freeing the plan takes about as long.
+                // Freeing the plan and the last build's cache takes about as long.
                 let (saved, folder) = (&mut saved, &folder);
                 scope.spawn(move |_| *saved = folder.save_cache(&cache));
                 Ok(report)
-            })
+            });
+            drop((records, disk));
+            report
         });
         saved.and(report)
     }
@@ -142,15 +144,15 @@ impl Builder<'_> {
             records.extend(record);
             deliveries.extend(delivery);
         }
-        let (report, mut unportable) = rayon::join(
+        let (report, (mut unportable, claims)) = rayon::join(
             || report::assemble(self.plan, jobs.iter().zip(tallies), Detail { skips: verbose, search: false }),
-            || output::unportable_names(deliveries.iter().map(|delivery| delivery.path)),
+            || (output::unportable_names(deliveries.iter().map(|delivery| delivery.path)), self.folder.claims()),
         );
         let mut report = report?;
         report.diagnostics.append(&mut unportable);
         // What the commit adds is true of this build alone, and a later one may not be verbose.
         let lasting = report.diagnostics.len();
-        self.folder.commit(&mut deliveries, &mut report)?;
+        self.folder.commit(&claims?, &mut deliveries, &mut report)?;
         let lasting =
             report.diagnostics[..lasting].iter().filter(|found| !matches!(&*found.code, "skipped" | "query-matches"));
         let cache = Cache::new(settings, disk.take_notes(), records, &deliveries, &report.summary, lasting);

@@ -23,12 +23,15 @@ fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 impl OutputFolder {
+    pub fn claims(&self) -> Result<Claims> {
+        Claims::load(&self.state, &self.cache_file())
+    }
+
     /// Every conflict is found before anything changes. Adds the counts and its warnings to `report`.
-    pub fn commit(&self, deliveries: &mut [Delivery], report: &mut Report) -> Result<()> {
-        let claims = Claims::load(&self.state, &self.cache_file())?;
+    pub fn commit(&self, claims: &Claims, deliveries: &mut [Delivery], report: &mut Report) -> Result<()> {
         let due: AHashSet<&str> = deliveries.iter().map(|delivery| delivery.path).collect();
         let stale: Vec<&str> = claims.digests.keys().map(String::as_str).filter(|path| !due.contains(path)).collect();
-        let obstacles = self.obstacles(deliveries, &claims, &stale)?;
+        let obstacles = self.obstacles(deliveries, claims, &stale)?;
 
         writes::remove_file(&self.cache_file())?;
         let current = deliveries.iter().map(|delivery| (delivery.path, delivery.file.digest)).collect::<Vec<_>>();
@@ -37,7 +40,7 @@ impl OutputFolder {
         }
         claims.extend(current.iter().copied())?;
         for path in &stale {
-            self.retire(path, &claims, report)?;
+            self.retire(path, claims, report)?;
         }
         for path in obstacles.into_iter().filter(|path| fs::symlink_metadata(self.root.join(path)).is_ok()) {
             report.diagnostics.push(self.set_aside(path)?);

@@ -211,7 +211,8 @@ impl<'w> Plan<'w> {
 
     fn add_patches(&mut self, phase: Phase) {
         let files = self.assets.patch_files(phase, self.workspace.loader);
-        let scripts: Vec<_> = files.into_par_iter().map(|asset| patches::read(self, asset, phase)).collect();
+        let scripts: Vec<_> =
+            files.into_par_iter().with_max_len(4).map(|asset| patches::read(self, asset, phase)).collect();
         self.scripts.reserve(scripts.len());
         for script in scripts {
             // The game reads a phase's files before it applies anything; Patch Wars reads each when its turn comes.

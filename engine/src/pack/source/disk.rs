@@ -14,7 +14,7 @@ use bumpalo::Bump;
 use super::listing::{Kind, read_folder};
 use super::seen::{Memory, Seen, pack_entries, unpack_entries};
 use super::stamp::nanoseconds;
-use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, digest, too_large, too_many_entries};
+use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, below, digest, too_large, too_many_entries};
 use crate::diagnostic::{Diagnostic, Location, display_path};
 
 pub struct Disk {
@@ -101,7 +101,7 @@ impl Disk {
 
     /// Sorted by name. Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
-        let path = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
+        let path = below(root, folder);
         if let Some(Memory::Listing(packed)) = self.recall(&path) {
             return Ok(unpack_entries(packed));
         }

@@ -79,6 +79,16 @@ pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
+/// As [`Path::join`], with one allocation, and no separator before an empty path.
+fn below(root: &Path, path: &str) -> PathBuf {
+    let mut joined = PathBuf::with_capacity(root.as_os_str().len() + 1 + path.len());
+    joined.push(root);
+    if !path.is_empty() {
+        joined.push(path);
+    }
+    joined
+}
+
 pub fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
 }
@@ -113,7 +123,7 @@ impl Store {
     }
 
     fn on_disk(&self, path: &str) -> PathBuf {
-        if path.is_empty() { self.root.clone() } else { self.root.join(path) }
+        below(&self.root, path)
     }
 
     /// The name by which a user finds a file.
