@@ -16,6 +16,8 @@ use crate::pack::{Loader, Report, Side, Summary};
 
 const VERSION: u32 = 1;
 const DIGEST_SIZE: usize = size_of::<Digest>();
+/// In bytes, with its share of the report. A buffer that grows by doubling would touch thrice the memory.
+const USUAL_ITEM_SIZE: usize = 256;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
@@ -66,7 +68,8 @@ impl Cache {
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
-        let header = [[0; DIGEST_SIZE], program().to_le_bytes()].concat();
+        let mut header = Vec::with_capacity(USUAL_ITEM_SIZE * (self.seen.len() + self.records.len()));
+        header.extend([[0; DIGEST_SIZE], program().to_le_bytes()].as_flattened());
         // Only a path that is not Unicode cannot be encoded; the next build is then a full one.
         let Ok(mut bytes) = postcard::to_extend(self, header) else { return Vec::new() };
         let (checksum, rest) = bytes.split_at_mut(DIGEST_SIZE);

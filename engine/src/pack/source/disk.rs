@@ -34,12 +34,15 @@ impl Disk {
 
     /// `earlier` is what the last build saw.
     pub fn noting(earlier: Vec<Seen>) -> Self {
-        let earlier = earlier.into_iter().filter(|seen| !matches!(seen.memory, Memory::Nothing));
+        let mut by_path = AHashMap::with_capacity(earlier.len());
+        let notes = Vec::with_capacity(earlier.len());
+        let useful = earlier.into_iter().filter(|seen| !matches!(seen.memory, Memory::Nothing));
+        by_path.extend(useful.map(|seen| (seen.path.clone().into(), seen)));
         Self {
-            notes: Some(Mutex::default()),
+            notes: Some(Mutex::new(notes)),
             links: Mutex::default(),
             started: nanoseconds(SystemTime::now()),
-            earlier: earlier.map(|seen| (seen.path.clone().into(), seen)).collect(),
+            earlier: by_path,
         }
     }
 
