@@ -1,6 +1,7 @@
 """The parser, JPath and `query`, against other parsers and query tools."""
 
 import json
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -63,6 +64,8 @@ def query(bench: Bench) -> Iterator[Row]:
         # jq reads its files as one stream, so each must end in white space.
         files.append(strict / f"{number}.json")
         files[-1].write_bytes(file.read_bytes() + b"\n")
+    # Flushing the copies would take a core from the first rows.
+    os.sync()
     tools = {name: bench.program(name, name) for name in ("jq", "jaq")}
     for path, program in QUERIES.items():
         ours: Command = [bench.packmill, "query", path, strict, "--format", "json"]
