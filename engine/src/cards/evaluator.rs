@@ -110,7 +110,10 @@ impl Evaluator {
     pub fn batch_in_parallel(&mut self, batch: &Batch) -> Result<&Results> {
         self.begin_batch(batch)?;
         let Runner { program, level, results, .. } = &mut self.runner;
-        run_blocks_in_parallel(program, *level, &batch.blocks, results);
+        // Only expressions have a block machine, and rayon would make one even for no jobs.
+        if batch.blocks.block_count() > 0 {
+            run_blocks_in_parallel(program, *level, &batch.blocks, results);
+        }
         let (results, count) = (Mutex::new(results), batch.tiles.tile_count());
         (0..count).into_par_iter().step_by(TILES_PER_JOB).for_each_init(
             || Runner::new(program, *level),
