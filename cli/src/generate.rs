@@ -8,6 +8,7 @@ use clap::CommandFactory;
 
 use crate::console::{Answer, Console, Failure, printable};
 use crate::{Cli, Outcome};
+use packmill::Code;
 
 const COMPLETION_EXAMPLES: &str = "\
 Examples:
@@ -55,7 +56,11 @@ impl Command {
                 let name = folder.display().to_string();
                 fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(definition, &folder)).map_err(
                     |error| {
-                        Failure::new("io", format!("cannot write to {name}: {error}"), "name a folder you can write to")
+                        Failure::new(
+                            Code::Io,
+                            format!("cannot write to {name}: {error}"),
+                            "name a folder you can write to",
+                        )
                     },
                 )?;
                 console.status(&format!("Wrote the manual to {}", printable(&name)));

@@ -6,6 +6,7 @@ mod generate;
 mod pack;
 mod rules;
 
+use packmill::Code;
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -71,7 +72,7 @@ fn start_threads(count: Option<u16>) -> Result<(), Failure> {
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.stack_size(8 << 20).build_global().map_err(|error| {
-        Failure::new("threads", format!("cannot start threads: {error}"), "ask for fewer with --threads")
+        Failure::new(Code::Threads, format!("cannot start threads: {error}"), "ask for fewer with --threads")
     })
 }
 

@@ -8,14 +8,16 @@
 #![warn(missing_docs)]
 
 pub mod cards;
+mod check;
 mod diagnostic;
 #[cfg_attr(feature = "internals", allow(missing_docs))]
 mod edit;
 mod json;
+mod mend;
 pub mod pack;
 pub mod rules;
 
-pub use diagnostic::{Diagnostic, Error, Excerpt, Location, Related, Result, Severity};
+pub use diagnostic::{Code, Diagnostic, Error, Excerpt, Location, Related, Result, Severity};
 
 /// Private parts, for this workspace's benchmarks and fuzz targets. They may change in any release.
 #[cfg(feature = "internals")]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
 
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 
 /// How a call ended. Later versions may add failures, so compare with `PACKMILL_STATUS_OK`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,18 +31,18 @@ pub struct Failure {
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 impl Failure {
-    fn new(status: PackmillStatus, code: &str, message: String, help: &str) -> Self {
+    fn new(status: PackmillStatus, code: Code, message: String, help: &str) -> Self {
         Self { status, error: Diagnostic::new(Severity::Error, code, message).with_help(help).into() }
     }
 
     #[cold]
     pub fn argument(message: String, help: &str) -> Self {
-        Self::new(PackmillStatus::BadArgument, "bad-argument", message, help)
+        Self::new(PackmillStatus::BadArgument, Code::BadArgument, message, help)
     }
 
     #[cold]
     pub fn board(message: String, help: &str) -> Self {
-        Self::new(PackmillStatus::BadBoard, "bad-board", message, help)
+        Self::new(PackmillStatus::BadBoard, Code::BadBoard, message, help)
     }
 
     pub fn rules(error: packmill::Error) -> Self {
@@ -83,7 +83,12 @@ pub fn guard(body: impl FnOnce() -> Result) -> PackmillStatus {
     let outcome = panic::catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
         let reason = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         let message = format!("packmill panicked: {}", reason.unwrap_or("no reason given"));
-        Err(Failure::new(PackmillStatus::Internal, "internal", message, "this is a bug in packmill; please report it"))
+        Err(Failure::new(
+            PackmillStatus::Internal,
+            Code::Internal,
+            message,
+            "this is a bug in packmill; please report it",
+        ))
     });
     let Err(Failure { status, error }) = outcome else { return PackmillStatus::Ok };
     // A thread that is ending has lost its storage, and gets the status alone.

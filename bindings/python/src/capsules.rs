@@ -1,5 +1,6 @@
 //! Arrow's C interface, wrapped in capsules as the Arrow PyCapsule protocol asks.
 
+use packmill::Code;
 use std::ffi::CStr;
 
 use arrow_array::ffi::to_ffi;
@@ -23,7 +24,7 @@ pub fn import_stream(capsule: &Bound<PyAny>) -> PyResult<RecordBatchStreamReader
     // A producer may wait for threads of its own that need the GIL.
     capsule.py().detach(|| RecordBatchStreamReader::try_new(stream)).map_err(|error| {
         let message = format!("these boards are not an Arrow table: {error}");
-        let problem = packmill::Diagnostic::new(packmill::Severity::Error, "bad-table", message);
+        let problem = packmill::Diagnostic::new(packmill::Severity::Error, Code::BadTable, message);
         crate::raise(problem.with_help("pass a table or a stream of record batches that is still unread").into())
     })
 }

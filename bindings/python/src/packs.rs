@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use packmill::pack::{BuildOptions, CheckOptions, Found, Manifest, Query, Setting, find_game};
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
@@ -58,7 +58,7 @@ impl Settings {
         pack.defines.extend(self.defines);
         let is_only_trees = pack.mods.is_empty() && (pack.default.is_some() || pack.custom.is_some());
         if pack.game.is_none() && !is_only_trees {
-            let missing = || failure("no-game", "cannot find Vintage Story", "name its folder with `game=`");
+            let missing = || failure(Code::NoGame, "cannot find Vintage Story", "name its folder with `game=`");
             pack.game = Some(find_game().ok_or_else(missing)?);
         }
         Ok(manifest)
@@ -69,7 +69,7 @@ fn choice<T: DeserializeOwned>(what: &str, name: String) -> PyResult<T> {
     serde_json::from_value(name.into()).map_err(|error| PyValueError::new_err(format!("{what}: {error}")))
 }
 
-fn failure(code: &str, message: &str, help: &str) -> PyErr {
+fn failure(code: Code, message: &str, help: &str) -> PyErr {
     raise(Diagnostic::new(Severity::Error, code, message).with_help(help).into())
 }
 
@@ -95,7 +95,8 @@ pub fn build(
     threads: Threads,
 ) -> PyResult<String> {
     let (manifest, mut options) = (pack.open()?, BuildOptions::default());
-    let missing = || failure("no-output", "nothing says where to build", "pass `out`, or add `out =` to the manifest");
+    let missing =
+        || failure(Code::NoOutput, "nothing says where to build", "pass `out`, or add `out =` to the manifest");
     let out = out.as_ref().or(manifest.out.as_ref()).ok_or_else(missing)?;
     (options.all, options.pretty, options.force) = (how.all || manifest.all, how.pretty || manifest.pretty, how.force);
     let report = threads::run(py, threads_for(&manifest, threads), || manifest.pack.build(out, &options))?;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use packmill::Code;
 use packmill::cards::{
     Board, BoardId, BoardSource, Chunk, Contribution, Evaluator, Explanation, ExpressionTrace, ListTrace, Program, Word,
 };
@@ -20,7 +21,11 @@ pub fn print(
     format: RowFormat,
 ) -> Outcome {
     if format == RowFormat::Csv {
-        return Err(Failure::new("bad-format", "an explanation is not a table", "use --format text or --format json"));
+        return Err(Failure::new(
+            Code::BadFormat,
+            "an explanation is not a table",
+            "use --format text or --format json",
+        ));
     }
     let spell = |evaluator: &mut Evaluator, chunk: Chunk| {
         let mut text = Vec::new();
@@ -56,7 +61,7 @@ pub fn print(
     )?;
     match wanted.filter(|_| !any_found) {
         Some(id) => Err(Failure::new(
-            "no-such-board",
+            Code::NoSuchBoard,
             format!("no board has the id `{id}`"),
             "a board without an id goes by its line number",
         )),

@@ -10,7 +10,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use packmill::cards::{BoardLines, BoardSource, Configs, Hook, Program};
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, Format, count};
@@ -124,7 +124,7 @@ impl BoardArgs {
     fn open(&self) -> Result<BoardSource<'static>, Failure> {
         match &self.file {
             None if io::stdin().is_terminal() => {
-                Err(Failure::new("no-boards", "there are no boards to read", "give --boards FILE, or pipe them in"))
+                Err(Failure::new(Code::NoBoards, "there are no boards to read", "give --boards FILE, or pipe them in"))
             }
             file => open_boards(file.as_deref().unwrap_or("-".as_ref())),
         }
@@ -208,7 +208,7 @@ impl LintArgs {
             console.status(&format!("{}, {}{checked}", count(errors, "error"), count(warnings, "warning")));
         }
         Ok(match errors {
-            _ if found.iter().any(|problem| problem.code == "io") => Answer::Incomplete,
+            _ if found.iter().any(|problem| problem.code == Code::Io) => Answer::Incomplete,
             0 if !self.strict || warnings == 0 => Answer::Yes,
             _ => Answer::No,
         })

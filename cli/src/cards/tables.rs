@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use packmill::Code;
 use packmill::cards::{Program, arrow};
 
 use super::rows::Kind;
@@ -49,7 +50,7 @@ fn write(
     let (start, name) = (Instant::now(), out.to_string_lossy());
     let real = |path| fs::canonicalize(path).ok();
     if input.and_then(real).is_some_and(|input| Some(input) == real(out)) {
-        return Err(Failure::new("bad-output", format!("{name} holds the boards"), "write to another file"));
+        return Err(Failure::new(Code::BadOutput, format!("{name} holds the boards"), "write to another file"));
     }
     let rows = job()?;
     console.status(&format!("Wrote {} to {} in {}", count(rows, noun), printable(&name), elapsed(start)));

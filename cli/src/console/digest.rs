@@ -65,7 +65,7 @@ fn rows(
 }
 
 fn codes(members: &[&Diagnostic]) -> String {
-    let codes = groups(members, |found| &found.code);
+    let codes = groups(members, |found| found.code.as_str());
     let listed = codes.iter().take(CODES_IN_A_ROW).map(|(code, members)| format!("{} {code}", members.len()));
     listed.chain((codes.len() > CODES_IN_A_ROW).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
 }

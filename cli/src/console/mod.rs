@@ -8,7 +8,7 @@ mod text;
 use std::io::{self, BufWriter, Stdout, Write};
 
 use anstream::ColorChoice;
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 use serde::Serialize;
 
 pub use progress::with_progress;
@@ -56,7 +56,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn new(code: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Job(Diagnostic::new(Severity::Error, code, message).with_help(help).into())
     }
 }

@@ -1,16 +1,16 @@
 //! Draws a diagnostic with its source line underlined.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use packmill::{Diagnostic, Location, Severity};
+use packmill::{Code, Diagnostic, Location, Severity};
 
 use super::printable;
 
 /// Notes that `--verbose` gives by the thousand, and that say all in their message.
-const LOG_LINES: [&str; 3] = ["skipped", "query-matches", "redone"];
+const LOG_LINES: [Code; 3] = [Code::Skipped, Code::QueryMatches, Code::Redone];
 
 /// Anything longer than a line ends in a blank one.
 pub fn diagnostic(diagnostic: &Diagnostic) -> String {
-    if LOG_LINES.contains(&&*diagnostic.code) {
+    if LOG_LINES.contains(&diagnostic.code) {
         return printable(&diagnostic.message).into_owned();
     }
     let level = match diagnostic.severity {
@@ -18,7 +18,8 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::NOTE,
     };
-    let title = level.primary_title(headline(diagnostic.mod_id.as_deref(), &diagnostic.message)).id(&diagnostic.code);
+    let title =
+        level.primary_title(headline(diagnostic.mod_id.as_deref(), &diagnostic.message)).id(diagnostic.code.as_str());
     let mut first = located(Group::with_title(title), diagnostic.location.as_ref());
     if let Some(help) = &diagnostic.help {
         first = first.element(Level::HELP.message(printable(help)));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use packmill::Code;
 use packmill::pack::{Loader, Manifest, Pack, Setting, Side, find_game};
 
 use crate::console::{Console, Failure, printable};
@@ -96,7 +97,7 @@ impl PackArgs {
         if pack.game.is_none() && !is_only_trees {
             let help =
                 "name its folder with --game or in VINTAGE_STORY; `packmill init` writes a manifest to keep it in";
-            let game = find_game().ok_or_else(|| Failure::new("no-game", "cannot find Vintage Story", help))?;
+            let game = find_game().ok_or_else(|| Failure::new(Code::NoGame, "cannot find Vintage Story", help))?;
             console.status(&format!("Using the game at {}", printable(&game.to_string_lossy())));
             pack.game = Some(game);
         }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use packmill::Diagnostic;
 use packmill::pack::{BuildOptions, Manifest, Report, Summary};
+use packmill::{Code, Diagnostic};
 
 use super::args::PackArgs;
 use super::watch::{Job, watch};
@@ -63,7 +63,7 @@ impl Job for Args {
 
     fn run(&self, console: &Console, manifest: &Manifest) -> Result<Report, Failure> {
         let out = self.out.as_ref().or(manifest.out.as_ref()).ok_or_else(|| {
-            Failure::new("no-output", "nothing says where to build", "add --out FOLDER, or `out =` to the manifest")
+            Failure::new(Code::NoOutput, "nothing says where to build", "add --out FOLDER, or `out =` to the manifest")
         })?;
         let mut options = BuildOptions::default();
         (options.all, options.pretty) = (self.all || manifest.all, self.pretty || manifest.pretty);

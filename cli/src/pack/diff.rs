@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anstyle::Style;
+use packmill::Code;
 use packmill::pack::{DiffOptions, Difference, Summary, ValueChange};
 use serde::Serialize;
 
@@ -77,7 +78,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
 
 fn print(console: &mut Console, difference: &Difference, format: Format, start: Instant) -> io::Result<()> {
     let [newly_failing, retargeted, newly_working] =
-        ["newly-failing", "retargeted", "newly-working"].map(|code| difference.count(code));
+        [Code::NewlyFailing, Code::Retargeted, Code::NewlyWorking].map(|code| difference.count(code));
     let changes = difference.changes.len();
     if format == Format::Json {
         console.diagnostics(&difference.diagnostics)?;
@@ -90,7 +91,8 @@ fn print(console: &mut Console, difference: &Difference, format: Format, start: 
             changes,
         });
     }
-    let (mods, others): (Vec<_>, Vec<_>) = difference.diagnostics.iter().partition(|found| found.code == "mod-changed");
+    let (mods, others): (Vec<_>, Vec<_>) =
+        difference.diagnostics.iter().partition(|found| found.code == Code::ModChanged);
     findings::print(console, others.into_iter().map(Entry::from));
     for found in mods {
         console.result(&printable(&format!("{} {}", found.mod_id.as_deref().unwrap_or_default(), found.message)))?;

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use anstyle::Style;
 use packmill::pack::{Acceptance, Finding};
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 
 use crate::console::{Console, count, printable, render_diagnostic};
 
@@ -138,7 +138,7 @@ fn absent_mods(text: &mut String, findings: &[Entry]) {
 }
 
 fn list_notes(text: &mut String, notes: &[Entry]) {
-    let (unset, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.diagnostic.code == "unset-setting");
+    let (unset, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.diagnostic.code == Code::UnsetSetting);
     if !unset.is_empty() {
         let settings = count(groups(&unset, |found| &found.cause).len(), "world setting");
         let _ = writeln!(text, "{BOLD}{settings} not set, so the patches that ask are skipped:{BOLD:#}");

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
+use packmill::Code;
 use packmill::pack::Manifest;
 
 use crate::Outcome;
@@ -23,9 +24,9 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let written = created.and_then(|mut file| file.write_all(Manifest::TEMPLATE.as_bytes()));
     written.and_then(|()| fs::create_dir_all(folder.join("mods"))).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
-            Failure::new("io", format!("{name} is there already"), "edit it, or delete it first")
+            Failure::new(Code::Io, format!("{name} is there already"), "edit it, or delete it first")
         }
-        _ => Failure::new("io", format!("cannot write {name}: {error}"), "check the folder's permissions"),
+        _ => Failure::new(Code::Io, format!("cannot write {name}: {error}"), "check the folder's permissions"),
     })?;
     console.result(&format!("Wrote {name}. Put your mods into `mods` beside it, then run `packmill build` there."))?;
     Ok(Answer::Yes)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::console::Failure;
+use packmill::Code;
 
 #[derive(clap::Args)]
 pub struct PageArgs {
@@ -23,7 +24,7 @@ impl PageArgs {
         let Some(path) = &self.report else { return Ok(()) };
         std::fs::write(path, page()).map_err(|error| {
             let help = "check that its folder exists, and that you may write there";
-            Failure::new("io", format!("cannot write {}: {error}", path.display()), help)
+            Failure::new(Code::Io, format!("cannot write {}: {error}", path.display()), help)
         })
     }
 }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use packmill::Severity;
 use packmill::pack::{Found, Query};
+use packmill::{Code, Severity};
 
 use super::args::{PackArgs, PackFlags};
 use crate::Outcome;
@@ -49,7 +49,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let has_pack = pack.manifest.is_some() || pack.flags != PackFlags::default();
     if paths.is_empty() && !has_pack && !Path::new(packmill::pack::Manifest::FILE_NAME).is_file() {
         return Err(Failure::new(
-            "no-input",
+            Code::NoInput,
             "nothing says what to search",
             "name a file, a folder or a zip, or give pack options",
         ));

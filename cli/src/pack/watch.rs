@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use packmill::Diagnostic;
 use packmill::pack::Manifest;
+use packmill::{Code, Diagnostic};
 
 use super::args::PackArgs;
 use crate::Outcome;
@@ -133,7 +133,7 @@ impl Sentry {
         });
         let help = "check the sources' permissions; on Linux, raise fs.inotify.max_user_watches";
         let _watcher =
-            watching.map_err(|error| Failure::new("io", format!("cannot watch the sources: {error}"), help))?;
+            watching.map_err(|error| Failure::new(Code::Io, format!("cannot watch the sources: {error}"), help))?;
         Ok(Self { sources, changes, _watcher })
     }
 

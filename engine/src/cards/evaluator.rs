@@ -14,7 +14,7 @@ use super::kernel::{Lanes, Machine, SinglePlan, TileRun};
 use super::program::{Goal, Program};
 use super::results::{Answer, Results};
 use super::sliced::{BOARDS_IN_BLOCK, BlockMachine, Blocks};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// Tiles in one parallel job: enough to outweigh its start, few enough that its results stay in cache.
 const TILES_PER_JOB: usize = 64;
@@ -130,7 +130,7 @@ impl Evaluator {
 
     fn begin_batch(&mut self, batch: &Batch) -> Result<()> {
         if !batch.reads().covers(self.program().reads()) {
-            let error = Diagnostic::error("batch-mismatch", "the batch does not keep all that this program reads");
+            let error = Diagnostic::error(Code::BatchMismatch, "the batch does not keep all that this program reads");
             return Err(error.with_help("make the batch from this program's reads, or a union that has them").into());
         }
         self.runner.results.reset(batch.len());

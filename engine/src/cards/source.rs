@@ -7,7 +7,7 @@ use std::path::Path;
 #[cfg(feature = "arrow")]
 use super::arrow::BoardTable;
 use super::{Batch, BoardId, BoardLines, Chunk, Evaluator, Program, Reads, Results};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Code, Error, Result};
 
 /// A stream of boards: board lines or, with the feature `arrow`, a table.
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl<'a> BoardSource<'a> {
             #[cfg(not(feature = "arrow"))]
             Some(_) => {
                 let message = format!("{} is a table, which this build cannot read", path.display());
-                let error = crate::Diagnostic::error("bad-table", message);
+                let error = crate::Diagnostic::error(Code::BadTable, message);
                 Err(error.with_help("build packmill with the feature `arrow`").into())
             }
         }

@@ -27,6 +27,9 @@ pub struct Location {
     /// The source line, for underlining.
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// The bytes at fault, in the decoded text.
+    #[serde(skip)]
+    pub span: Option<Range<usize>>,
 }
 
 /// One source line, cut short if it is very long, and the part of it to underline.
@@ -41,7 +44,7 @@ pub struct Excerpt {
 
 impl Location {
     pub(crate) fn file(file: impl Into<String>) -> Self {
-        Self { file: file.into(), line: None, column: None, excerpt: None }
+        Self { file: file.into(), line: None, column: None, excerpt: None, span: None }
     }
 }
 
@@ -108,7 +111,7 @@ impl<'a> SourceText<'a> {
         let start = self.text.floor_char_boundary(span.start);
         let Checkpoint { line, column, .. } = self.position(start);
         let excerpt = Some(self.excerpt(start, span.end));
-        Location { file: file.into(), line: Some(line), column: Some(column), excerpt }
+        Location { file: file.into(), line: Some(line), column: Some(column), excerpt, span: Some(span) }
     }
 
     fn position(&self, offset: usize) -> Checkpoint {

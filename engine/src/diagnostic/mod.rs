@@ -1,5 +1,8 @@
 //! The one type for a problem, whichever part of the engine met it.
 
+mod code;
+#[allow(dead_code)]
+mod fix;
 mod location;
 mod suggest;
 
@@ -8,6 +11,9 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+pub use code::Code;
+#[allow(unused_imports)]
+pub(crate) use fix::{Applicability, Fix, Replacement};
 pub use location::{Excerpt, Location};
 pub(crate) use location::{SourceText, display_path};
 pub(crate) use suggest::nearest;
@@ -46,7 +52,7 @@ pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
     /// A stable name for this kind of problem, such as `missing-target`.
-    pub code: String,
+    pub code: Code,
     /// What happened.
     pub message: String,
     /// The next step.
@@ -66,6 +72,9 @@ pub struct Diagnostic {
     pub cause: Option<String>,
     /// The other parties.
     pub related: Vec<Related>,
+    /// A cure that `Pack::fix` may try.
+    #[serde(skip)]
+    pub(crate) fix: Option<Box<Fix>>,
 }
 
 /// Another place or mod that has a part in a [`Diagnostic`].
@@ -84,10 +93,10 @@ pub struct Related {
 
 impl Diagnostic {
     /// A diagnostic with no place and no next step yet.
-    pub fn new(severity: Severity, code: &str, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
         Self {
             severity,
-            code: code.to_owned(),
+            code,
             message: message.into(),
             help: None,
             mod_id: None,
@@ -95,18 +104,19 @@ impl Diagnostic {
             target: None,
             cause: None,
             related: Vec::new(),
+            fix: None,
         }
     }
 
-    pub(crate) fn error(code: &str, message: impl Into<String>) -> Self {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, message)
     }
 
-    pub(crate) fn warning(code: &str, message: impl Into<String>) -> Self {
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, message)
     }
 
-    pub(crate) fn note(code: &str, message: impl Into<String>) -> Self {
+    pub(crate) fn note(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, message)
     }
 
@@ -119,7 +129,7 @@ impl Diagnostic {
             _ => "check the path and run again",
         };
         let file = display_path(path);
-        Self::error("io", format!("cannot {action} {file}: {error}")).at(Location::file(file)).with_help(help)
+        Self::error(Code::Io, format!("cannot {action} {file}: {error}")).at(Location::file(file)).with_help(help)
     }
 
     /// Sets the next step.

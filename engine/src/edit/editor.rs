@@ -6,6 +6,7 @@ use super::obstacle::{Obstacle, place};
 use super::operation::{self, differs_only_slightly};
 use super::pointer::{self, Pointer};
 use super::{ChangeKind, Effect, Field, Journal, Op, Operation, Outcome, Remark, steps_of};
+use crate::diagnostic::Code;
 use crate::json::{MAX_DEPTH, Step, Value};
 
 /// The nesting that edits may create. It bounds every recursion over a tree.
@@ -223,7 +224,7 @@ fn warn_of_surprises(operation: &Operation, effect: &Effect, float: Option<&Valu
     };
     if tiny_float {
         outcome.warn(Remark::warning(
-            "tiny-float",
+            Code::TinyFloat,
             Field::Value,
             "the new number is so close to the old one that the game would keep the old; packmill writes it",
             "`remove` the key first and then `add` it, if the difference matters",
@@ -232,7 +233,7 @@ fn warn_of_surprises(operation: &Operation, effect: &Effect, float: Option<&Valu
     if matches!(effect, Effect::Ignored) {
         let loss = if operation.op == Op::Move { ", and the moved value is lost" } else { "" };
         outcome.warn(Remark::warning(
-            "merge-ignored",
+            Code::MergeIgnored,
             Field::Path,
             format!("{} is an object, so merging anything else into it changes nothing{loss}", place(operation.path)),
             "give an object to merge, or use `replace` to put something else there",
@@ -242,7 +243,7 @@ fn warn_of_surprises(operation: &Operation, effect: &Effect, float: Option<&Valu
 
 fn move_shift() -> Remark {
     Remark::warning(
-        "move-shift",
+        Code::MoveShift,
         Field::FromPath,
         "the insertion shifts the source, so the game would delete its neighbour; packmill deletes the source",
         "use `copy`, then `remove` the source at its new index",

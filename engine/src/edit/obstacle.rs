@@ -3,7 +3,7 @@
 use super::editor::{MAX_EDITED_DEPTH, MAX_GROWTH};
 use super::pointer::{self, Pointer};
 use super::{Field, Op, Operation, Remark};
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::json::{Object, Value};
 
 const KEYS_LISTED: usize = 8;
@@ -35,19 +35,19 @@ impl Obstacle {
         let (op, path) = (operation.op.name(), operation.path);
         let (last, parent) = path.split_last().map_or(("", path), |(last, parent)| (*last, parent));
         let parent_kind = pointer::find(root, parent).map_or("missing", Value::kind);
-        let wrong_kind = |field, message: String, help: &str| Remark::error("wrong-kind", field, message, help);
+        let wrong_kind = |field, message: String, help: &str| Remark::error(Code::WrongKind, field, message, help);
         match self {
             Self::Root => Remark::error(
-                "root-path",
+                Code::RootPath,
                 Field::Path,
                 format!("the path names the whole file, which `{op}` cannot change"),
                 "start the path with a slash and name a key; a JPath (`$…`) needs the Patch Wars loader",
             ),
             Self::NoValue => {
-                Remark::error("missing-field", Field::Entry, format!("`{op}` needs a `value`"), "add a `value`")
+                Remark::error(Code::MissingField, Field::Entry, format!("`{op}` needs a `value`"), "add a `value`")
             }
             Self::NoFromPath => Remark::error(
-                "missing-field",
+                Code::MissingField,
                 Field::Entry,
                 format!("`{op}` needs a `fromPath`; without one the game stops patching altogether"),
                 "name the source in `fromPath` (`from` is not read)",
@@ -87,19 +87,19 @@ impl Obstacle {
                 "put [ ] around the value, or end the path in `/-` to append one element",
             ),
             Self::MoveIntoItself => Remark::error(
-                "move-prefix",
+                Code::MovePrefix,
                 Field::Path,
                 format!("the game refuses this move, because {} starts with the text of `fromPath`", place(path)),
                 "use `copy` and then `remove`",
             ),
             Self::TooDeep => Remark::error(
-                "limit",
+                Code::Limit,
                 Field::Path,
                 format!("this would nest the file more than {MAX_EDITED_DEPTH} levels deep"),
                 "look for a `copy` of a value into itself",
             ),
             Self::TooLarge => Remark::error(
-                "limit",
+                Code::Limit,
                 Field::Path,
                 format!(
                     "edits have grown this file by more than {} MiB, or moved four times as much",
@@ -150,7 +150,7 @@ pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>)
             "shorten the path and replace that value".to_owned(),
         )
     };
-    Remark::error("path-not-found", field, format!("{reached} {problem}"), help)
+    Remark::error(Code::PathNotFound, field, format!("{reached} {problem}"), help)
 }
 
 fn list_keys(object: Object) -> String {

@@ -1,10 +1,8 @@
 //! What became of one edit on one file.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Severity};
 
 /// A query can fail at a million matches; all are counted, but only this many are described.
 const MAX_REMARKS: usize = 100;
@@ -30,18 +28,18 @@ impl Field {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     pub severity: Severity,
-    pub code: Cow<'static, str>,
+    pub code: Code,
     pub field: Field,
     pub message: String,
     pub help: String,
 }
 
 impl Remark {
-    pub fn error(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code: code.into(), field, message: message.into(), help: help.into() }
+    pub fn error(code: Code, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, code, field, message: message.into(), help: help.into() }
     }
 
-    pub fn warning(code: &'static str, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn warning(code: Code, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, field, message, help) }
     }
 }

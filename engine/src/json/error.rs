@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::MAX_DEPTH;
 use super::scalar::MAX_INTEGER_LENGTH;
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Code, Diagnostic, SourceText};
 
 /// The most characters of the user's text that a message quotes.
 const MAX_QUOTED: usize = 40;
@@ -124,7 +124,7 @@ impl SyntaxError {
     /// The error as a `syntax` diagnostic in `file`, whose text is `source`.
     pub fn to_diagnostic(&self, file: &str, source: &SourceText<'_>) -> Diagnostic {
         let place = source.locate(file, self.span.clone());
-        let diagnostic = Diagnostic::error("syntax", self.message()).with_help(self.help()).at(place);
+        let diagnostic = Diagnostic::error(Code::Syntax, self.message()).with_help(self.help()).at(place);
         match self.fault {
             Fault::WrongBracket { opened } => {
                 diagnostic.with_related("it was opened here", None, Some(source.locate(file, opened..opened + 1)))

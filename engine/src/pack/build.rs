@@ -16,7 +16,7 @@ use super::plan::{Action, Plan};
 use super::report::{self, Detail, Report, Tally};
 use super::source::{Digest, Disk, digest};
 use super::workspace::{Passes, with_plan};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::edit::patch::Path as PatchPath;
 use crate::json::Style;
 
@@ -47,7 +47,7 @@ impl Progress {
     }
 
     /// Runs `work` on every job in parallel, lending it a worker's memory, and returns the results in order.
-    pub(super) fn run<'j, T: Send>(
+    pub(crate) fn run<'j, T: Send>(
         &self,
         jobs: &'j [Job<'j>],
         work: impl Fn(&'j Job<'j>, &mut Scratch) -> T + Sync,
@@ -67,7 +67,7 @@ impl Progress {
 }
 
 impl BuildOptions {
-    pub(super) fn style(&self) -> Style {
+    pub(crate) fn style(&self) -> Style {
         if self.pretty { Style::Pretty } else { Style::Compact }
     }
 }
@@ -138,7 +138,7 @@ impl Builder<'_> {
         for (job, result) in jobs.iter().zip(results) {
             let Built { tally, record, delivery, reason } = result?;
             if let (Some(reason), Some(path), true) = (reason, job.output, verbose) {
-                notes.push(Diagnostic::note("redone", format!("Redid {path}, because {reason}")).with_target(path));
+                notes.push(Diagnostic::note(Code::Redone, format!("Redid {path}, because {reason}")).with_target(path));
             }
             tallies.push(tally);
             records.extend(record);
@@ -153,8 +153,9 @@ impl Builder<'_> {
         // What the commit adds is true of this build alone, and a later one may not be verbose.
         let lasting = report.diagnostics.len();
         self.folder.commit(&claims?, &mut deliveries, &mut report)?;
-        let lasting =
-            report.diagnostics[..lasting].iter().filter(|found| !matches!(&*found.code, "skipped" | "query-matches"));
+        let lasting = report.diagnostics[..lasting]
+            .iter()
+            .filter(|found| !matches!(found.code, Code::Skipped | Code::QueryMatches));
         let cache = Cache::new(settings, disk.take_notes(), records, &deliveries, &report.summary, lasting);
         report.diagnostics.append(&mut notes);
         Ok((report, cache))

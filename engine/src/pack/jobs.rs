@@ -10,7 +10,7 @@ use super::plan::{Action, EditId, FileKey, Plan};
 use super::replay::Replay;
 use super::report::{self, Tally};
 use super::source::Digest;
-use crate::diagnostic::{Diagnostic, Location, SourceText};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceText};
 use crate::edit::{Field, Observer, Remark};
 use crate::json::{self, Step, Style, Value};
 
@@ -150,7 +150,7 @@ impl Job<'_> {
         }
         if let Some(obstacle) = self.obstacle {
             let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
-            let problem = Diagnostic::error("unwritable-name", format!("{path} cannot be written: {obstacle}"))
+            let problem = Diagnostic::error(Code::UnwritableName, format!("{path} cannot be written: {obstacle}"))
                 .at(Location::file(catalog.display(&self.file.supply)))
                 .with_help("rename the file, or skip it with a routing rule");
             product.tally.is_fatal |= catalog.role(self.file) != Role::Asset;
@@ -226,7 +226,7 @@ impl Job<'_> {
         for &id in self.edits {
             let help = problem.help.clone().unwrap_or_default();
             let remark = Remark::error(
-                "unreadable-target",
+                Code::UnreadableTarget,
                 Field::File,
                 "the file cannot be read",
                 format!("in that file, {help}"),

@@ -7,7 +7,7 @@ use ini::{Ini, ParseOption};
 
 use super::source::Disk;
 use super::{Acceptance, Loader, Pack, Setting, Side};
-use crate::diagnostic::{Diagnostic, Error, Result, SourceText, display_path, nearest};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, SourceText, display_path, nearest};
 
 const VERSION: u32 = 1;
 const SECTIONS: [&str; 4] = ["pack", "world-config", "define", "accept"];
@@ -70,7 +70,7 @@ impl Manifest {
         let problems = lines.filter(|line| !line.is_empty()).filter_map(|line| {
             let (message, help) = reader.line(line).err()?;
             Some(
-                Diagnostic::error("bad-manifest", message)
+                Diagnostic::error(Code::BadManifest, message)
                     .with_help(help)
                     .at(source.locate(display_path(&path), source.span_of(line)?)),
             )

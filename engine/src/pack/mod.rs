@@ -13,32 +13,25 @@
 //!
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool. Results do not depend on its size.
 
-mod analysis;
-mod bake;
-mod build;
-mod catalog;
-mod category;
+pub(crate) mod build;
+pub(crate) mod catalog;
+pub(crate) mod category;
 mod install;
-mod jobs;
+pub(crate) mod jobs;
 mod manifest;
-mod mods;
+pub(crate) mod mods;
 mod options;
 mod outline;
 pub(crate) mod output;
-mod plan;
+pub(crate) mod plan;
 mod query;
-mod replay;
-mod report;
-mod source;
+pub(crate) mod replay;
+pub(crate) mod report;
+pub(crate) mod source;
 #[cfg(test)]
 mod tests;
-mod workspace;
+pub(crate) mod workspace;
 
-pub use analysis::{
-    Acceptance, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
-    Route, Supplier, ValueChange,
-};
-pub use bake::BakeOptions;
 pub use build::{BuildOptions, Progress};
 pub use install::find_game;
 pub use manifest::Manifest;
@@ -46,3 +39,10 @@ pub use options::{Loader, Pack, Phase, Setting, Side};
 pub use outline::{Outline, OutlineChain, OutlineEdit, OutlineScript};
 pub use query::{Found, Match, Query};
 pub use report::{Report, Summary};
+
+// Users meet `check` and `mend` as methods of `Pack`, so their types are named here. No code in this folder uses them.
+pub use crate::check::{
+    Acceptance, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
+    Route, Supplier, ValueChange,
+};
+pub use crate::mend::BakeOptions;

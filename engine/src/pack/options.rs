@@ -96,20 +96,20 @@ impl Setting {
 }
 
 impl Phase {
-    pub(super) const ALL: [Self; 3] = [Self::Pre, Self::Normal, Self::Post];
+    pub(crate) const ALL: [Self; 3] = [Self::Pre, Self::Normal, Self::Post];
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["pre", "normal", "post"][self as usize]
     }
 
-    pub(super) fn folder(self) -> &'static str {
+    pub(crate) fn folder(self) -> &'static str {
         ["prepatches", "patches", "postpatches"][self as usize]
     }
 }
 
 impl Side {
     /// Its bit in a patch's set of sides.
-    pub(super) fn bit(self) -> i32 {
+    pub(crate) fn bit(self) -> i32 {
         match self {
             Self::Server => crate::edit::patch::SERVER,
             Self::Client => crate::edit::patch::CLIENT,

@@ -13,7 +13,7 @@ use super::jobs::{self, Job, Made};
 use super::report::oddity_warnings;
 use super::source::{Disk, Store, has_extension};
 use super::workspace::{Passes, with_plan};
-use crate::diagnostic::{Diagnostic, Location, Result, Severity, SourceText};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, Severity, SourceText};
 use crate::edit::jpath::{JPath, QueryError};
 use crate::json::{self, Dialect, Value};
 
@@ -172,14 +172,14 @@ fn failure(problem: Diagnostic) -> Found {
 }
 
 fn query_error(error: QueryError) -> Diagnostic {
-    Diagnostic::error("bad-query", error.message).with_help(error.help)
+    Diagnostic::error(Code::BadQuery, error.message).with_help(error.help)
 }
 
 fn glob_set(globs: &[String]) -> Result<Option<GlobSet>> {
     let mut set = GlobSetBuilder::new();
     let added = globs.iter().try_for_each(|glob| Glob::new(&glob.replace('\\', "/")).map(|glob| _ = set.add(glob)));
     let set = added.and_then(|()| set.build()).map_err(|error| {
-        Diagnostic::error("bad-glob", error.to_string()).with_help("a glob may hold *, ?, [a-z] and {one,other}")
+        Diagnostic::error(Code::BadGlob, error.to_string()).with_help("a glob may hold *, ?, [a-z] and {one,other}")
     })?;
     Ok((!globs.is_empty()).then_some(set))
 }

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 
 use super::catalog::{File, Role};
 use super::plan::{Action, EditId, Plan};
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Code, Diagnostic, SourceText};
 use crate::edit::{Editor, Field, Observer, Outcome, Remark, modifier, patch};
 use crate::json::{self, Dialect, Oddities};
 
@@ -78,7 +78,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
             {
                 let message = "the file starts with a comment, and the game cannot patch such a file";
                 Outcome::failure(Remark::error(
-                    "leading-comment",
+                    Code::LeadingComment,
                     Field::File,
                     message,
                     "move that comment inside the file's first bracket",
@@ -89,7 +89,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
                 if setting.as_ref().and_then(json::Value::as_str).is_some_and(|text| text.contains(['\\', '"'])) {
                     let message = "the setting holds `\\` or `\"`; packmill takes it as it is, but the game reads it as JSON escapes";
                     outcome.warn(Remark::warning(
-                        "use-value",
+                        Code::UseValue,
                         Field::Condition,
                         message,
                         "keep those characters out of the setting",
@@ -118,6 +118,6 @@ impl Plan<'_> {
             return Ok(());
         }
         let message = format!("edits grow the pack by more than the limit of {} GiB", MAX_PACK_GROWTH >> 30);
-        Err(Diagnostic::error("limit", message).with_help("look for a `copy` of a value into itself").into())
+        Err(Diagnostic::error(Code::Limit, message).with_help("look for a `copy` of a value into itself").into())
     }
 }

@@ -12,7 +12,7 @@ use super::mods::{self, BAKED, Mod, ModKind, PATCH_WARS};
 use super::plan::Plan;
 use super::source::{Disk, Source, SourceKind, Store};
 use super::{Loader, Pack};
-use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 
 const GAME_FOLDERS: [&str; 3] = ["game", "creative", "survival"];
 
@@ -71,14 +71,14 @@ pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, passes: Passes, job: impl FnO
 
 fn baked_left_out(baked: Mod) -> Diagnostic {
     let message = "the baked mod is left out, because it already holds the pack's own edits, which would run twice";
-    let note = Diagnostic::note("baked-left-out", message)
+    let note = Diagnostic::note(Code::BakedLeftOut, message)
         .with_help("to see the pack as the game will, give only --game and --mods");
     Diagnostic { location: baked.location, ..note.in_mod(baked.id) }
 }
 
 fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnostic {
     Diagnostic::warning(
-        "needs-patchwars",
+        Code::NeedsPatchwars,
         format!("{feature} needs Patch Wars, which is not in the pack; packmill acts as if it were"),
     )
     .with_help("add the Patch Wars mod, or give the game a mod made by `packmill bake`")
@@ -155,7 +155,7 @@ fn game_version(pack: &Pack, disk: &Arc<Disk>) -> Result<String> {
 
 fn no_game(game: &Path) -> Diagnostic {
     let problem = if game.exists() { "has no `assets` folder" } else { "does not exist" };
-    Diagnostic::error("no-game", format!("the game's folder {} {problem}", display_path(game)))
+    Diagnostic::error(Code::NoGame, format!("the game's folder {} {problem}", display_path(game)))
 }
 
 fn sources(pack: &Pack, mods: &mut [Mod], disk: &Arc<Disk>, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source>> {
@@ -166,7 +166,8 @@ fn sources(pack: &Pack, mods: &mut [Mod], disk: &Arc<Disk>, problems: &mut Vec<D
             Ok(_) => Ok(Some(Source { kind, owner: String::from(owner), store: Store::folder(disk, root) })),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 let message = format!("the {owner} tree {} does not exist, so it counts as empty", display_path(root));
-                problems.push(Diagnostic::warning("missing-tree", message).with_help("check the spelling of the path"));
+                problems
+                    .push(Diagnostic::warning(Code::MissingTree, message).with_help("check the spelling of the path"));
                 Ok(None)
             }
             Err(error) => Err(Diagnostic::io("read", root, &error).into()),

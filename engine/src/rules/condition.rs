@@ -10,6 +10,7 @@ use super::ini::split;
 use super::origin::{Origin, quoted};
 use super::pattern::Pattern;
 use super::predicates::{is_at_least, is_truthy, starts_with_word};
+use crate::diagnostic::Code;
 use crate::{Location, Result};
 
 /// The predicates, in the order in which they are evaluated.
@@ -194,7 +195,7 @@ impl<'t> Parsed<'t> {
             self.all |= root || all;
             self.pools.iter_mut().for_each(|pool| pool.all |= predicates || all);
         } else {
-            context.warn("unknown-conjunction", origin, level, || {
+            context.warn(Code::UnknownConjunction, origin, level, || {
                 let otherwise = "use `Root`, `Predicates`, `All` or the name of a predicate";
                 let help = suggest(level, LEVELS.into_iter().chain(PREDICATES), otherwise);
                 (format!("{} is no level of a condition, so it is ignored", quoted(level)), help)
@@ -222,7 +223,7 @@ impl<'t> Parsed<'t> {
 }
 
 fn warn_unknown_item(item: &str, origin: &Origin, context: &mut Context) {
-    context.warn("unknown-predicate", origin, item, || {
+    context.warn(Code::UnknownPredicate, origin, item, || {
         let name = item.split_once(':').map_or(item, |(name, _)| name).trim();
         let help = if PREDICATES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             format!("write `{name}:value`, with no blank before the colon")

@@ -7,7 +7,7 @@ use ahash::{AHashMap, AHashSet};
 use super::limits::{ITEM_WORK, MIB, REGEX_COUNT, TOTAL_WORK, WARNINGS};
 use super::origin::{Origin, quoted};
 use super::pattern::Pattern;
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::{Diagnostic, Error, Result};
 
 /// All that the language knows of the world. The front end answers, so the language needs no file system.
@@ -26,7 +26,7 @@ pub struct Context<'a> {
     pub facts: Facts<'a>,
     warnings: Vec<Diagnostic>,
     /// A line is met again by every scope that inherits it, but is worth only one warning.
-    warned: AHashSet<(Arc<str>, Option<usize>, &'static str, String)>,
+    warned: AHashSet<(Arc<str>, Option<usize>, Code, String)>,
     patterns: AHashMap<String, Arc<Pattern>>,
     work: usize,
 }
@@ -37,19 +37,13 @@ impl<'a> Context<'a> {
     }
 
     /// Warns about `subject` on a line. `describe` gives the message and the next step.
-    pub fn warn(
-        &mut self,
-        code: &'static str,
-        origin: &Origin,
-        subject: &str,
-        describe: impl FnOnce() -> (String, String),
-    ) {
+    pub fn warn(&mut self, code: Code, origin: &Origin, subject: &str, describe: impl FnOnce() -> (String, String)) {
         let (file, line) = origin.identity();
         if self.warnings.len() > WARNINGS || !self.warned.insert((file, line, code, subject.to_owned())) {
             return;
         }
         self.warnings.push(if self.warnings.len() == WARNINGS {
-            Diagnostic::note("more-warnings", format!("only the first {WARNINGS} warnings are shown"))
+            Diagnostic::note(Code::MoreWarnings, format!("only the first {WARNINGS} warnings are shown"))
                 .with_help("mend these and run again")
         } else {
             let (message, help) = describe();
@@ -64,7 +58,7 @@ impl<'a> Context<'a> {
             return Ok(());
         }
         let message = format!("the rules expand to more than {} MiB in all", TOTAL_WORK / MIB);
-        Err(origin.error("limit", message, "use fewer scopes, or shorter values in the ones that many inherit"))
+        Err(origin.error(Code::Limit, message, "use fewer scopes, or shorter values in the ones that many inherit"))
     }
 
     /// The one shared copy of a regular expression.
@@ -74,7 +68,7 @@ impl<'a> Context<'a> {
         }
         if self.patterns.len() == REGEX_COUNT {
             let message = format!("there are more than {REGEX_COUNT} different `NameMatches` values");
-            return Err(origin.error("limit", message, "give folders or single files sections of their own"));
+            return Err(origin.error(Code::Limit, message, "give folders or single files sections of their own"));
         }
         let pattern = Arc::new(Pattern::new(text));
         self.patterns.insert(text.to_owned(), Arc::clone(&pattern));

@@ -7,6 +7,7 @@ use super::ini::{Action, Entry};
 use super::limits::check_value_size;
 use super::origin::{Origin, quoted};
 use crate::Result;
+use crate::diagnostic::Code;
 
 #[derive(Clone, Debug)]
 pub struct Folded {
@@ -77,7 +78,7 @@ pub fn apply(slot: &mut Option<Folded>, entry: &Entry, separator: char, context:
         }
         (Action::Remove, Some(_)) if value.is_empty() => {
             let help = format!("give the text to remove, or unset the key with {}", quoted(&format!("!{key}")));
-            return Err(origin.error("bad-entry", format!("there is nothing to remove from {}", quoted(key)), help));
+            return Err(origin.error(Code::BadEntry, format!("there is nothing to remove from {}", quoted(key)), help));
         }
         (Action::Remove, Some(folded)) => {
             context.spend(folded.size(), origin)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::limits::{FILE_SIZE, MIB};
 use super::origin::{Origin, quoted};
+use crate::diagnostic::Code;
 use crate::{Diagnostic, Error, Location, Result};
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -40,7 +41,7 @@ pub fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
 }
 
 pub fn too_large(file: &str) -> Error {
-    Diagnostic::error("limit", format!("this file is larger than {} MiB", FILE_SIZE / MIB))
+    Diagnostic::error(Code::Limit, format!("this file is larger than {} MiB", FILE_SIZE / MIB))
         .at(Location::file(file))
         .with_help("check that it is the right file")
         .into()
@@ -59,7 +60,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
         let title = sections.last().map_or_else(Arc::default, |section| Arc::clone(&section.title));
         let origin = || Origin::line(&file, number, &title, first);
         if whole.len() > first.len() {
-            context.warn("continued-line", &origin(), "", || {
+            context.warn(Code::ContinuedLine, &origin(), "", || {
                 let message = "this line ends in `\\`, so the next one is joined to it and the `\\` stays";
                 (message.into(), "remove the `\\`; to continue a list, start the next line with `+Key=`".into())
             });
@@ -74,7 +75,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
             (has_title, is_open) = (true, rest.ends_with(']'));
             match rest.strip_suffix(']') {
                 Some(title) => sections.push(Section { title: title.into(), origin, entries: Vec::new() }),
-                None => context.warn("bad-title", &origin, "", || {
+                None => context.warn(Code::BadTitle, &origin, "", || {
                     let message = "this title does not end in `]`, so the entries below it are dropped";
                     (message.into(), "end the line with `]`; a comment needs a line of its own".into())
                 }),
@@ -82,7 +83,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
         } else if let Some(section) = sections.last_mut().filter(|_| is_open) {
             section.entries.extend(entry(line, origin, context)?);
         } else if !has_title && line.contains('=') && !line.starts_with('#') {
-            context.warn("ignored-line", &origin, "", || {
+            context.warn(Code::IgnoredLine, &origin, "", || {
                 (
                     "this entry is in no section, so it is ignored".into(),
                     "put a title such as `[Global]` above it".into(),
@@ -124,7 +125,7 @@ fn glue<'t>(first: &'t str, rest: &mut impl Iterator<Item = &'t str>) -> Cow<'t,
 
 fn entry(line: &str, origin: Origin, context: &mut Context) -> Result<Option<Entry>> {
     let (action, rest) = match line.split_at_checked(1) {
-        Some(("!", "")) => return Err(origin.error("bad-entry", "`!` names no key", "write `!Key` to unset a key")),
+        Some(("!", "")) => return Err(origin.error(Code::BadEntry, "`!` names no key", "write `!Key` to unset a key")),
         Some(("!", rest)) => (Action::Unset, rest),
         Some(("+", rest)) => (Action::Append, rest),
         Some(("-", rest)) => (Action::Remove, rest),
@@ -134,7 +135,7 @@ fn entry(line: &str, origin: Origin, context: &mut Context) -> Result<Option<Ent
     let (key, value) = (key.trim_matches(BLANKS), value.trim_matches(BLANKS));
     if key.is_empty() {
         if !line.starts_with('#') {
-            context.warn("ignored-line", &origin, line, || {
+            context.warn(Code::IgnoredLine, &origin, line, || {
                 (format!("{} is not an entry, so it is ignored", quoted(line)), "write it as `Key=Value`".into())
             });
         }
@@ -151,7 +152,7 @@ fn entry(line: &str, origin: Origin, context: &mut Context) -> Result<Option<Ent
 fn warn_of_comment(value: &str, origin: &Origin, context: &mut Context) {
     let mut tails = value.match_indices(BLANKS).map(|(at, _)| &value[at + 1..]);
     if let Some(comment) = tails.find(|tail| is_comment(tail) || tail.starts_with("# ")) {
-        context.warn("inline-comment", origin, comment, || {
+        context.warn(Code::InlineComment, origin, comment, || {
             let help = "move a comment to a line of its own, or put the value in quotes if this is meant";
             (format!("{} is part of the value, not a comment", quoted(comment)), help.into())
         });

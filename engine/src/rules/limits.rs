@@ -2,6 +2,7 @@
 
 use super::origin::Origin;
 use crate::Error;
+use crate::diagnostic::Code;
 
 pub const MIB: usize = 1 << 20;
 
@@ -39,5 +40,5 @@ pub fn check_value_size(size: usize, origin: &Origin) -> Result<(), Error> {
         return Ok(());
     }
     let message = format!("this value grows beyond {} MiB", VALUE_SIZE / MIB);
-    Err(origin.error("limit", message, "look for variables that repeat one another many times"))
+    Err(origin.error(Code::Limit, message, "look for variables that repeat one another many times"))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::SourceText;
+use crate::diagnostic::{Code, SourceText};
 use crate::{Diagnostic, Error, Location};
 
 /// The file name of the defaults that stand in for `BaseCrysknife.ini`.
@@ -60,11 +60,11 @@ impl Origin {
         Location { line: *number, ..SourceText::new(text).locate(&**file, span) }
     }
 
-    pub fn error(&self, code: &str, message: impl Into<String>, help: impl Into<String>) -> Error {
+    pub fn error(&self, code: Code, message: impl Into<String>, help: impl Into<String>) -> Error {
         self.error_at("", code, message, help)
     }
 
-    pub fn error_at(&self, subject: &str, code: &str, message: impl Into<String>, help: impl Into<String>) -> Error {
+    pub fn error_at(&self, subject: &str, code: Code, message: impl Into<String>, help: impl Into<String>) -> Error {
         Diagnostic::error(code, message).with_help(help).at(self.locate(subject)).into()
     }
 }

@@ -7,6 +7,7 @@ use fancy_regex::{Regex, RegexBuilder};
 use super::limits::{MIB, REGEX_LENGTH, REGEX_SIZE, REGEX_STEPS};
 use super::origin::quoted;
 use crate::Diagnostic;
+use crate::diagnostic::Code;
 
 /// A `NameMatches` value. It is compiled when a name first reaches it: one that is never reached is no error.
 #[derive(Debug)]
@@ -31,15 +32,15 @@ impl Pattern {
 pub fn compile(text: &str, help: &str) -> Result<Regex, Box<Diagnostic>> {
     if text.len() > REGEX_LENGTH {
         let message = format!("this regular expression is longer than {REGEX_LENGTH} bytes");
-        return Err(Diagnostic::error("limit", message).with_help("shorten it").into());
+        return Err(Diagnostic::error(Code::Limit, message).with_help("shorten it").into());
     }
     build(text, REGEX_STEPS).map_err(|error| {
         let problem = if is_too_big(&error) {
             let message = format!("{} compiles to more than {} MiB", quoted(text), REGEX_SIZE / MIB);
-            Diagnostic::error("limit", message).with_help("use smaller counts in `{…}`")
+            Diagnostic::error(Code::Limit, message).with_help("use smaller counts in `{…}`")
         } else {
             let message = format!("{} is not a regular expression: {error}", quoted(text));
-            Diagnostic::error("bad-regex", message).with_help(help)
+            Diagnostic::error(Code::BadRegex, message).with_help(help)
         };
         problem.into()
     })
@@ -55,6 +56,6 @@ fn is_too_big(error: &fancy_regex::Error) -> bool {
 }
 
 pub fn too_many_steps(steps: usize) -> Diagnostic {
-    Diagnostic::error("limit", format!("a regular expression needs more than {steps} steps"))
+    Diagnostic::error(Code::Limit, format!("a regular expression needs more than {steps} steps"))
         .with_help("write it without look-around and back-references")
 }

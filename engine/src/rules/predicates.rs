@@ -3,6 +3,7 @@
 use super::context::Facts;
 use super::origin::{Origin, quoted};
 use crate::Result;
+use crate::diagnostic::Code;
 
 /// Two-character operators come first, so that `>=` is not read as `>`.
 const OPERATORS: [&str; 6] = ["==", "!=", ">=", "<=", ">", "<"];
@@ -21,7 +22,7 @@ pub fn is_truthy(value: &str, origin: &Origin) -> Result<bool> {
             let message = format!("cannot compare {}: {} is not an integer", quoted(value), quoted(side.trim()));
             origin.error_at(
                 value,
-                "bad-comparison",
+                Code::BadComparison,
                 message,
                 "compare text with `==` or `!=`, versions with `NewerThan`",
             )
@@ -45,12 +46,17 @@ pub fn is_at_least(value: &str, origin: &Origin, facts: &Facts) -> Result<bool> 
         Some(&[major, minor, patch]) => [major, minor, patch],
         _ => {
             let message = format!("{} is not a version", quoted(value));
-            return Err(origin.error_at(value, "bad-version", message, "write two or three numbers: `5.3` or `5.3.2`"));
+            return Err(origin.error_at(
+                value,
+                Code::BadVersion,
+                message,
+                "write two or three numbers: `5.3` or `5.3.2`",
+            ));
         }
     };
     let unknown = || {
         let message = "`NewerThan` has nothing to compare with: the version is unknown";
-        origin.error_at(value, "unknown-version", message, facts.version_help)
+        origin.error_at(value, Code::UnknownVersion, message, facts.version_help)
     };
     Ok(facts.version.ok_or_else(unknown)? >= wanted)
 }

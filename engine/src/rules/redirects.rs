@@ -7,6 +7,7 @@ use ahash::AHashMap;
 use super::context::Context;
 use super::ini::{Entry, Section};
 use super::origin::{Origin, quoted};
+use crate::diagnostic::Code;
 use crate::{Diagnostic, Result};
 
 /// The entries of `ConfigRedirects.ini`.
@@ -28,7 +29,8 @@ impl Redirects {
                 let location = entry.origin.locate(&entry.key);
                 if let Some(first) = table.insert(old, entry) {
                     let message = format!("{} is redirected twice", quoted(&first.key));
-                    let twice = Diagnostic::error("duplicate-redirect", message).at(location).with_help("remove one");
+                    let twice =
+                        Diagnostic::error(Code::DuplicateRedirect, message).at(location).with_help("remove one");
                     return Err(twice.with_related("first here", None, Some(first.origin.locate(&first.key))).into());
                 }
             }
@@ -68,7 +70,7 @@ impl Redirects {
 }
 
 fn report(old: &str, new: &str, origin: &Origin, context: &mut Context) -> Result<()> {
-    context.warn("redirected", origin, old, || {
+    context.warn(Code::Redirected, origin, old, || {
         (format!("{} is an old name, read as {}", quoted(old), quoted(new)), "use the new name".into())
     });
     context.spend(new.len(), origin)

@@ -6,6 +6,7 @@ use super::ini;
 use super::paths::Bounds;
 use super::rule::Routed;
 use super::scopes::Scopes;
+use crate::diagnostic::Code;
 use crate::{Diagnostic, Location, Result};
 
 /// What a pack's rules may ask about.
@@ -61,7 +62,7 @@ impl Router {
     ) -> Result<Self> {
         surroundings.with_config(layers, warnings, |config, context| {
             for section in &config.dependency_sections {
-                context.warn("ignored-section", &section.origin, "", || {
+                context.warn(Code::IgnoredSection, &section.origin, "", || {
                     let message = "`[Dependencies]` means nothing in a pack's rules, so it is ignored";
                     (message.into(), "remove it; a mod names its dependencies in modinfo.json".into())
                 });

@@ -11,7 +11,7 @@ use super::ini::Entry;
 use super::origin::{Origin, quoted};
 use super::paths::{Bounds, join};
 use crate::Result;
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 
 /// Each rule's base condition, then its plain one; the target comes last.
 const KEYS: [&str; 7] = ["BaseSkipIf", "SkipIf", "BaseRemapIf", "RemapIf", "BaseFlattenIf", "FlattenIf", "RemapTarget"];
@@ -32,7 +32,7 @@ impl Key {
         };
         let found = KEYS.iter().position(matches);
         if found.is_none() {
-            context.warn("unknown-key", origin, key, || {
+            context.warn(Code::UnknownKey, origin, key, || {
                 let help = match nearest(origin.section().trim(), ["Variables", "Dependencies"]) {
                     _ if key.starts_with('#') => "a comment starts with `;` or `//`".to_owned(),
                     Some(title) => suggest(key, KEYS, &format!("did you mean the title `[{title}]`?")),
@@ -150,7 +150,7 @@ impl Rules {
         }
         if let Some(origin) = self.remap_without_target() {
             let help = "add `RemapTarget=folder` to this section";
-            return Err(origin.error("missing-remap-target", "`RemapIf` has no `RemapTarget`", help));
+            return Err(origin.error(Code::MissingRemapTarget, "`RemapIf` has no `RemapTarget`", help));
         }
         let (remapped, flattened) = (either(base_remap, remap, &name)?, either(base_flatten, flatten, &name)?);
         let after = |length: usize| file.stem[length..].trim_start_matches('/');
@@ -167,11 +167,11 @@ impl Rules {
         if rest.is_empty() && placed == bounds.place("") {
             let message = format!("`RemapTarget` gives {} no name", quoted(file.path));
             let help = "in a file's own section, `RemapTarget` is the file's new path, with its name";
-            return Err(origin().error("missing-remap-target", message, help));
+            return Err(origin().error(Code::MissingRemapTarget, message, help));
         }
         let Some(target) = placed.filter(|target| !target.is_empty()) else {
             let message = format!("{} would go to {}, outside {}", quoted(file.path), quoted(&path), bounds.name());
-            return Err(origin().error("target-outside-root", message, bounds.help()));
+            return Err(origin().error(Code::TargetOutsideRoot, message, bounds.help()));
         };
         Ok(Routed { target: Some((target + file.ending()).into()), decided_by: remapped.or(flattened) })
     }

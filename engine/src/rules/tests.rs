@@ -18,7 +18,7 @@ fn load(ini: &str, version: Option<[u32; 3]>, warnings: &mut Vec<Diagnostic>) ->
 
 #[track_caller]
 fn assert_says(problem: &Diagnostic, code: &str, line: usize, words: &str) {
-    assert_eq!((&*problem.code, problem.location.as_ref().unwrap().line), (code, Some(line)), "{problem}");
+    assert_eq!((problem.code.as_str(), problem.location.as_ref().unwrap().line), (code, Some(line)), "{problem}");
     assert!(problem.help.is_some() && problem.to_string().contains(words), "{problem}");
 }
 

@@ -11,6 +11,7 @@ use super::ini::Entry;
 use super::limits::REFERENCE_DEPTH;
 use super::origin::{BUILT_IN, Origin, quoted};
 use super::references::{Reference, substitute};
+use crate::diagnostic::Code;
 use crate::{Error, Result};
 
 const READ_ONLY: [&str; 3] = ["CRYSKNIFE_ENGINE_ROOT", "CRYSKNIFE_SOURCE_DIRECTORY", "CRYSKNIFE_PLUGIN_DIRECTORY"];
@@ -80,7 +81,7 @@ impl Definitions {
         let (ignored, entries): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| READ_ONLY.contains(&name_of(&entry.key)));
         for Entry { key, origin, .. } in ignored {
-            context.warn("read-only-variable", origin, key, || {
+            context.warn(Code::ReadOnlyVariable, origin, key, || {
                 (format!("{} cannot be set, so this is ignored", quoted(key)), "remove it, or use another name".into())
             });
         }
@@ -151,11 +152,11 @@ impl Definitions {
         if let Some(start) = self.chain.iter().position(|link| link == name) {
             let message = format!("a variable depends on itself: {} -> {name}", self.chain[start..].join(" -> "));
             let help = "a reference always sees the final value; to add to a variable, write `+NAME=more`";
-            return Some(origin.error_at(reference.text, "variable-cycle", message, help));
+            return Some(origin.error_at(reference.text, Code::VariableCycle, message, help));
         }
         (self.chain.len() >= REFERENCE_DEPTH).then(|| {
             let message = format!("variables refer to one another more than {REFERENCE_DEPTH} deep");
-            origin.error_at(reference.text, "limit", message, "shorten the chain")
+            origin.error_at(reference.text, Code::Limit, message, "shorten the chain")
         })
     }
 }
@@ -177,7 +178,7 @@ fn warn_undefined<'n>(
     known: impl Iterator<Item = &'n str>,
     context: &mut Context,
 ) {
-    context.warn("undefined-variable", origin, reference.text, || {
+    context.warn(Code::UndefinedVariable, origin, reference.text, || {
         let name = reference.names().next().unwrap_or_default();
         let help = suggest(name, known, "define it under `[Variables]` or with -D");
         (format!("{} is not defined, so it stays as it is written", quoted(reference.text)), help)

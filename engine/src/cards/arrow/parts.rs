@@ -16,7 +16,7 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, Parq
 
 use super::survey::{Wanted, survey};
 use crate::cards::source::Container;
-use crate::diagnostic::{Diagnostic, Error, Location, Result};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Result};
 
 /// Rows in a part of a record batch, and in a batch that is decoded from Parquet.
 const ROWS_PER_PART: usize = 4096;
@@ -124,7 +124,7 @@ fn slices<'a>(name: &'a str, mut batches: Batches<'a>) -> Parts<'a> {
 fn guarded<T, E: Display>(name: &str, read: impl FnOnce() -> Result<T, E>) -> Result<T> {
     let unreadable = |reason: &dyn Display| {
         let help = "check that it was written in full, uncompressed or with Snappy, Zstandard or LZ4";
-        let error = Diagnostic::error("bad-table", format!("cannot read this table: {reason}"));
+        let error = Diagnostic::error(Code::BadTable, format!("cannot read this table: {reason}"));
         Error::from(error.with_help(help).at(Location::file(name)))
     };
     let result = panic::catch_unwind(AssertUnwindSafe(read)).map_err(|_| unreadable(&"it is damaged"))?;

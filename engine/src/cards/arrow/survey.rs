@@ -7,7 +7,7 @@ use super::{VERSION, VERSION_KEY};
 use crate::cards::Reads;
 use crate::cards::board::{Field, Place, Side, Zone};
 use crate::cards::lines::decode::{LINE_KEYS, is_note};
-use crate::diagnostic::{Diagnostic, Error, Location, Result, nearest};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, nearest};
 
 /// What is read of each board.
 #[derive(Clone, Debug)]
@@ -236,7 +236,7 @@ impl Survey<'_> {
     }
 
     fn fault(&mut self, message: String, help: impl Into<String>) {
-        self.faults.push(Diagnostic::error("bad-schema", message).with_help(help).at(Location::file(self.name)));
+        self.faults.push(Diagnostic::error(Code::BadSchema, message).with_help(help).at(Location::file(self.name)));
     }
 }
 

@@ -14,7 +14,7 @@ use super::survey::Wanted;
 use crate::cards::board::{Board, Dictionary, Entity};
 use crate::cards::source::Container;
 use crate::cards::{BoardId, Chunk, Reads};
-use crate::diagnostic::{Diagnostic, Error, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, display_path};
 
 /// Few enough that the boards stay in cache while one column after another is written into them.
 const BOARDS_PER_CHUNK: usize = 128;
@@ -160,7 +160,7 @@ impl<'a> Worker<'a> {
                 done += good;
                 if let Some(RowFault { message, help, .. }) = fault.0 {
                     let place = Location { line: Some(done + 1), ..Location::file(name) };
-                    let error = Diagnostic::error("bad-board", format!("row {}, {message}", done + 1));
+                    let error = Diagnostic::error(Code::BadBoard, format!("row {}, {message}", done + 1));
                     return Err(error.with_help(help).at(place).into());
                 }
             }

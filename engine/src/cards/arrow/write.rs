@@ -18,7 +18,7 @@ use super::encode::{boards_with, integer_ids, results_with, text_ids};
 use super::{VERSION, VERSION_KEY};
 use crate::cards::lines::fault::quote;
 use crate::cards::{Board, BoardId, BoardSource, Chunk, Program, Results};
-use crate::diagnostic::{Diagnostic, Error, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 
 /// The least number of rows in a record batch that is not the last. The first batch settles the type of the ids.
 const ROWS_PER_BATCH: usize = 8192;
@@ -110,7 +110,7 @@ impl Ids {
             let odd = ids.chunks(1).find(|id| integer_ids(id).is_none()).map(|id| id[0].to_string());
             let message = format!("the id `{}` follows thousands of integer ids", quote(&odd.unwrap_or_default()));
             let help = "a column has one type: make the first board's id a text, and all will be written as texts";
-            Diagnostic::error("mixed-ids", message).with_help(help).into()
+            Diagnostic::error(Code::MixedIds, message).with_help(help).into()
         })
     }
 }
@@ -137,7 +137,7 @@ impl<'a> TableFile<'a> {
             _ => {
                 let message = format!("the name {} does not say which kind of table to write", display_path(path));
                 let help = "end it in .parquet, or in .arrow for Arrow IPC";
-                return Err(Diagnostic::error("bad-format", message).with_help(help).into());
+                return Err(Diagnostic::error(Code::BadFormat, message).with_help(help).into());
             }
         };
         // Made as any other file is: a temporary one would be private to its owner.

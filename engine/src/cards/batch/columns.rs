@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::cards::board::{Board, Entity, Field, Flags, Place, Side, Word, Zone};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Code, Diagnostic, Error, Result};
 
 /// One field of every entity in a zone, board after board.
 #[derive(Clone, Copy, Debug)]
@@ -210,5 +210,5 @@ fn write_field(board: &mut Board, Place { side, zone }: Place, field: Field, val
 
 fn bad_column(name: &str, fault: &str) -> Error {
     let help = "give each zone its offsets, and each of its fields one value for every entity";
-    Diagnostic::error("bad-column", format!("the column `{name}` {fault}")).with_help(help).into()
+    Diagnostic::error(Code::BadColumn, format!("the column `{name}` {fault}")).with_help(help).into()
 }

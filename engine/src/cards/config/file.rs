@@ -9,7 +9,7 @@ use super::spanned::{Member, Shape, Spanned, StringOffsets};
 use super::{Rule, RuleList};
 use crate::cards::board::Word;
 use crate::cards::language::{self, Expression, Tree};
-use crate::diagnostic::{Diagnostic, Location, SourceText, nearest};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceText, nearest};
 use crate::json::Value;
 
 const ID_KEY: &str = "GameCardId";
@@ -76,7 +76,7 @@ impl FileReader<'_> {
     }
 
     fn malformed(&mut self, message: String, help: &str, at: &Spanned) {
-        self.report(Diagnostic::error("bad-config", message).with_help(help), at.span.clone());
+        self.report(Diagnostic::error(Code::BadConfig, message).with_help(help), at.span.clone());
     }
 
     fn check_id(&mut self, value: Option<&Spanned>, root: &Spanned) {
@@ -89,7 +89,7 @@ impl FileReader<'_> {
             ),
             _ => (format!("{ID_KEY} must name the card"), format!(r#"write "{ID_KEY}": "{id}""#)),
         };
-        self.report(Diagnostic::error("card-id", message).with_help(help), value.unwrap_or(root).span.clone());
+        self.report(Diagnostic::error(Code::CardId, message).with_help(help), value.unwrap_or(root).span.clone());
     }
 
     fn warn_of_unknown<'m>(&mut self, members: impl IntoIterator<Item = &'m Member<'m>>, known: &[&str]) {
@@ -100,7 +100,7 @@ impl FileReader<'_> {
                     _ => "remove it, or rename it to `comment` if it is a note".to_owned(),
                 };
                 let message = format!("`{key}` means nothing here, so it is ignored with all that it holds");
-                self.report(Diagnostic::warning("unknown-field", message).with_help(help), key_span.clone());
+                self.report(Diagnostic::warning(Code::UnknownField, message).with_help(help), key_span.clone());
             }
         }
     }
@@ -132,7 +132,7 @@ impl FileReader<'_> {
             count => format!("the {count} rules below it are"),
         };
         let message = format!("{key}, rule {index}: this always holds, so {lost} never tried");
-        let warning = Diagnostic::warning("unreachable-rule", message);
+        let warning = Diagnostic::warning(Code::UnreachableRule, message);
         self.problems.push(warning.with_help("the first match wins: move this rule last").at(location.clone()));
     }
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::cards::board::names::named;
-use crate::diagnostic::{Diagnostic, Error, nearest};
+use crate::diagnostic::{Code, Diagnostic, Error, nearest};
 
 named! {
     /// A list of rules in a card's config. The caller picks the moment; every hook is evaluated the same way.
@@ -40,7 +40,7 @@ impl FromStr for Hook {
                 || format!("the hooks are {}", names.join(", ")),
                 |meant| format!("did you mean `{meant}`?"),
             );
-            Diagnostic::error("unknown-hook", format!("`{name}` is not a hook")).with_help(help).into()
+            Diagnostic::error(Code::UnknownHook, format!("`{name}` is not a hook")).with_help(help).into()
         })
     }
 }

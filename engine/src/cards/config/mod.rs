@@ -15,7 +15,7 @@ pub use hook::Hook;
 
 use super::board::Word;
 use super::language::Expression;
-use crate::diagnostic::{Diagnostic, Error, Location, Result, SourceText, display_path};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, SourceText, display_path};
 use crate::json;
 use file::FileReader;
 
@@ -138,7 +138,8 @@ impl Layer {
 
     fn read(&mut self, path: &str, id: &str, content: &[u8]) {
         if content.len() > LARGEST_FILE {
-            let error = Diagnostic::error("too-large", format!("a config may hold {} MiB at most", LARGEST_FILE >> 20));
+            let error =
+                Diagnostic::error(Code::TooLarge, format!("a config may hold {} MiB at most", LARGEST_FILE >> 20));
             let help = "move it out of the folder if it is not a card config";
             return self.problems.push(error.at(Location::file(path)).with_help(help));
         }
@@ -153,7 +154,7 @@ impl Layer {
         let lists = FileReader { path, id, source: SourceText::new(&text), problems: &mut self.problems }.read(&keys);
         self.problems[first..].sort_by_key(|problem| problem.location.as_ref().map(|at| (at.line, at.column)));
         if let Some((other, _)) = self.files.insert(id.to_ascii_uppercase(), (path.to_owned(), lists)) {
-            let error = Diagnostic::error("card-id", format!("{other} is for the same card: ids ignore case"));
+            let error = Diagnostic::error(Code::CardId, format!("{other} is for the same card: ids ignore case"));
             self.problems.push(error.at(Location::file(path)).with_help("merge the two files into one"));
         }
     }

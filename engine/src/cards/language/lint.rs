@@ -3,7 +3,7 @@
 use super::parser::Parser;
 use super::{Aggregate, Collection, Filter, Problem, Quality, Quantity};
 use crate::cards::board::{Flag, SideStat, Stat, Zone};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 impl Parser<'_> {
     /// Checks the filter that was just read, which began at `start`. `is_alone` if its call has no other.
@@ -32,7 +32,7 @@ fn mistake(
     let is_bare = !text.contains(['=', '<', '>']);
     Some(match filter {
         Filter::Number(Quantity::Side(SideStat::Mana), ..) if matches!(zone, Zone::Hand | Zone::Deck) => {
-            Diagnostic::warning("mana-for-cost", "`mana` is what the player can spend, not what the card costs")
+            Diagnostic::warning(Code::ManaForCost, "`mana` is what the player can spend, not what the card costs")
                 .with_help(format!("for the card's price write `cost{}`", &text["mana".len()..]))
         }
         // Cards are said to "have" these two, so counting them is what authors mean.
@@ -45,11 +45,14 @@ fn mistake(
             };
             let keeps_filters = !is_alone && (zone.is_single() || matches!(quantity, Quantity::Stat(_)));
             let end = if keeps_filters { ", …)` with the other filters" } else { ")`" };
-            Diagnostic::warning("counted-number", format!("this counts the entities whose {text} is above 0, {gives}"))
-                .with_help(format!("for the number itself write `{call}{end}; to keep counting write `{text} > 0`"))
+            Diagnostic::warning(
+                Code::CountedNumber,
+                format!("this counts the entities whose {text} is above 0, {gives}"),
+            )
+            .with_help(format!("for the number itself write `{call}{end}; to keep counting write `{text} > 0`"))
         }
         Filter::AnyFlag { flags, wanted: true } if zone == Zone::Hero && flags == &[Quality::Flag(Flag::Weapon)] => {
-            Diagnostic::warning("hero-is-not-a-weapon", "a hero is not a weapon, so this filter never passes")
+            Diagnostic::warning(Code::HeroIsNotAWeapon, "a hero is not a weapon, so this filter never passes")
                 .with_help(format!("to ask whether a weapon is equipped write `{whose}_heroweapon(count()) > 0`"))
         }
         _ => return None,

@@ -14,7 +14,7 @@ pub use parser::parse;
 pub use tree::{Literal, Op, Tree, finite};
 
 use super::board::{Flag, Flags, Place, Side, SideFlag, SideStat, Stat, Word, Zone};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// A parsed condition or value.
 #[derive(Debug)]
@@ -115,6 +115,6 @@ impl Problem {
     }
 
     fn syntax(message: impl Into<String>, help: impl Into<String>, span: Range<usize>) -> Self {
-        Self::new(Diagnostic::error("bad-expression", message).with_help(help), span)
+        Self::new(Diagnostic::error(Code::BadExpression, message).with_help(help), span)
     }
 }

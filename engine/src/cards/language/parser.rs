@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::vocabulary::{self, AGGREGATES};
 use super::{Aggregate, Call, Collection, Expression, Filter, Op, Problem, Quality, Quantity, Tree};
 use crate::cards::board::{Side, SideFlag, Stat, Zone};
-use crate::diagnostic::{Severity, nearest};
+use crate::diagnostic::{Code, Severity, nearest};
 
 /// Nested brackets and signs, a call's own brackets aside.
 const DEEPEST: usize = 64;
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
                     self.lint(collection, aggregate, &filter, start, is_alone);
                     filters.push(filter);
                 }
-                Err(problem) if problem.diagnostic.code == "unknown-name" => {
+                Err(problem) if problem.diagnostic.code == Code::UnknownName => {
                     self.recover(problem)?;
                     self.cursor.skip_filter();
                 }

@@ -6,7 +6,7 @@ use super::cursor::shorten;
 use super::{Collection, Problem, Quality, Quantity, WordField};
 use crate::cards::board::names::MISSPELT_SPELL_POWER;
 use crate::cards::board::{Flag, Flags, Side, SideFlag, SideStat, Stat, Zone};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, nearest};
 
 pub const AGGREGATES: [&str; 6] = ["count", "min", "max", "avg", "sum", "turn"];
 
@@ -102,7 +102,7 @@ fn closest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<
 pub fn unknown(kind: &str, name: &str, meant: Option<&str>, otherwise: &str, span: Range<usize>) -> Problem {
     let help = meant.map_or_else(|| otherwise.to_owned(), |meant| format!("did you mean `{meant}`?"));
     Problem::new(
-        Diagnostic::error("unknown-name", format!("`{}` is not a {kind}", shorten(name))).with_help(help),
+        Diagnostic::error(Code::UnknownName, format!("`{}` is not a {kind}", shorten(name))).with_help(help),
         span,
     )
 }

@@ -3,7 +3,7 @@
 use simd_json::{Node, StaticNode};
 
 use crate::cards::board::{Field, Flag};
-use crate::diagnostic::{Diagnostic, Location, SourceText, nearest};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceText, nearest};
 use crate::json::{self, Dialect, Step};
 
 const LONGEST_QUOTE: usize = 60;
@@ -112,7 +112,7 @@ impl Fault {
             _ if self.path.is_empty() => self.message,
             path => format!("`{path}`: {}", self.message),
         };
-        Diagnostic::error("bad-board", message).with_help(self.help).at(Location { line: Some(number), ..place })
+        Diagnostic::error(Code::BadBoard, message).with_help(self.help).at(Location { line: Some(number), ..place })
     }
 }
 

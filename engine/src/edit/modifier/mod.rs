@@ -6,7 +6,7 @@ mod pattern;
 pub use pattern::Pattern;
 
 use super::{Editor, Field, Observer, Outcome, Remark, pointer};
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::json::{self, Step, Value};
 
 /// The mod keeps its numbers in 32-bit floats.
@@ -33,7 +33,7 @@ pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, modifier: &Value<'a
         if result.abs() > LARGEST_FOR_THE_MOD {
             let message =
                 format!("{} becomes {result:e}, more than the mod's numbers hold", json::spell_pointer(&steps));
-            outcome.warn(Remark::warning("float-overflow", Field::Value, message, "use a smaller `value`"));
+            outcome.warn(Remark::warning(Code::FloatOverflow, Field::Value, message, "use a smaller `value`"));
         }
         let path = pointer::parse(editor.arena, editor.arena.alloc_str(&pointer::spell_steps(&steps)));
         editor.overwrite(path, number::to_value(editor.arena, result));
@@ -130,6 +130,6 @@ impl<'a> Walk<'a> {
     fn fault(&self, problem: String, help: &str) -> Remark {
         let place =
             if self.steps.is_empty() { "the top of the file".to_owned() } else { json::spell_pointer(&self.steps) };
-        Remark::error("bad-modifier", Field::Value, format!("at {place}, {problem}"), help)
+        Remark::error(Code::BadModifier, Field::Value, format!("at {place}, {problem}"), help)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::waiting::Waiting;
 use super::{Patch, Path, Query};
+use crate::diagnostic::Code;
 use crate::edit::editor::Shift;
 use crate::edit::{Editor, Field, Observer, Op, Operation, Outcome, Remark, pointer};
 use crate::json::{self, MAX_DEPTH, Step, Value};
@@ -29,12 +30,17 @@ fn run<'a>(
     if patch.patch_wars && editor.is_too_deep_to_read() {
         let message =
             format!("earlier patches nested the file beyond {MAX_DEPTH} levels, so Patch Wars cannot read it");
-        return Err(Remark::error("unreadable-target", Field::File, message, "mend the patch that nests it so deeply"));
+        return Err(Remark::error(
+            Code::UnreadableTarget,
+            Field::File,
+            message,
+            "mend the patch that nests it so deeply",
+        ));
     }
     let op = patch.op.map_err(|number| {
         let help = format!("use one of {}", Op::NAMES.join(", "));
         Remark::error(
-            "unknown-op",
+            Code::UnknownOp,
             Field::Op,
             format!("there is no operation {number}; the game would do nothing"),
             help,
@@ -44,7 +50,7 @@ fn run<'a>(
     match &patch.path {
         None => {
             let message = "the patch has no `path`; the game's own loader stops patching altogether on that";
-            return Err(Remark::error("missing-field", Field::Path, message, "add a `path`, such as \"/code\""));
+            return Err(Remark::error(Code::MissingField, Field::Path, message, "add a `path`, such as \"/code\""));
         }
         Some(Path::Pointer(path)) => {
             editor.perform(&Operation { path, ..operation }, outcome);
@@ -66,7 +72,7 @@ fn warn_of_lost_start(pointer: Option<&str>, field: Field, outcome: &mut Outcome
     };
     let message =
         format!("the pointer does not start with a slash, so `{}` is ignored", text.split('/').next().unwrap_or(text));
-    outcome.warn(Remark::warning("no-leading-slash", field, message, format!("write \"/{text}\"")));
+    outcome.warn(Remark::warning(Code::NoLeadingSlash, field, message, format!("write \"/{text}\"")));
 }
 
 fn apply_to_matches<'a, O: Observer<'a>>(
@@ -89,7 +95,7 @@ fn apply_to_matches<'a, O: Observer<'a>>(
             let message =
                 format!("{} was removed by an earlier match of the same query", json::spell_pointer(original));
             outcome.fail(Remark::error(
-                "match-gone",
+                Code::MatchGone,
                 Field::Path,
                 message,
                 "narrow the query to the outermost matches",
@@ -148,16 +154,16 @@ fn find_matches<'a>(
     query: &Query<'a>,
 ) -> Result<Vec<Vec<Step<'a>>>, Remark> {
     let found = query.program.as_ref().map_err(Clone::clone).and_then(|program| program.select(&editor.root));
-    let found = found.map_err(|error| Remark::error("bad-query", Field::Path, error.message, error.help))?;
+    let found = found.map_err(|error| Remark::error(Code::BadQuery, Field::Path, error.message, error.help))?;
     if found.is_empty() {
         let help = "try it on the file with `packmill query`";
-        return Err(Remark::error("no-match", Field::Path, "the query matches nothing", help));
+        return Err(Remark::error(Code::NoMatch, Field::Path, "the query matches nothing", help));
     }
     let matches: Vec<_> = (0..found.len()).map(|at| found.steps(at)).collect();
     editor.observer.matched(&matches);
     if matches.len() > 1 && !query.multiple {
         let message = format!("the query matches {} places, but the patch allows only one", matches.len());
-        return Err(Remark::error("many-matches", Field::Path, message, "narrow it, or add `patchMultiple: true`"));
+        return Err(Remark::error(Code::ManyMatches, Field::Path, message, "narrow it, or add `patchMultiple: true`"));
     }
     Ok(matches)
 }
@@ -182,30 +188,30 @@ impl Surprise {
         const BAKE: &str = "bake the pack, so that the game gets packmill's result";
         let (code, message, help) = match self {
             Self::IndexShift => (
-                "index-shift",
+                Code::IndexShift,
                 "an earlier match moved this one; packmill follows it, but Patch Wars would use its old index",
                 "make the query give the elements last first, as `[::-1]` does, or bake the pack",
             ),
             Self::KeyEscape => (
-                "key-escape",
+                Code::KeyEscape,
                 "a matched key holds `/`, `~` or `%`; packmill patches it, but Patch Wars would miss it",
                 "use a pointer in which that key is escaped",
             ),
             Self::RootMatch => (
-                "root-match",
+                Code::RootMatch,
                 "the query matches the whole file, which Patch Wars would take for a key named \"\"",
                 "use a pointer in place of the query",
             ),
             Self::SharedValue => (
-                "shared-value",
+                Code::SharedValue,
                 "a match lies inside the first inserted value; Patch Wars would pass that change on to the rest",
                 BAKE,
             ),
             Self::RepeatedMatch => {
-                ("repeated-match", "the query matches one place twice, so it is patched twice", "narrow the query")
+                (Code::RepeatedMatch, "the query matches one place twice, so it is patched twice", "narrow the query")
             }
             Self::AppendToKey => (
-                "no-leading-slash",
+                Code::NoLeadingSlash,
                 "`pathAppend` does not start with a slash, so it lengthens the matched key",
                 "start it with a slash to reach inside the match",
             ),

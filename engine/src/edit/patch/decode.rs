@@ -6,7 +6,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 
 use super::{BOTH_SIDES, Condition, Dependency, Patch, PatchFile, Path, Query, Rejection, Stray, fields};
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::edit::jpath::JPath;
 use crate::edit::{Field, Op, pointer};
 use crate::json::{Deferred, Dialect, Peek, Reader, SyntaxError, Value};
@@ -43,7 +43,7 @@ type Decoded<T> = Result<T, Box<Rejection>>;
 impl From<SyntaxError> for Box<Rejection> {
     fn from(error: SyntaxError) -> Self {
         let (message, help) = (error.message(), error.help().to_owned());
-        Box::new(Rejection { code: "syntax", message, help, span: error.span, entry: None })
+        Box::new(Rejection { code: Code::Syntax, message, help, span: error.span, entry: None })
     }
 }
 
@@ -302,7 +302,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn reject(&self, span: Range<usize>, message: String, help: String) -> Box<Rejection> {
-        Box::new(Rejection { code: "bad-patch-file", message, help, span, entry: Some(self.patches.len()) })
+        Box::new(Rejection { code: Code::BadPatchFile, message, help, span, entry: Some(self.patches.len()) })
     }
 }
 

@@ -13,6 +13,7 @@ pub use decode::{Reading, decode};
 use super::jpath::{JPath, QueryError};
 use super::pointer::Pointer;
 use super::{Field, Op};
+use crate::diagnostic::Code;
 use crate::json::{Deferred, Oddities};
 
 /// A patch file that the loader accepts.
@@ -27,7 +28,7 @@ pub struct PatchFile<'a> {
 /// Why the loader rejects a whole patch file.
 #[derive(Debug)]
 pub struct Rejection {
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
     pub help: String,
     pub span: Range<usize>,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::routing::{Rerouted, Routing, refuse_collisions};
 use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, output_name, split_name};
-use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::diagnostic::{Code, Diagnostic, Location, Result};
 use crate::pack::category::{Category, split_asset};
 use crate::pack::source::{Disk, Entry, Source, SourceKind, join};
 use crate::pack::{Loader, Pack, Phase};
@@ -140,7 +140,7 @@ impl Mounter<'_> {
             && Category::named(&name.to_lowercase(), self.loader).is_some()
         {
             let warning =
-                Diagnostic::warning("capitals-in-path", format!("the game does not load the folder `{name}`"))
+                Diagnostic::warning(Code::CapitalsInPath, format!("the game does not load the folder `{name}`"))
                     .with_help(format!("rename it to `{}`", name.to_lowercase()));
             self.mounts
                 .problems

@@ -7,7 +7,7 @@ use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
 
 use super::{Supply, output_name, split_name};
-use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 use crate::json;
 use crate::pack::Pack;
 use crate::pack::mods::Version;
@@ -89,7 +89,7 @@ impl Routing {
         let idle =
             routers.flat_map(Router::scopes).filter(|(scope, _)| !sources.iter().any(|source| supplies(source, scope)));
         idle.map(|(scope, location)| {
-            Diagnostic::warning("idle-scope", format!("no source has `{scope}`, so these rules do nothing"))
+            Diagnostic::warning(Code::IdleScope, format!("no source has `{scope}`, so these rules do nothing"))
                 .at(location.clone())
                 .with_help(
                     "name an output path, such as assets/game/textures; the game's own files are all under assets/game",
@@ -116,7 +116,8 @@ pub(super) fn refuse_collisions(source: &Source, log: &[Rerouted]) -> Result<()>
         }
         if let Some(other) = holders.insert(to.clone(), (*path).to_owned()) {
             let [first, second] = [&*other, path].map(|path| source.store.display(path));
-            let problem = Diagnostic::error("route-collision", format!("{first} and {second} would both become {to}"));
+            let problem =
+                Diagnostic::error(Code::RouteCollision, format!("{first} and {second} would both become {to}"));
             return Err(problem
                 .at(rerouted.location.clone())
                 .with_help("skip one of them, or send it elsewhere")

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::{Mod, info};
-use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 use crate::pack::source::{Disk, Entry, Store, has_extension, join};
 
 /// The mods that can be read. Each of the others is reported.
@@ -70,11 +70,11 @@ fn mods_at(disk: &Arc<Disk>, path: &Path, problems: &mut Vec<Diagnostic>) -> Res
         if is_folder || has_extension(&name, "zip") {
             places.push(Place { path: path.join(name), is_folder });
         } else if ["dll", "cs"].iter().any(|code| has_extension(&name, code)) && !name.starts_with("VS") {
-            let note = Diagnostic::note("code-only-mod", "packmill runs no code, so it cannot tell this mod's id");
+            let note = Diagnostic::note(Code::CodeOnlyMod, "packmill runs no code, so it cannot tell this mod's id");
             problems
                 .push(note.at(Location::file(store.display(&name))).with_help("patches that depend on it are skipped"));
         } else if ["rar", "7z"].iter().any(|archive| has_extension(&name, archive)) {
-            let warning = Diagnostic::warning("not-a-mod", "the game loads only folders and zips as mods");
+            let warning = Diagnostic::warning(Code::NotAMod, "the game loads only folders and zips as mods");
             problems.push(warning.at(Location::file(store.display(&name))).with_help("unpack it, or pack it as a zip"));
         }
     }
@@ -88,7 +88,7 @@ fn open(disk: &Arc<Disk>, arena: &mut Bump, place: &Place) -> Result<Mod, Box<Di
     } else {
         Store::zip(disk, &place.path).map_err(|error| {
             let message = format!("it cannot be opened: {error}");
-            Diagnostic::error("bad-zip", message)
+            Diagnostic::error(Code::BadZip, message)
                 .at(Location::file(display_path(&place.path)))
                 .with_help("download it again")
         })?
@@ -107,12 +107,12 @@ fn no_modinfo(store: &Store, entries: &[Entry]) -> Diagnostic {
     let wrapped = folders.find_map(|folder| Some(join(&folder.name, &modinfo(&store.list(&folder.name).ok()?)?.name)));
     let problem = match wrapped {
         Some(inner) => {
-            Diagnostic::error("wrapping-folder", format!("its modinfo.json lies one folder too deep, at {inner}"))
+            Diagnostic::error(Code::WrappingFolder, format!("its modinfo.json lies one folder too deep, at {inner}"))
                 .with_help(
                     "move that folder's contents to the top; when zipping, select the files and not their folder",
                 )
         }
-        None => Diagnostic::error("no-modinfo", "it has no modinfo.json")
+        None => Diagnostic::error(Code::NoModinfo, "it has no modinfo.json")
             .with_help("add one at its top, or take it out of the mods folder"),
     };
     problem.at(Location::file(store.display("")))
@@ -124,7 +124,7 @@ fn refused_names(found: &Mod) -> Option<Diagnostic> {
     let message = format!("{count} of the zip's names would lead outside it and are ignored, such as `{first}`");
     let help = "tell the mod's author; unpacking this zip with another tool may overwrite your files";
     Some(
-        Diagnostic::warning("unsafe-path", message)
+        Diagnostic::warning(Code::UnsafePath, message)
             .in_mod(&found.id)
             .at(Location::file(store.display("")))
             .with_help(help),

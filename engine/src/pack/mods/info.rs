@@ -5,7 +5,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 
 use super::{Mod, ModKind, Requirement, is_valid_id};
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Code, Diagnostic, SourceText};
 use crate::edit::patch::{BOTH_SIDES, fields};
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError, Value};
 
@@ -129,6 +129,6 @@ impl<'a> ModInfo<'a> {
     }
 
     fn invalid(&self, span: Range<usize>, problem: &str, help: &str) -> Box<Diagnostic> {
-        Box::new(Diagnostic::error("bad-modinfo", problem).at(self.source.locate(self.file, span)).with_help(help))
+        Box::new(Diagnostic::error(Code::BadModinfo, problem).at(self.source.locate(self.file, span)).with_help(help))
     }
 }

@@ -4,7 +4,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::version::{Version, satisfies};
 use super::{Mod, ModKind, PATCH_WARS, Requirement};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::edit::patch::BOTH_SIDES;
 use crate::pack::category::sort_units;
 use crate::pack::{Loader, Side};
@@ -75,7 +75,7 @@ fn drop_duplicates(mods: &mut Vec<Mod>, problems: &mut Vec<Diagnostic>) {
     for (loser, _) in mods.iter().zip(&keep).filter(|(_, kept)| !**kept) {
         let winner = &mods[best[&*loser.id]];
         let message = format!("{} is left out, because {} has the same id", loser.file_name, winner.file_name);
-        let warning = Diagnostic::warning("duplicate-mod", message)
+        let warning = Diagnostic::warning(Code::DuplicateMod, message)
             .with_help(format!("take {} out of the mods folder", loser.file_name))
             .with_related(format!("version {} is the one that loads", winner.version), None, winner.location.clone());
         problems.push(loser.blame(warning, None));
@@ -109,16 +109,18 @@ fn unmet(Requirement { id, version, .. }: &Requirement, present: Option<&str>, i
     let (code, problem, help) = match present {
         Some(present) if satisfies(present, version) => return None,
         Some(present) => (
-            "old-dependency",
+            Code::OldDependency,
             format!("{version}, but the pack has {present}"),
             format!("update `{id}`, or use an older release of this mod"),
         ),
         None if installed => {
-            ("missing-dependency", "and that is left out too".to_owned(), format!("mend `{id}` first"))
+            (Code::MissingDependency, "and that is left out too".to_owned(), format!("mend `{id}` first"))
         }
-        None => {
-            ("missing-dependency", "and that is not in the pack".to_owned(), format!("add `{id}` to the mods folder"))
-        }
+        None => (
+            Code::MissingDependency,
+            "and that is not in the pack".to_owned(),
+            format!("add `{id}` to the mods folder"),
+        ),
     };
     Some(Diagnostic::error(code, format!("the mod is left out: it needs `{id}` {problem}")).with_help(help))
 }
@@ -150,7 +152,7 @@ fn cycle(found: &Mod, mods: &[Mod], waves: &[Option<usize>]) -> Diagnostic {
     let wanted = found.dependencies.iter().find(|wanted| is_stuck(&wanted.id));
     let id = wanted.map_or("", |wanted| &wanted.id);
     let warning = Diagnostic::warning(
-        "dependency-cycle",
+        Code::DependencyCycle,
         format!("the mod loads last, because `{id}` leads into a cycle of dependencies"),
     )
     .with_help("remove one dependency of the cycle");

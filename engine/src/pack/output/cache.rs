@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Delivery, OutputFolder};
-use crate::diagnostic::{Diagnostic, Excerpt, Location, Related, Severity};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Location, Related, Severity};
 use crate::pack::report::Tally;
 use crate::pack::source::{Digest, Seen, Stamp, digest};
 use crate::pack::{Loader, Report, Side, Summary};
@@ -125,7 +125,7 @@ struct StoredReport {
 #[derive(Serialize, Deserialize)]
 struct StoredDiagnostic {
     severity: Severity,
-    code: String,
+    code: Code,
     help: Option<String>,
     target: Option<String>,
     cause: Option<String>,
@@ -149,9 +149,9 @@ struct StoredLocation {
 }
 
 fn store(diagnostic: &Diagnostic) -> StoredDiagnostic {
-    let Diagnostic { severity, code, message, help, mod_id, location, target, cause, related } = diagnostic.clone();
+    let Diagnostic { severity, code, message, help, mod_id, location, target, cause, related, .. } = diagnostic.clone();
     let party = |Related { message, mod_id, location }| {
-        let place = |Location { file, line, column, excerpt }| StoredLocation {
+        let place = |Location { file, line, column, excerpt, .. }| StoredLocation {
             file,
             line,
             column,
@@ -179,6 +179,7 @@ fn restore(stored: StoredDiagnostic) -> Diagnostic {
             line,
             column,
             excerpt: excerpt.map(|(text, span)| Excerpt { text, span }),
+            span: None,
         };
         Related { message, mod_id, location: location.map(place) }
     };
@@ -193,5 +194,6 @@ fn restore(stored: StoredDiagnostic) -> Diagnostic {
         target,
         cause,
         related: related.into_iter().map(party).collect(),
+        fix: None,
     }
 }

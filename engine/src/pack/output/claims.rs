@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::is_contained;
 use super::writes;
-use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 use crate::pack::source::Digest;
 
 const FORMAT: &str = "packmill-outputs";
@@ -33,7 +33,7 @@ impl Claims {
         let mut lines = text.lines();
         let version = lines.next().and_then(|line| line.strip_prefix(FORMAT)?.trim().parse::<u32>().ok());
         if version.is_some_and(|version| version > VERSION) {
-            let problem = Diagnostic::error("newer-state", "a newer packmill built this output")
+            let problem = Diagnostic::error(Code::NewerState, "a newer packmill built this output")
                 .at(Location::file(display_path(&file)));
             return Err(problem.with_help("update packmill, or build into another folder").into());
         }

@@ -10,7 +10,7 @@ use ahash::AHashSet;
 use super::claims::Claims;
 use super::folder::{Delivery, OutputFolder, Present, in_the_way};
 use super::writes;
-use crate::diagnostic::{Diagnostic, Error, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 use crate::pack::Report;
 use crate::pack::catalog::split_name;
 use crate::pack::source::{Disk, Stamp, Store};
@@ -101,7 +101,7 @@ impl OutputFolder {
         writes::rename(&self.root.join(path), &kept)?;
         let message =
             format!("{path} in the output was not as packmill wrote it; that version is now {}", display_path(&kept));
-        Ok(Diagnostic::warning("output-changed", message)
+        Ok(Diagnostic::warning(Code::OutputChanged, message)
             .with_target(path)
             .with_help("to make a change last, make it in the custom tree"))
     }
@@ -110,9 +110,9 @@ impl OutputFolder {
     fn set_aside_unclaimed(&self, is_known: impl Fn(&str) -> bool, report: &mut Report) -> Result<()> {
         let message =
             "the list of earlier outputs is damaged; outside `assets`, files that are no longer due may remain";
-        report
-            .diagnostics
-            .push(Diagnostic::warning("damaged-state", message).with_help("if in doubt, build into an empty folder"));
+        report.diagnostics.push(
+            Diagnostic::warning(Code::DamagedState, message).with_help("if in doubt, build into an empty folder"),
+        );
         for path in &self.files_below("assets") {
             if !is_known(path) && !self.is_behind_link(path) {
                 report.diagnostics.push(self.set_aside(path)?);
@@ -144,7 +144,7 @@ impl OutputFolder {
             }
             Present::File(_) => {
                 let warning = Diagnostic::warning(
-                    "output-changed",
+                    Code::OutputChanged,
                     format!("{path} is no longer due, but someone changed it, so it is not deleted"),
                 );
                 report.diagnostics.push(warning.with_target(path).with_help("delete it if you do not need it"));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::cache::{Cache, Written};
 use super::names::is_contained;
 use super::{STATE, writes};
-use crate::diagnostic::{Diagnostic, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::source::{Digest, Stamp, digest};
 
 pub struct OutputFolder {
@@ -97,7 +97,7 @@ impl OutputFolder {
     /// `earlier` is what the last build left there, which spares reading the file if its stamp is the same.
     pub fn inspect(&self, path: &str, earlier: Option<Written>) -> Result<Present> {
         if !is_contained(path) {
-            let problem = Diagnostic::error("unsafe-path", format!("{path} cannot be written inside the output"));
+            let problem = Diagnostic::error(Code::UnsafePath, format!("{path} cannot be written inside the output"));
             return Err(problem.with_help("rename the file, or skip it with a routing rule").into());
         }
         if self.was_empty {
@@ -148,7 +148,7 @@ fn lock(root: &Path, path: &Path) -> Result<File> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             let problem =
-                Diagnostic::error("output-locked", format!("another build is writing to {}", display_path(root)));
+                Diagnostic::error(Code::OutputLocked, format!("another build is writing to {}", display_path(root)));
             Err(problem.with_help("wait for it to end, or build into another folder").into())
         }
         // Some network drives have no locks, and building there is still better than not building.
@@ -157,6 +157,6 @@ fn lock(root: &Path, path: &Path) -> Result<File> {
 }
 
 pub(super) fn in_the_way(path: &Path, problem: &str) -> Diagnostic {
-    Diagnostic::error("output-conflict", format!("{} {problem}", display_path(path)))
+    Diagnostic::error(Code::OutputConflict, format!("{} {problem}", display_path(path)))
         .with_help("move it away, or build into another folder")
 }

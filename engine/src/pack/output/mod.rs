@@ -19,7 +19,7 @@ pub use zip::{Archive, Effort, OutputZip, check_name, is_zip};
 
 use super::Pack;
 use super::source::Disk;
-use crate::diagnostic::{Diagnostic, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 
 /// packmill's own folder inside an output.
 const STATE: &str = ".packmill";
@@ -44,7 +44,7 @@ fn refuse_overlap_with<'s>(sources: impl Iterator<Item = &'s PathBuf>, out: &Pat
             _ => continue,
         };
         let message = format!("the output {} {relation} the source {}", display_path(out), display_path(source));
-        return Err(Diagnostic::error("output-overlap", message).with_help("give --out a folder of its own").into());
+        return Err(Diagnostic::error(Code::OutputOverlap, message).with_help("give --out a folder of its own").into());
     }
     Ok(())
 }

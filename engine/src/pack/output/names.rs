@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::STATE;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// Whether joining `path` to the output stays inside it and clear of packmill's own state.
 pub(super) fn is_contained(path: &str) -> bool {
@@ -34,7 +34,7 @@ pub fn unportable_names<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<Diagnos
         if let Some((name, objection)) = path.split('/').find_map(|name| Some((name, windows_objection(name)?))) {
             let message = format!("Windows cannot hold {path}: `{name}` {objection}");
             warnings.push(
-                Diagnostic::warning("reserved-name", message)
+                Diagnostic::warning(Code::ReservedName, message)
                     .with_target(path)
                     .with_help("rename it, or skip it with a routing rule"),
             );
@@ -42,8 +42,9 @@ pub fn unportable_names<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<Diagnos
         if let Some(other) = spellings.insert(path.to_lowercase(), path) {
             let message =
                 format!("{other} and {path} differ only in case, so Windows and macOS take them for one file");
-            warnings
-                .push(Diagnostic::warning("case-collision", message).with_target(path).with_help("rename one of them"));
+            warnings.push(
+                Diagnostic::warning(Code::CaseCollision, message).with_target(path).with_help("rename one of them"),
+            );
         }
     }
     warnings

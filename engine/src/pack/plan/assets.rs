@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use rayon::prelude::*;
 
 use super::FileKey;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::pack::catalog::{Catalog, File, Folder, Role};
 use crate::pack::category::{Category, asset_path, split_asset};
 use crate::pack::source::{SourceKind, has_extension};
@@ -154,7 +154,7 @@ impl<'w> Assets<'w> {
 
 fn unknown_category(catalog: &Catalog, file: &File, folder: &str) -> Diagnostic {
     Diagnostic::warning(
-        "unknown-category",
+        Code::UnknownCategory,
         "this compatibility file lies in no asset category; packmill skips it, but the game stops on it",
     )
     .with_help(format!("move it into a category's folder, such as {folder}/patches"))

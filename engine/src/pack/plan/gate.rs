@@ -5,7 +5,7 @@ use std::fmt;
 use ahash::AHashMap;
 
 use super::{Fate, Plan};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::edit::patch::{BOTH_SIDES, Patch};
 use crate::edit::{Field, Remark};
 use crate::json::{self, Dialect, Value};
@@ -58,7 +58,7 @@ pub(super) fn settings<'w>(workspace: &'w Workspace) -> Result<Settings<'w>> {
             Setting::Json(text) => {
                 json::parse(arena, text, Dialect::Game).map(|document| document.root).map_err(|error| {
                     Diagnostic::error(
-                        "bad-setting",
+                        Code::BadSetting,
                         format!("the world setting `{key}` is not JSON: {}", error.message()),
                     )
                     .with_help(format!("for a text, write {key}={text} with no colon"))
@@ -92,7 +92,7 @@ pub(super) fn admit<'w>(plan: &Plan<'w>, patch: &Patch<'w>) -> Result<Option<Val
 /// An entry on which the original loaders throw an exception.
 pub(super) fn malformed<'w>(field: Field, problem: &str, help: &str) -> Fate<'w> {
     let message = format!("{problem}; packmill carries on, but the game would drop other mods' patches too");
-    Fate::Failed(Box::new(Remark::error("malformed-patch", field, message, help)))
+    Fate::Failed(Box::new(Remark::error(Code::MalformedPatch, field, message, help)))
 }
 
 fn side<'w>(workspace: &Workspace, patch: &Patch) -> Result<(), Fate<'w>> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Plan, Script};
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::edit::modifier::text_of;
 use crate::json::Value;
 use crate::pack::Phase;
@@ -47,8 +47,9 @@ impl<'p, 'w> Control<'p, 'w> {
 
     /// The text under a key that must be there. `whose` names the object.
     pub fn required_text(&self, object: &Value<'w>, key: &str, whose: &str, example: &str) -> Result<&'w str> {
-        let problem =
-            |message, help, at| self.blame(Diagnostic::error("bad-master-config", message).with_help(help), object, at);
+        let problem = |message, help, at| {
+            self.blame(Diagnostic::error(Code::BadMasterConfig, message).with_help(help), object, at)
+        };
         match (object.get(key), misspelling(object, key)) {
             (Some(value), _) => text_of(value).ok_or_else(|| {
                 problem(
@@ -70,7 +71,7 @@ impl<'p, 'w> Control<'p, 'w> {
     /// A warning if an optional key is absent but something like it is there.
     pub fn misspelt(&self, object: &Value<'w>, key: &str) -> Option<Diagnostic> {
         let written = misspelling(object, key).filter(|_| object.get(key).is_none())?;
-        let warning = Diagnostic::warning("unknown-field", format!("`{written}` is ignored"))
+        let warning = Diagnostic::warning(Code::UnknownField, format!("`{written}` is ignored"))
             .with_help(format!("did you mean `{key}`?"));
         Some(self.blame(warning, object, written))
     }
@@ -90,7 +91,7 @@ pub(super) fn lists<'p, 'w>(
     let master = plan.workspace.catalog.file(MASTER).map(|file| Control::read(plan, file, phase)).transpose()?;
     if let Some(master) = master.as_ref().filter(|master| master.value.as_object().is_none()) {
         let problem = Diagnostic::error(
-            "bad-master-config",
+            Code::BadMasterConfig,
             format!("the master config must be an object, not {}", master.value.kind()),
         );
         return Err(master
@@ -116,8 +117,10 @@ pub(super) fn lists<'p, 'w>(
         problems.extend(master.misspelt(&master.value, "custom"));
         if let Some(custom) = master.value.get("custom").cloned() {
             if custom.as_array().is_none() {
-                let problem =
-                    Diagnostic::error("bad-master-config", format!("`custom` must be an array, not {}", custom.kind()));
+                let problem = Diagnostic::error(
+                    Code::BadMasterConfig,
+                    format!("`custom` must be an array, not {}", custom.kind()),
+                );
                 return Err(master
                     .blame(problem.with_help("put [ ] around the entries"), &master.value, "custom")
                     .into());
@@ -140,5 +143,5 @@ fn unknown_choice(plan: &Plan, key: &str, name: &str) -> Diagnostic {
         None if choices.is_empty() => format!("add master/{key}/{name}.json to the default or the custom tree"),
         None => format!("choose one of {}", choices.join(", ")),
     };
-    Diagnostic::error("bad-master-config", format!("there is no {key} \"{name}\"")).with_help(help)
+    Diagnostic::error(Code::BadMasterConfig, format!("there is no {key} \"{name}\"")).with_help(help)
 }

@@ -23,7 +23,7 @@ use super::Phase;
 use super::catalog::File;
 use super::source::Digest;
 use super::workspace::Workspace;
-use crate::diagnostic::{Diagnostic, Location, Result, SourceText};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, SourceText};
 use crate::edit::patch::{Patch, Stray};
 use crate::edit::{Field, Op, Remark};
 use crate::json::{Oddities, Value};
@@ -201,7 +201,7 @@ impl<'w> Plan<'w> {
         let message =
             "patches name this compatibility file in two ways; packmill keeps all their edits, but the game loses some";
         let remark = Remark::warning(
-            "two-names",
+            Code::TwoNames,
             Field::File,
             message,
             "give every patch the file's real name, with no wildcard",

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::candidates::Candidates;
 use super::master::{self, Control};
 use super::{Action, Asset, Edit, Fate, Modifier, Plan, Script};
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::edit::modifier::Pattern;
 use crate::json::Value;
 use crate::pack::Phase;
@@ -21,7 +21,7 @@ pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>
     for list in master::lists(plan, phase, &mut problems)? {
         let entries = list.value.as_array().ok_or_else(|| {
             let problem = Diagnostic::error(
-                "bad-master-config",
+                Code::BadMasterConfig,
                 format!("a list of modifiers must be an array, not {}", list.value.kind()),
             );
             list.blame(problem.with_help("put [ ] around the entries"), &list.value, "")
@@ -56,7 +56,7 @@ fn edit<'w>(
 ) -> Result<Option<Edit<'w>>> {
     let whose = format!("entry {index}");
     let refuse = |message: String, help: &str, key| {
-        list.blame(Diagnostic::error("bad-modifier", message).with_help(help), entry, key)
+        list.blame(Diagnostic::error(Code::BadModifier, message).with_help(help), entry, key)
     };
     if entry.as_object().is_none() {
         return Err(refuse(
@@ -71,7 +71,7 @@ fn edit<'w>(
         let help = nearest(domain, DOMAINS)
             .map_or("use default, custom or all".to_owned(), |meant| format!("did you mean \"{meant}\"?"));
         let warning =
-            Diagnostic::warning("unknown-domain", format!("{whose} is skipped: there is no domain \"{domain}\""));
+            Diagnostic::warning(Code::UnknownDomain, format!("{whose} is skipped: there is no domain \"{domain}\""));
         problems.push(list.blame(warning.with_help(help), entry, "domain"));
         return Ok(None);
     }

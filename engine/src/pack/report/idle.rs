@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::diagnose;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::edit::{Field, Remark, modifier};
 use crate::pack::catalog::File;
 use crate::pack::plan::{EditId, Modifier, Plan};
@@ -36,7 +36,7 @@ pub(super) fn describe(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File
         )
     };
     let message = format!("entry {} changes nothing: {reason}", plan.edit(id).index);
-    diagnose(plan, id, None, Remark::warning("no-effect", field, message, help))
+    diagnose(plan, id, None, Remark::warning(Code::NoEffect, field, message, help))
 }
 
 fn misspelt_key(plan: &Plan, entry: &Modifier, file: &File) -> Option<String> {

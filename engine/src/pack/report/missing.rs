@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::diagnose;
-use crate::diagnostic::{Diagnostic, Severity, nearest};
+use crate::diagnostic::{Code, Diagnostic, Severity, nearest};
 use crate::edit::{Field, Remark};
 use crate::pack::Side;
 use crate::pack::catalog::{File, split_name};
@@ -66,7 +66,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
             }
         };
         let name = asset_name(path);
-        let remark = Remark::error("missing-target", Field::File, format!("{name} does not exist{detail}"), help);
+        let remark = Remark::error(Code::MissingTarget, Field::File, format!("{name} does not exist{detail}"), help);
         Diagnostic { cause, ..diagnose(self.plan, id, None, remark).with_target(name) }
     }
 

@@ -13,7 +13,7 @@ use super::category::asset_name;
 use super::jobs::Job;
 use super::plan::{Action, EditId, Fate, Plan, Script};
 use super::{Loader, Side};
-use crate::diagnostic::{Diagnostic, Error, Result, Severity, SourceText};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, Severity, SourceText};
 use crate::edit::{Field, Remark};
 use crate::json::Oddities;
 
@@ -166,7 +166,7 @@ fn script_problems(
         let mut add = |problem| problems.push((Some(id), problem));
         match (&edit.fate, &edit.action) {
             (Fate::Skipped(reason), _) if detail.skips => {
-                add(note(plan, id, "skipped", format!("Skipped, because {reason}")))
+                add(note(plan, id, Code::Skipped, format!("Skipped, because {reason}")))
             }
             (Fate::Skipped(_), _) => {}
             (Fate::Failed(remark), _) => add(diagnose(plan, id, None, Remark::clone(remark))),
@@ -194,13 +194,13 @@ pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -
     if script.origins.is_some() {
         message += &format!(" (entry {} of this file, as other patches left it)", edit.index);
     }
-    let mut problem = Diagnostic::new(remark.severity, &remark.code, message).with_help(remark.help);
+    let mut problem = Diagnostic::new(remark.severity, remark.code, message).with_help(remark.help);
     problem.target = target;
     problem.in_mod(plan.owner(script.asset.file)).at(plan.locate_edit(id, remark.field))
 }
 
 /// A line in the words of Patch Wars' log.
-fn note(plan: &Plan, id: EditId, code: &str, text: String) -> Diagnostic {
+fn note(plan: &Plan, id: EditId, code: Code, text: String) -> Diagnostic {
     let script = plan.script(id);
     Diagnostic::note(code, format!("Patch {} in {}: {text}", plan.edit(id).index, asset_name(script.asset.path)))
         .in_mod(plan.owner(script.asset.file))
@@ -210,7 +210,7 @@ fn note(plan: &Plan, id: EditId, code: &str, text: String) -> Diagnostic {
 pub fn query_note(plan: &Plan, id: EditId, target: &str, pointers: &[String]) -> Diagnostic {
     let query = plan.edit(id).path_text();
     let text = format!("Found {} paths using supplied JPath ({query}): {}", pointers.len(), pointers.join(", "));
-    note(plan, id, "query-matches", text).with_target(asset_name(target))
+    note(plan, id, Code::QueryMatches, text).with_target(asset_name(target))
 }
 
 /// Where packmill reads a file's values otherwise than the game does.
@@ -220,12 +220,12 @@ pub fn oddity_warnings(
     file: impl Fn() -> String,
 ) -> impl Iterator<Item = Diagnostic> {
     let hole = (
-        "hole",
+        Code::Hole,
         "a value is missing here; packmill writes null, where the game keeps `undefined`",
         "remove the extra comma, or write null",
     );
     let date = (
-        "date",
+        Code::Date,
         "this text looks like a date; packmill keeps it, but the game rewrites dates when it patches",
         "spell it another way if its exact form matters",
     );
@@ -238,7 +238,7 @@ pub fn oddity_warnings(
 
 /// For an asset that nothing edits: bad syntax is the game's problem, but a file that cannot be read is missed.
 pub fn copied_as_it_is(mut problem: Diagnostic) -> Diagnostic {
-    if problem.code != "io" {
+    if problem.code != Code::Io {
         problem.severity = Severity::Warning;
         problem.message = format!("the file is not readable JSON, and is copied as it is: {}", problem.message);
     }

@@ -15,7 +15,7 @@ use super::listing::{Kind, read_folder};
 use super::seen::{Memory, Seen, pack_entries, unpack_entries};
 use super::stamp::nanoseconds;
 use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, below, digest, too_large, too_many_entries};
-use crate::diagnostic::{Diagnostic, Location, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, display_path};
 
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
@@ -154,7 +154,7 @@ impl Disk {
         self.links().into_iter().filter(|(_, was_followed)| !was_followed).map(|(link, _)| {
             let problem =
                 if link.exists() { "leads back up, or lies in another linked folder" } else { "leads nowhere" };
-            Diagnostic::warning("skipped-link", format!("this link is left out, because it {problem}"))
+            Diagnostic::warning(Code::SkippedLink, format!("this link is left out, because it {problem}"))
                 .at(Location::file(display_path(&link)))
                 .with_help("put the file or folder itself there")
         })

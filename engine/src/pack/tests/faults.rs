@@ -35,7 +35,10 @@ fn the_next_build_repairs_a_failure_at_any_step() {
             let report = pack.build(&out, &options).unwrap();
             assert_eq!(&read_tree(&out), files, "step {step}");
             assert!(
-                report.diagnostics.iter().all(|found| !matches!(&*found.code, "output-changed" | "damaged-state")),
+                report
+                    .diagnostics
+                    .iter()
+                    .all(|found| !matches!(found.code.as_str(), "output-changed" | "damaged-state")),
                 "step {step}"
             );
             result.is_err()

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::files::{failed, shown};
 use super::routing::Route;
+use crate::diagnostic::Code;
 use crate::rules::origin::quoted;
 use crate::{Diagnostic, Error, Location, Result};
 
@@ -37,7 +38,7 @@ pub struct Transfer<'r> {
 
 impl Transfer<'_> {
     /// `reason` completes "cannot copy … to …:".
-    fn refuse(&self, code: &str, reason: &str, help: &str) -> Box<Diagnostic> {
+    fn refuse(&self, code: Code, reason: &str, help: &str) -> Box<Diagnostic> {
         let message = format!("cannot copy {} to {}: {reason}", quoted(&self.route.source), quoted(self.target));
         let rule = self.route.decided_by.as_ref().map(|decision| decision.location.clone());
         let problem = Diagnostic::error(code, message).with_help(format!("{help}; nothing was written"));
@@ -47,7 +48,7 @@ impl Transfer<'_> {
 
     fn collides(&self, other: &Self, how: &str) -> Box<Diagnostic> {
         let reason = format!("{} {how}", quoted(&other.route.source));
-        let problem = self.refuse("target-collision", &reason, "skip, rename or remap one of the two");
+        let problem = self.refuse(Code::TargetCollision, &reason, "skip, rename or remap one of the two");
         match other.route.decided_by.as_ref().filter(|&rule| Some(rule) != self.route.decided_by.as_ref()) {
             Some(rule) => {
                 problem.with_related("this rule moves the other file", None, Some(rule.location.clone())).into()
@@ -107,7 +108,7 @@ fn capped(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let hidden = problems.len().saturating_sub(PROBLEMS_SHOWN);
     if hidden > 0 {
         problems.truncate(PROBLEMS_SHOWN);
-        problems.push(Diagnostic::note("more-errors", format!("and {hidden} more")));
+        problems.push(Diagnostic::note(Code::MoreErrors, format!("and {hidden} more")));
     }
     problems
 }
@@ -123,12 +124,12 @@ fn real_target(transfer: &Transfer, root: &Path, allowed: &[PathBuf]) -> Result<
     let existing = target.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(root);
     let blocked = |what: &str| {
         let reason = format!("{} {what}", quoted(&shown(existing)));
-        transfer.refuse("target-blocked", &reason, "move that out of the way, or remap the file")
+        transfer.refuse(Code::TargetBlocked, &reason, "move that out of the way, or remap the file")
     };
     let mut real = existing.canonicalize().map_err(|error| blocked(&format!("cannot be followed ({error})")))?;
     if !allowed.iter().any(|top| real.starts_with(top)) {
         let reason = format!("a link leads out of the root, to {}", quoted(&shown(&real)));
-        return Err(transfer.refuse("target-outside-root", &reason, "remove the link, or remap the file"));
+        return Err(transfer.refuse(Code::TargetOutsideRoot, &reason, "remove the link, or remap the file"));
     }
     if existing == target && !real.is_file() {
         return Err(blocked("is not a file"));

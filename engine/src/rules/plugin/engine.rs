@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bumpalo::Bump;
 
 use super::files::{TextFile, absolute, last_part, read_text, unusable};
-use crate::diagnostic::{SourceText, display_path};
+use crate::diagnostic::{Code, SourceText, display_path};
 use crate::json::{self, Dialect, Number};
 use crate::rules::paths::{Bounds, join};
 use crate::{Diagnostic, Error, Location, Result};
@@ -109,6 +109,6 @@ fn unity_version(engine: &Path) -> Result<Option<Version>> {
 }
 
 fn no_version(file: &TextFile, wanted: &str) -> Error {
-    let problem = Diagnostic::error("bad-version", "this file does not give the engine's version");
+    let problem = Diagnostic::error(Code::BadVersion, "this file does not give the engine's version");
     problem.at(Location::file(&file.name)).with_help(format!("it needs {wanted}")).into()
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::display_path;
+use crate::diagnostic::{Code, display_path};
 use crate::rules::ini::too_large;
 use crate::rules::limits::FILE_SIZE;
 use crate::rules::paths::join;
@@ -105,5 +105,5 @@ pub fn failed<'a>(action: &'a str, path: &'a Path) -> impl FnOnce(io::Error) -> 
 }
 
 pub fn unusable(path: &Path, message: &str, help: &str) -> Error {
-    Diagnostic::error("bad-input", message).at(Location::file(shown(path))).with_help(help).into()
+    Diagnostic::error(Code::BadInput, message).at(Location::file(shown(path))).with_help(help).into()
 }

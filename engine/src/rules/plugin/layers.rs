@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::engine::Engine;
 use super::files::{absolute, failed, last_part, names_in, read_text, unusable};
-use crate::diagnostic::display_path;
+use crate::diagnostic::{Code, display_path};
 use crate::rules::config::{Config, Layer, Rank};
 use crate::rules::context::{Context, suggest};
 use crate::rules::fold::Folded;
@@ -110,14 +110,14 @@ impl<'e> Loader<'e> {
             let help = suggest(key, known.iter().map(String::as_str), &otherwise);
             return Err(origin.error_at(
                 key,
-                "missing-dependency",
+                Code::MissingDependency,
                 format!("there is no plugin {}", quoted(key)),
                 help,
             ));
         };
         if !path.join(FILES).is_dir() {
             let message = format!("the plugin {} has no `SourcePatch` folder", quoted(key));
-            return Err(origin.error_at(key, "missing-dependency", message, "name only plugins that use Crysknife"));
+            return Err(origin.error_at(key, Code::MissingDependency, message, "name only plugins that use Crysknife"));
         }
         Folder::open(&path)
     }
@@ -132,7 +132,7 @@ impl<'e> Loader<'e> {
             if is_truthy(&switch.value, origin)?
                 && let Some((_, first)) = active.replace((site, origin.clone()))
             {
-                let problem = Diagnostic::error("two-sites", "two site files are active").at(origin.locate(""));
+                let problem = Diagnostic::error(Code::TwoSites, "two site files are active").at(origin.locate(""));
                 let problem = problem.with_help("make the predicate of one of them false");
                 return Err(problem.with_related("this one is active too", None, Some(first.locate(""))).into());
             }

@@ -1,11 +1,11 @@
 //! The rules as Crysknife uses them: a plugin's `SourcePatch` folder, routed into an engine.
 
 mod apply;
-mod code;
 mod engine;
 mod files;
 mod layers;
 mod routing;
+mod source_code;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -13,9 +13,9 @@ use std::path::PathBuf;
 pub use apply::Applied;
 pub use routing::{Route, Routing};
 
-use self::code::Code;
 use self::engine::Engine;
 use self::layers::{Folder, Loader};
+use self::source_code::SourceCode;
 use super::context::{Context, Facts};
 use super::tags::{Direction, Style};
 use crate::{Diagnostic, Result};
@@ -68,7 +68,7 @@ impl Plugin {
         let (code, warnings) = self.run(|loader, folder, context| {
             let config = loader.config(&folder, None, context)?;
             let style = Style::new(&folder.name, &config.variables, context)?;
-            let code = Code::read(code)?;
+            let code = SourceCode::read(code)?;
             Ok(code.encode(&style.convert(direction, &code.text, context)?))
         })?;
         Ok(Retagged { code, warnings })

@@ -8,7 +8,7 @@ use ahash::{AHashMap, AHashSet};
 use super::apply::{self, Applied, Transfer};
 use super::files::walk;
 use super::layers::{Folder, Loader};
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::rules::condition::Decision;
 use crate::rules::config::Config;
 use crate::rules::context::Context;
@@ -137,15 +137,15 @@ impl Tour<'_> {
         if let Some(start) = self.chain.iter().position(|folder| folder.identity == next.identity) {
             let names: Vec<_> = self.chain[start..].iter().chain([next]).map(|folder| &*folder.name).collect();
             let message = format!("a plugin depends on itself: {}", names.join(" -> "));
-            return Err(origin.error("dependency-cycle", message, "remove one of these dependencies"));
+            return Err(origin.error(Code::DependencyCycle, message, "remove one of these dependencies"));
         }
         if self.chain.len() >= DEPENDENCY_DEPTH {
             let message = format!("plugins depend on one another more than {DEPENDENCY_DEPTH} deep");
-            return Err(origin.error("limit", message, "shorten the chain"));
+            return Err(origin.error(Code::Limit, message, "shorten the chain"));
         }
         if self.loaded.len() >= PLUGIN_LOADS {
             let message = format!("the dependencies need more than {PLUGIN_LOADS} plugins to be loaded");
-            return Err(origin.error("limit", message, "give a shared dependency the same overrides everywhere"));
+            return Err(origin.error(Code::Limit, message, "give a shared dependency the same overrides everywhere"));
         }
         Ok(())
     }
@@ -192,7 +192,7 @@ fn point_out_slips(scopes: &Scopes, sources: &[String], context: &mut Context) {
         let patched = paths.get(File::new(&scope.path).stem).copied();
         let search = || nearest(&scope.path, paths.iter().copied().chain(["Global"]));
         if let Some(meant) = patched.or_else(|| (index < SCOPES_SEARCHED).then(search)?) {
-            context.warn("unused-scope", &scope.origin, &scope.path, || {
+            context.warn(Code::UnusedScope, &scope.origin, &scope.path, || {
                 (format!("{} matches no file", quoted(&scope.path)), format!("did you mean {}?", quoted(meant)))
             });
         }

@@ -9,6 +9,7 @@ use super::limits::{CODE_SIZE, MIB};
 use super::pattern;
 use super::predicates::is_truthy;
 use super::variables::{Variable, Variables};
+use crate::diagnostic::Code;
 use crate::{Diagnostic, Location, Result};
 
 /// What diagnostics call the code that is converted.
@@ -102,5 +103,8 @@ pub fn check_size(size: usize) -> Result<()> {
         return Ok(());
     }
     let message = format!("the code, or what it converts to, is larger than {} MiB", CODE_SIZE / MIB);
-    Err(Diagnostic::error("limit", message).at(Location::file(INPUT)).with_help("convert one file at a time").into())
+    Err(Diagnostic::error(Code::Limit, message)
+        .at(Location::file(INPUT))
+        .with_help("convert one file at a time")
+        .into())
 }

@@ -6,6 +6,7 @@ use ahash::AHashSet;
 use fancy_regex::{Captures, Regex};
 
 use super::{INPUT, Style, check_size};
+use crate::diagnostic::Code;
 use crate::rules::limits::{REGEX_STEPS, REGEX_STEPS_PER_BYTE};
 use crate::rules::pattern::{self, too_many_steps};
 use crate::rules::variables::Variable;
@@ -93,7 +94,7 @@ fn refuse_numbered_reference(Variable { value, written }: &Variable) -> Result<(
     while let Some((at, c)) = chars.next() {
         if c == '\\' && matches!(chars.next(), Some((_, '1'..='9'))) {
             let (message, help) = ("a matcher cannot refer to a group by number", r"name it: `(?<dash>-)\k<dash>`");
-            return Err(written.origin().error_at(&value[at..at + 2], "bad-regex", message, help));
+            return Err(written.origin().error_at(&value[at..at + 2], Code::BadRegex, message, help));
         }
     }
     Ok(())
@@ -142,7 +143,7 @@ fn marker(plugin: &str, hit: &Captures<str>, captures: &[Vec<usize>]) -> String 
 
 fn compile(style: &Style, form: &str, code: &str) -> Result<Regex> {
     pattern::build(&format!("(?i){form}"), steps(code)).map_err(|error| {
-        let problem = Diagnostic::error("bad-regex", format!("the tag and its matchers cannot be joined: {error}"));
+        let problem = Diagnostic::error(Code::BadRegex, format!("the tag and its matchers cannot be joined: {error}"));
         problem.with_help("shorten them, and refer to groups by name, not by number").at(blame(style)).into()
     })
 }

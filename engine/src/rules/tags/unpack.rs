@@ -4,7 +4,7 @@ use ahash::AHashMap;
 use regex::Regex;
 
 use super::{INPUT, Style, check_size};
-use crate::diagnostic::SourceText;
+use crate::diagnostic::{Code, SourceText};
 use crate::rules::context::{Context, suggest};
 use crate::rules::origin::{Origin, quoted};
 use crate::rules::references::{Reference, references, substitute};
@@ -14,7 +14,8 @@ use crate::{Diagnostic, Result};
 pub fn unpack(style: &Style, code: &str, context: &mut Context) -> Result<String> {
     let line = format!(r"(?i:@{}Tag)(\w*)\((.*)\)\r?\n", regex::escape(style.plugin));
     let line = Regex::new(&line).map_err(|error| {
-        Diagnostic::error("limit", format!("cannot search for markers: {error}")).with_help("shorten the plugin's name")
+        Diagnostic::error(Code::Limit, format!("cannot search for markers: {error}"))
+            .with_help("shorten the plugin's name")
     })?;
     let mut lines = line.captures_iter(code).map(|hit| (hit.get_match().range(), hit.extract().1)).peekable();
     let (mut unpacked, mut copied) = (String::with_capacity(code.len()), 0);
@@ -25,7 +26,7 @@ pub fn unpack(style: &Style, code: &str, context: &mut Context) -> Result<String
             "End" => style.constructors.end,
             _ => {
                 let help = suggest(kind, ["Begin", "End"], "a marker's kind is `Begin`, `End` or nothing");
-                let problem = Diagnostic::error("bad-marker", format!("{} is no kind of marker", quoted(kind)));
+                let problem = Diagnostic::error(Code::BadMarker, format!("{} is no kind of marker", quoted(kind)));
                 return Err(problem.with_help(help).at(SourceText::new(code).locate(INPUT, span)).into());
             }
         };
@@ -79,7 +80,7 @@ fn construct(
 /// Any other reference that stays was warned of when the variables were resolved.
 fn warn_of_capture(reference: &Reference, origin: &Origin, help: &str, context: &mut Context) {
     if reference.names_a_capture() {
-        context.warn("undefined-variable", origin, reference.text, || {
+        context.warn(Code::UndefinedVariable, origin, reference.text, || {
             (format!("{} has no value, so it is written into the code as it is", quoted(reference.text)), help.into())
         });
     }

@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 use super::folder::in_the_way;
 use super::names::is_contained;
 use super::{unportable_names, writes};
-use crate::diagnostic::{Diagnostic, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::Report;
 
 pub fn is_zip(path: &Path) -> bool {
@@ -27,7 +27,7 @@ pub fn check_name(path: &str) -> Result<()> {
     if is_contained(path) && !path.contains(['\\', ':']) {
         return Ok(());
     }
-    let problem = Diagnostic::error("unsafe-path", format!("{path} cannot be written inside a zip"));
+    let problem = Diagnostic::error(Code::UnsafePath, format!("{path} cannot be written inside a zip"));
     Err(problem.with_help("rename the file, or skip it with a routing rule").into())
 }
 
@@ -88,7 +88,7 @@ impl OutputZip {
             writes::rename(&self.path, kept)?;
             let (old, new) = (display_path(&self.path), display_path(kept));
             let message = format!("{old} was not as packmill wrote it; that version is now {new}");
-            let warning = Diagnostic::warning("output-changed", message);
+            let warning = Diagnostic::warning(Code::OutputChanged, message);
             report.diagnostics.push(warning.with_help("delete it if you do not need it"));
         }
         if let Err(refused) = self.staged.persist(&self.path) {

@@ -1,9 +1,9 @@
 //! The values that differ between two versions of a document.
 
 use super::ValueChange;
+use crate::check::JsonText;
+use crate::check::likeness::{Members, counterpart, is_stranger};
 use crate::json::{Member, Step, Value, spell_pointer};
-use crate::pack::analysis::JsonText;
-use crate::pack::analysis::likeness::{Members, counterpart, is_stranger};
 
 impl ValueChange {
     pub(super) fn of_file(target: &str, change: &'static str) -> Self {

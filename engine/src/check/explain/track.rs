@@ -1,9 +1,9 @@
 //! Follows one value through a list of changes, as the indexes on the way to it shift.
 
+use crate::check::descend;
+use crate::check::likeness::follow;
 use crate::edit::{Change, ChangeKind};
 use crate::json::{Step, Value};
-use crate::pack::analysis::descend;
-use crate::pack::analysis::likeness::follow;
 
 /// Where the value is. `None` before its element is inserted, and after that is removed.
 pub type Place<'a> = Option<Vec<Step<'a>>>;

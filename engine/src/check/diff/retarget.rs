@@ -4,12 +4,12 @@ use bumpalo::Bump;
 
 use super::pairing::Pairing;
 use super::{ValueChange, values};
-use crate::diagnostic::Diagnostic;
+use crate::check::likeness::{Whereabouts, follow, tell_apart, whereabouts};
+use crate::check::reach::Reach;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::edit::patch::Patch;
 use crate::edit::{Field, Remark, pointer};
 use crate::json::Value;
-use crate::pack::analysis::likeness::{Whereabouts, follow, tell_apart, whereabouts};
-use crate::pack::analysis::reach::Reach;
 use crate::pack::catalog::File;
 use crate::pack::category::asset_name;
 use crate::pack::plan::{Action, EditId, Plan};
@@ -104,7 +104,7 @@ fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, 
                     pairing.after,
                     id,
                     Some(path),
-                    Remark::warning("retargeted", field, message, help),
+                    Remark::warning(Code::Retargeted, field, message, help),
                 ));
             }
             (true, false) => found.hints.push(((id, target.clone()), format!("{message}; {help}"))),

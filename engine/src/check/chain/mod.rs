@@ -14,7 +14,7 @@ use ahash::{AHashMap, AHashSet};
 use self::lineage::Lineage;
 use super::allies::Allies;
 use super::likeness::same;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::edit::patch::Patch;
 use crate::edit::{Change, ChangeKind, Field, Journal, Outcome, Remark};
 use crate::json::Value;
@@ -57,7 +57,7 @@ pub fn study<'a>(
         if outcome.applied > 0 && read_after.is_some_and(|edits| position >= edits) {
             study.found.push((id, study.subject.too_late(id)));
         }
-        if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(&remark.code)) {
+        if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {
             match study.blame_earlier_edits(position) {
                 Some(verdict) => _ = verdicts.insert(id, verdict),
                 None if study.is_far_off(id) => {}
@@ -68,7 +68,7 @@ pub fn study<'a>(
     verdicts.extend(study.blame_load_order(&unexplained));
     for (id, problem) in &mut tally.problems {
         if let Some(verdict) =
-            id.filter(|_| failure::depends_on_document(&problem.code)).and_then(|id| verdicts.get(&id))
+            id.filter(|_| failure::depends_on_document(problem.code)).and_then(|id| verdicts.get(&id))
         {
             verdict.amend(problem);
         }
@@ -214,6 +214,6 @@ impl<'a> Subject<'_, 'a> {
         let help = "only Patch Wars lets a patch edit a patch file, and only one that has not run yet: move this to \
                     `prepatches`, or patch the same target afterwards";
         let message = "this edit changes nothing in the game: that patch file has been read by now";
-        self.diagnose(id, Remark::warning("late-edit", Field::File, message, help))
+        self.diagnose(id, Remark::warning(Code::LateEdit, Field::File, message, help))
     }
 }

@@ -19,11 +19,11 @@ use std::sync::Arc;
 use draft::{Draft, MOD_ID};
 use goal::Goal;
 
-use super::output::{self, Effort, OutputZip};
-use super::source::Disk;
-use super::workspace::{Passes, with_plan};
-use super::{Pack, Progress, Report, Side, mods};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::pack::output::{self, Effort, OutputZip};
+use crate::pack::source::Disk;
+use crate::pack::workspace::{Passes, with_plan};
+use crate::pack::{Pack, Progress, Report, Side, mods};
 
 /// How a pack is baked.
 #[derive(Clone, Debug, Default)]
@@ -70,7 +70,7 @@ impl Pack {
     fn unbaked(&self, out: &Path) -> Result<Unbaked> {
         if !output::is_zip(out) {
             let problem =
-                Diagnostic::error("not-a-zip", "a baked mod is a zip, and the game loads it only by that ending");
+                Diagnostic::error(Code::NotAZip, "a baked mod is a zip, and the game loads it only by that ending");
             return Err(problem.with_help("give --out a name that ends in .zip").into());
         }
         let mut problems = Vec::new();

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::allies::Allies;
 use super::{Acceptance, chain, files, lint};
-use crate::diagnostic::{Diagnostic, Result, Severity, nearest};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, nearest};
 use crate::pack::jobs::{self, Job, Scratch};
 use crate::pack::plan::{EditId, FileKey, Plan, Script};
 use crate::pack::replay::Replay;
@@ -134,7 +134,7 @@ fn refuse_unknown_mod(id: &str, report: &Report) -> Result<()> {
     }
     let help = nearest(id, known)
         .map_or_else(|| "`packmill plan` lists the mods' ids".to_owned(), |meant| format!("did you mean `{meant}`?"));
-    Err(Diagnostic::error("unknown-mod", format!("the pack has no mod `{id}`")).with_help(help).into())
+    Err(Diagnostic::error(Code::UnknownMod, format!("the pack has no mod `{id}`")).with_help(help).into())
 }
 
 /// Leaves out what is accepted or not asked for, and sorts the rest.
@@ -152,7 +152,7 @@ fn sift(Report { diagnostics, summary }: Report, options: &CheckOptions) -> Diag
     let unused = options.accepted.iter().filter(|line| !is_used[*line] && is_wanted(line.mod_id()));
     findings.extend(unused.map(|line| {
         let note =
-            Diagnostic::note("unused-accept", format!("the manifest accepts `{line}`, but nothing is found for it"));
+            Diagnostic::note(Code::UnusedAccept, format!("the manifest accepts `{line}`, but nothing is found for it"));
         Finding::new(note.with_help("remove that line if the problem is mended"))
     }));
     let rank = rank_by_mod(&summary);

@@ -16,6 +16,7 @@ const FINGERPRINT_DIGITS: usize = 8;
 /// One line of a manifest's `[accept]` section, which is also how it displays: `CODE = MOD [FINGERPRINT]`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Acceptance {
+    /// As written, since a manifest may name a code of another release.
     code: String,
     mod_id: String,
     /// `None` covers every finding of that code in that mod.
@@ -47,7 +48,7 @@ impl Acceptance {
             hasher.write(&[0]);
         }
         let mod_id = finding.mod_id.as_deref().unwrap_or(NO_MOD).to_owned();
-        Self { code: finding.code.clone(), mod_id, fingerprint: Some(hasher.finish() as u32) }
+        Self { code: finding.code.to_string(), mod_id, fingerprint: Some(hasher.finish() as u32) }
     }
 
     /// The line that covers all of this one's code in its mod.

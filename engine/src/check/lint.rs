@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::likeness::same;
-use crate::diagnostic::{Diagnostic, Severity, SourceText, nearest};
+use crate::diagnostic::{Code, Diagnostic, Severity, SourceText, nearest};
 use crate::edit::Field;
 use crate::edit::patch::Stray;
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError};
@@ -46,7 +46,7 @@ fn unknown_fields(plan: &Plan, script: &Script) -> Vec<Diagnostic> {
     }
     let describe = |(name, strays): (&str, Vec<&Stray>)| {
         let times = if strays.len() > 1 { format!(" ({} times in this file)", strays.len()) } else { String::new() };
-        Diagnostic::warning("unknown-field", format!("the loader ignores `{name}`{times}"))
+        Diagnostic::warning(Code::UnknownField, format!("the loader ignores `{name}`{times}"))
             .with_help(field_help(strays[0]))
             .in_mod(plan.owner(script.asset.file))
             .at(plan.locate(script, strays[0].span.clone()))
@@ -152,7 +152,7 @@ pub fn duplicate_keys(plan: &Plan, file: &File, text: &str) -> Vec<Diagnostic> {
         // Nobody can mend the game's own files.
         let severity = if is_harmless || plan.owner(file) == "game" { Severity::Note } else { Severity::Warning };
         let [first, second] = [earlier, later].map(|at| source.locate(catalog.display(&file.supply), at.key));
-        let problem = Diagnostic::new(severity, "duplicate-key", message).with_help(help).in_mod(plan.owner(file));
+        let problem = Diagnostic::new(severity, Code::DuplicateKey, message).with_help(help).in_mod(plan.owner(file));
         problem.at(second).with_related("this value is dropped", None, Some(first))
     };
     let mut found: Vec<_> = search.found.into_iter().map(describe).collect();
@@ -174,9 +174,9 @@ fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
         let patches = if count == 1 { "this patch is".to_owned() } else { format!("{count} patches are") };
         let message = format!("{patches} skipped, because the world setting `{setting}` is not set");
         let problem = match given.get(&setting.to_lowercase()) {
-            Some(key) => Diagnostic::warning("unset-setting", message)
+            Some(key) => Diagnostic::warning(Code::UnsetSetting, message)
                 .with_help(format!("the pack sets `{key}`, but capitals count; spell it `{setting}`")),
-            None => Diagnostic::note("unset-setting", message).with_help(format!(
+            None => Diagnostic::note(Code::UnsetSetting, message).with_help(format!(
                 "if your world or a mod's code sets it, add `{setting} = VALUE` under [world-config] in the manifest"
             )),
         };

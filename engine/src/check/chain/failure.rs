@@ -5,23 +5,23 @@ use ahash::AHashMap;
 use super::culprit::account;
 use super::lineage::{Deed, Spot};
 use super::{Study, Subject};
-use crate::diagnostic::{Diagnostic, Related};
+use crate::check::allies::compatibility_folder;
+use crate::check::reach::{Reach, is_far_past};
+use crate::check::{child, descend};
+use crate::diagnostic::{Code, Diagnostic, Related};
 use crate::edit::{Field, Op};
 use crate::json::{self, Step};
-use crate::pack::analysis::allies::compatibility_folder;
-use crate::pack::analysis::reach::{Reach, is_far_past};
-use crate::pack::analysis::{child, descend};
 use crate::pack::plan::EditId;
 
 /// Whether a failure of this code could go away if other edits ran, or did not.
-pub fn depends_on_document(code: &str) -> bool {
-    matches!(code, "path-not-found" | "wrong-kind" | "no-match" | "many-matches")
+pub fn depends_on_document(code: Code) -> bool {
+    matches!(code, Code::PathNotFound | Code::WrongKind | Code::NoMatch | Code::ManyMatches)
 }
 
 /// What is known of a failure beyond what the failing operation saw.
 pub struct Verdict {
     /// Takes the place of the failure's own code.
-    code: Option<&'static str>,
+    code: Option<Code>,
     reason: String,
     help: String,
     related: Vec<Related>,
@@ -30,7 +30,7 @@ pub struct Verdict {
 impl Verdict {
     pub fn amend(&self, failure: &mut Diagnostic) {
         if let Some(code) = self.code {
-            code.clone_into(&mut failure.code);
+            failure.code = code;
         }
         failure.message = format!("{}. {}", failure.message, self.reason);
         failure.help = Some(self.help.clone());
@@ -140,6 +140,6 @@ impl Subject<'_, '_> {
         };
         let who = if is_own { "another patch of this mod".to_owned() } else { format!("`{other}`") };
         let reason = format!("The patch runs too early: {who} makes {place} only later");
-        Verdict { code: (!is_own).then_some("load-order"), reason, help, related: vec![related] }
+        Verdict { code: (!is_own).then_some(Code::LoadOrder), reason, help, related: vec![related] }
     }
 }

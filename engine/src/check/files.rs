@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::allies::{Allies, compatibility_folder, is_ground};
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::pack::Phase;
 use crate::pack::catalog::{File, Supply};
 use crate::pack::category::{asset_name, split_asset};
@@ -116,7 +116,7 @@ fn shadowed(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
         let name = crate::pack::catalog::split_name(path).1;
         format!("give one of them a name of its own, such as {loser}-{name}")
     };
-    Diagnostic::warning("shadowed-patch-file", message).with_help(help).in_mod(loser).at(lost).with_related(
+    Diagnostic::warning(Code::ShadowedPatchFile, message).with_help(help).in_mod(loser).at(lost).with_related(
         "this file takes its place",
         Some(winner),
         Some(kept),
@@ -130,7 +130,7 @@ fn replaced(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
     } else {
         "only one can stand, and the later mod's does; to choose, put the one that you want in the pack's custom tree"
     };
-    Diagnostic::warning("overwritten", message).with_help(help).in_mod(winner).at(kept).with_related(
+    Diagnostic::warning(Code::Overwritten, message).with_help(help).in_mod(winner).at(kept).with_related(
         "this file is never read",
         Some(loser),
         Some(lost),
@@ -149,13 +149,13 @@ fn capitals(allies: &Allies, file: &File) -> Option<Diagnostic> {
     let (name, lowered) = (asset_name(path), path.to_lowercase());
     let problem = match plan.assets.get(&lowered) {
         Some(other) => Diagnostic::warning(
-            "capitals-in-path",
+            Code::CapitalsInPath,
             format!(
                 "{name} has capitals, so it does not replace the file of `{}` but stands beside it",
                 plan.owner(other)
             ),
         ),
-        None => Diagnostic::note("capitals-in-path", format!("{name} has capitals, so no patch can name it")),
+        None => Diagnostic::note(Code::CapitalsInPath, format!("{name} has capitals, so no patch can name it")),
     };
     let help = format!("rename it to {}", asset_name(&lowered));
     Some(problem.with_help(help).in_mod(plan.owner(file)).at(top_of(catalog.display(&file.supply))).with_target(name))

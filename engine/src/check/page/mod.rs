@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::{Diagnosis, Difference, JsonText};
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::pack::Summary;
 
 /// The changed values that a page lists, and the characters that it shows of each.
@@ -41,9 +41,9 @@ impl Difference {
             json!([change.target, change.pointer, change.change, shown(&change.before), shown(&change.after)])
         });
         let totals = json!([
-            ["newly failing", self.count("newly-failing"), "error"],
-            ["retargeted", self.count("retargeted"), "warning"],
-            ["newly working", self.count("newly-working"), "note"],
+            ["newly failing", self.count(Code::NewlyFailing), "error"],
+            [Code::Retargeted, self.count(Code::Retargeted), "warning"],
+            ["newly working", self.count(Code::NewlyWorking), "note"],
             ["values change", self.changes.len()],
             ["failed before", self.before.failed],
             ["fail after", self.after.failed],

@@ -3,14 +3,12 @@
 use super::culprit::{Culprit, account};
 use super::lineage::{Deed, Spot};
 use super::{Study, Trace, View};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::check::child;
+use crate::check::likeness::{Whereabouts, around, counterpart, label, looks_same, name, tell_apart, whereabouts};
+use crate::check::reach::{Reach, is_far_past};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::edit::Remark;
 use crate::json::{Step, Value};
-use crate::pack::analysis::child;
-use crate::pack::analysis::likeness::{
-    Whereabouts, around, counterpart, label, looks_same, name, tell_apart, whereabouts,
-};
-use crate::pack::analysis::reach::{Reach, is_far_past};
 
 /// One version of an array.
 #[derive(Clone, Copy)]
@@ -74,7 +72,7 @@ impl Drift {
         let message =
             format!("{} should be {meant} but is {reached}, because {}", reach.element(depth), account(culprits));
         let help = cure(culprits, self.now_at.map(|index| reach.corrected(depth, index)));
-        Remark::warning("index-drift", reach.field, message, help)
+        Remark::warning(Code::IndexDrift, reach.field, message, help)
     }
 }
 
@@ -85,9 +83,9 @@ fn stray(reach: &Reach, depth: usize, reached: &Value, other: &str, is_far_off: 
     let declare = format!("if that is the element you mean, say so with dependsOn: [{{ modid: \"{other}\" }}]");
     if is_far_off {
         let help = format!("the index is probably for another version of the file, so correct it; {declare}");
-        return Remark::warning("index-drift", reach.field, message, help);
+        return Remark::warning(Code::IndexDrift, reach.field, message, help);
     }
-    Remark { severity: Severity::Note, ..Remark::warning("index-drift", reach.field, message, declare) }
+    Remark { severity: Severity::Note, ..Remark::warning(Code::IndexDrift, reach.field, message, declare) }
 }
 
 /// `goes_inside` tells whether the path leads on into the element.

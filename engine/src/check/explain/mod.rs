@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::JsonText;
-use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::diagnostic::{Code, Diagnostic, Location, Result};
 use crate::pack::catalog::{File, Rerouted, Supply};
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::plan::Plan;
@@ -155,7 +155,7 @@ fn find<'w>(plan: &Plan<'w>, written: &str) -> Result<(String, Option<&'w File>)
         }
     }
     let path = extended(&paths[0]);
-    let problem = Diagnostic::error("unknown-asset", format!("the pack has no file {}", asset_name(&path)));
+    let problem = Diagnostic::error(Code::UnknownAsset, format!("the pack has no file {}", asset_name(&path)));
     Err(problem.with_help(report::what_was_meant(plan, &path)).into())
 }
 

@@ -17,7 +17,7 @@ use super::allies::Allies;
 use super::check::{self, rank_by_mod};
 use super::files::only_directs;
 use super::{Acceptance, JsonText};
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 
 use crate::pack::category::asset_name;
 use crate::pack::plan::{EditId, Fate, Plan};
@@ -69,13 +69,13 @@ pub struct ValueChange {
 
 impl Difference {
     /// How many diagnostics have this code.
-    pub fn count(&self, code: &str) -> usize {
+    pub fn count(&self, code: Code) -> usize {
         self.diagnostics.iter().filter(|found| found.code == code).count()
     }
 
     /// Whether the update changes nothing but, at most, version numbers.
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.count("mod-changed") == self.diagnostics.len()
+        self.changes.is_empty() && self.count(Code::ModChanged) == self.diagnostics.len()
     }
 }
 
@@ -102,7 +102,9 @@ impl Run {
         all.filter(|(id, problem)| match id {
             Some(_) => problem.severity == Severity::Error,
             // Naming a second release of a mod is how one update is tried.
-            None => problem.severity != Severity::Note && !matches!(&*problem.code, "duplicate-key" | "duplicate-mod"),
+            None => {
+                problem.severity != Severity::Note && !matches!(problem.code, Code::DuplicateKey | Code::DuplicateMod)
+            }
         })
     }
 
@@ -170,7 +172,7 @@ fn changed_mods(before: &Plan, after: &Plan) -> Vec<Diagnostic> {
             (Some(_), None) => "is no longer loaded".to_owned(),
             (None, _) => "is newly loaded".to_owned(),
         };
-        Some(Diagnostic::note("mod-changed", message).in_mod(id))
+        Some(Diagnostic::note(Code::ModChanged, message).in_mod(id))
     };
     old.keys().chain(new.keys()).copied().collect::<BTreeSet<_>>().into_iter().filter_map(describe).collect()
 }
@@ -199,7 +201,7 @@ fn newly_failing(
         };
         let hint = id.zip(problem.target.clone()).and_then(|key| hints.get(&key));
         Some(Diagnostic {
-            code: "newly-failing".to_owned(),
+            code: Code::NewlyFailing.to_owned(),
             message: format!("{} ({past})", problem.message),
             help: hint.or(problem.help.as_ref()).cloned(),
             ..problem.clone()
@@ -214,8 +216,10 @@ fn newly_working(pairing: &Pairing, old: &Run, new: &Run) -> Vec<Diagnostic> {
         let (id, target) = (pairing.later(id?)?, problem.target.clone()?);
         let Fate::Aimed { files, .. } = after.edit(id).fate else { return None };
         let is_aimed = files.len() > 1 || files.iter().any(|file| asset_name(after.assets.real_path(file)) == target);
-        let note =
-            Diagnostic::note("newly-working", format!("this patch works now; before the update, {}", problem.message));
+        let note = Diagnostic::note(
+            Code::NewlyWorking,
+            format!("this patch works now; before the update, {}", problem.message),
+        );
         let note = note.with_target(&target).in_mod(after.owner(after.script(id).asset.file));
         is_aimed.then(|| (id, target, note.at(after.locate_edit(id, crate::edit::Field::Path))))
     };

@@ -10,7 +10,7 @@ use super::goal::{Goal, Standing};
 use super::record::Record;
 use super::trial::{self, Difference, Gap, Precedence, Trial};
 use super::{correction, findings};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::{asset_path, split_asset};
 use crate::pack::jobs::Scratch;
 use crate::pack::mods::{self, PATCH_WARS};
@@ -55,7 +55,7 @@ pub fn bake(pack: &Pack, goals: &[Goal; 2], out: &Path, problems: &mut Vec<Diagn
 /// one with it, and a mod in a cycle would pull it into the cycle.
 fn dependencies(goals: &[Goal; 2]) -> BTreeSet<String> {
     let [server, client] = goals.each_ref().map(|goal| goal.plan.workspace);
-    let cycles = server.problems.iter().filter(|problem| problem.code == "dependency-cycle");
+    let cycles = server.problems.iter().filter(|problem| problem.code == Code::DependencyCycle);
     let in_cycles: AHashSet<_> = cycles.filter_map(|problem| problem.mod_id.as_deref()).collect();
     let dependable = server.mods.iter().filter(|found| {
         let is_imagined = found.id == PATCH_WARS && found.location.is_none();

@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::diagnostic::SourceText;
+use crate::diagnostic::{Code, SourceText};
 use crate::rules::limits::CODE_SIZE;
 use crate::rules::tags::{INPUT, check_size};
 use crate::{Diagnostic, Result, json};
 
-pub struct Code {
+pub struct SourceCode {
     pub text: String,
     encoding: Encoding,
 }
@@ -18,7 +18,7 @@ enum Encoding {
     Utf16(fn(u16) -> [u8; 2]),
 }
 
-impl Code {
+impl SourceCode {
     pub fn read(input: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = input.take(CODE_SIZE as u64 + 1).read_to_end(&mut bytes);
@@ -34,7 +34,7 @@ impl Code {
             return Ok(code);
         }
         let at = code.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        let problem = Diagnostic::error("bad-encoding", "the code is neither UTF-8 nor UTF-16");
+        let problem = Diagnostic::error(Code::BadEncoding, "the code is neither UTF-8 nor UTF-16");
         Err(problem.at(SourceText::new(&code.text).locate(INPUT, at..at + 3)).with_help("save it as UTF-8").into())
     }
 

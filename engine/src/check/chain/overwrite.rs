@@ -4,12 +4,12 @@ use ahash::AHashSet;
 
 use super::lineage::{Lineage, Spot};
 use super::{PARTIES_SHOWN, Study, Subject};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::check::allies::is_ground;
+use crate::check::likeness::{Members, counterpart, same};
+use crate::check::{QUOTED, child, listed};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::edit::{Change, ChangeKind, Field, Op, Remark, modifier};
 use crate::json::{Step, Value, spell_pointer};
-use crate::pack::analysis::allies::is_ground;
-use crate::pack::analysis::likeness::{Members, counterpart, same};
-use crate::pack::analysis::{QUOTED, child, listed};
 use crate::pack::plan::{Action, EditId};
 
 /// Another mod's edit that no longer shows.
@@ -197,7 +197,7 @@ impl<'d, 'a> Damage<'d, 'a> {
             }
             _ => format!("give {}, unless the game reads both forms here", old.kind()),
         };
-        let mut remark = Remark::warning("type-change", Field::Value, message, help);
+        let mut remark = Remark::warning(Code::TypeChange, Field::Value, message, help);
         // The game converts such a text when it reads it.
         if spells(old, new) || (is_setting && spells(new, old)) {
             remark.severity = Severity::Note;
@@ -277,7 +277,7 @@ impl Subject<'_, '_> {
             _ => self.cure(id, first),
         };
         let mut problem =
-            self.diagnose(id, Remark { severity, ..Remark::warning("overwritten", Field::Path, message, help) });
+            self.diagnose(id, Remark { severity, ..Remark::warning(Code::Overwritten, Field::Path, message, help) });
         // Each mod is named before any is named twice.
         let mut named = AHashSet::new();
         let mut losses = losses.to_vec();

@@ -6,11 +6,11 @@ use bumpalo::Bump;
 
 use super::track::{self, Entry, Place};
 use super::{Event, EventOutcome, History};
+use crate::check::reach::Reach;
+use crate::check::{JsonText, descend};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::edit::{ChangeKind, Field, Journal, Op, path_not_found, pointer, steps_of};
 use crate::json::{Step, Value, spell_pointer};
-use crate::pack::analysis::reach::Reach;
-use crate::pack::analysis::{JsonText, descend};
 use crate::pack::catalog::File;
 use crate::pack::plan::{Action, Edit, EditId, Fate, Plan};
 use crate::pack::replay::Replay;
@@ -64,7 +64,7 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
         // The remark's advice is for a patch, unless it is a guess.
         let guess = Some(&*remark.help).filter(|help| help.ends_with('?'));
         let help = guess.unwrap_or("shorten the pointer, or leave it out to see every edit to the file");
-        return Err(Diagnostic::error(&remark.code, &remark.message).with_help(help).into());
+        return Err(Diagnostic::error(remark.code, &remark.message).with_help(help).into());
     }
     Ok(history)
 }

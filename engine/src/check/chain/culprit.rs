@@ -2,10 +2,10 @@
 
 use super::lineage::{Deed, Spot};
 use super::{PARTIES_SHOWN, Subject};
+use crate::check::listed;
 use crate::diagnostic::{Location, Related};
 use crate::edit::Field;
 use crate::json::{self, Step};
-use crate::pack::analysis::listed;
 use crate::pack::plan::EditId;
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use ahash::AHashSet;
 
 use super::goal::{Goal, Standing};
 use super::trial::{Difference, Gap};
-use crate::diagnostic::{Diagnostic, Location, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, display_path};
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::{Loader, Report};
 
@@ -30,15 +30,18 @@ pub fn of_both_sides(mut report: Report, other: Report) -> Report {
 }
 
 pub fn other_baked_mod(path: &Path) -> Diagnostic {
-    Diagnostic::warning("other-baked-mod", "this is a baked mod too, and the game loads only one of them")
+    Diagnostic::warning(Code::OtherBakedMod, "this is a baked mod too, and the game loads only one of them")
         .at(Location::file(display_path(path)))
         .with_help("take it out of the mods folder, or bake over it")
 }
 
 pub fn loads_later(id: &str) -> Diagnostic {
-    Diagnostic::note("loads-later", format!("the game reads `{id}` after the baked mod, which makes up for its files"))
-        .in_mod(id)
-        .with_cause("the baked mod cannot load after every mod")
+    Diagnostic::note(
+        Code::LoadsLater,
+        format!("the game reads `{id}` after the baked mod, which makes up for its files"),
+    )
+    .in_mod(id)
+    .with_cause("the baked mod cannot load after every mod")
 }
 
 /// For a file of the pack that is nothing to the game.
@@ -55,7 +58,7 @@ pub fn no_asset(path: &str, standing: Standing) -> Option<Diagnostic> {
         ),
     };
     let name = asset_name(path);
-    let warning = Diagnostic::warning("not-baked", format!("{name} {fate}: {cause}"));
+    let warning = Diagnostic::warning(Code::NotBaked, format!("{name} {fate}: {cause}"));
     Some(warning.with_target(name).with_cause(cause).with_help(help))
 }
 
@@ -65,20 +68,20 @@ pub fn difference(Difference { path, gap, owner }: &Difference, goal: &Goal, loa
     let mut problem = match (gap, goal.rerouted.get(&**path)) {
         (Gap::Surplus, Some(moved)) => {
             let cause = "a mod cannot remove a file";
-            Diagnostic::warning("not-baked", format!("the game still sees {name}, despite {}: {cause}", moved.rule))
+            Diagnostic::warning(Code::NotBaked, format!("the game still sees {name}, despite {}: {cause}", moved.rule))
                 .at(moved.location.clone())
                 .with_cause(cause)
                 .with_help("delete it from its mod, or patch it to `enabled: false` if it is a block, item or recipe")
         }
         (Gap::Surplus, None) => {
-            Diagnostic::warning("not-baked", format!("the {side} sees {name}, which the pack does not have there"))
+            Diagnostic::warning(Code::NotBaked, format!("the {side} sees {name}, which the pack does not have there"))
                 .with_cause("a mod cannot remove a file")
                 .with_help("nothing needs doing, unless that side must not have the file")
         }
         (Gap::Patchable { .. } | Gap::Unpatchable, _) => {
             let under = if loader == Loader::Game { "without" } else { "with" };
             let message = format!("{under} Patch Wars, no mod can give the {side} {name} as the pack has it");
-            Diagnostic::error("bake-differs", message).with_help(
+            Diagnostic::error(Code::BakeDiffers, message).with_help(
                 "if a mod that loads later ships or patches it, make the change in that mod; \
                  otherwise give it a lower-case path, or the same edits on both sides",
             )

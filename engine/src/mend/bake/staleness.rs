@@ -9,7 +9,7 @@ use bumpalo::Bump;
 
 use super::draft::{Draft, MODINFO};
 use super::record::{self, Record, Versioned};
-use crate::diagnostic::{Diagnostic, Location, Result, display_path};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 use crate::pack::category::asset_name;
 use crate::pack::source::{Disk, Store};
 
@@ -22,7 +22,7 @@ pub fn changes(out: &Path, fresh: &Draft) -> Result<Vec<Diagnostic>> {
         Err(error) if error.kind() == io::ErrorKind::InvalidData => vec![format!("{}: {error}", display_path(out))],
         Err(error) => return Err(Diagnostic::io("read", out, &error).into()),
     };
-    Ok(changes.into_iter().map(|change| Diagnostic::error("stale", change)).collect())
+    Ok(changes.into_iter().map(|change| Diagnostic::error(Code::Stale, change)).collect())
 }
 
 fn compare(zip: &Store, fresh: &Draft) -> Result<Vec<String>> {
@@ -60,7 +60,7 @@ fn read_record(zip: &Store) -> Result<Option<Record>> {
     let arena = Bump::new();
     let Ok(content) = zip.read(&arena, record::FILE_NAME) else { return Ok(None) };
     if serde_json::from_slice::<Versioned>(content.bytes).is_ok_and(|found| found.record_version > record::VERSION) {
-        let problem = Diagnostic::error("newer-state", "a newer packmill baked this mod");
+        let problem = Diagnostic::error(Code::NewerState, "a newer packmill baked this mod");
         return Err(problem.at(Location::file(zip.display(""))).with_help("update packmill, or bake again").into());
     }
     Ok(serde_json::from_slice(content.bytes).ok())

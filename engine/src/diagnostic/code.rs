@@ -1,0 +1,183 @@
+//! Every kind of problem, by name.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+/// A kind of problem. It prints as its stable name, such as `missing-target`, which the manual's list of codes explains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumIter, EnumString, IntoStaticStr, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(into = "&'static str", try_from = "String")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Code {
+    BadArgument,
+    BadBoard,
+    BadColumn,
+    BadComparison,
+    BadConfig,
+    BadEncoding,
+    BadEntry,
+    BadExpression,
+    BadFormat,
+    BadGlob,
+    BadInput,
+    BadManifest,
+    BadMarker,
+    BadMasterConfig,
+    BadModifier,
+    BadModinfo,
+    BadOutput,
+    BadPatchFile,
+    BadQuery,
+    BadRegex,
+    BadSchema,
+    BadSetting,
+    BadTable,
+    BadTitle,
+    BadVersion,
+    BadZip,
+    BakeDiffers,
+    BakedLeftOut,
+    BatchMismatch,
+    CapitalsInPath,
+    CardId,
+    CaseCollision,
+    CodeOnlyMod,
+    ContinuedLine,
+    CountedNumber,
+    DamagedState,
+    Date,
+    DependencyCycle,
+    DuplicateKey,
+    DuplicateMod,
+    DuplicateRedirect,
+    FloatOverflow,
+    HeroIsNotAWeapon,
+    Hole,
+    IdleScope,
+    IgnoredLine,
+    IgnoredSection,
+    IndexDrift,
+    IndexShift,
+    InlineComment,
+    Internal,
+    Io,
+    KeyEscape,
+    LateEdit,
+    LeadingComment,
+    Limit,
+    LoadOrder,
+    LoadsLater,
+    MalformedPatch,
+    ManaForCost,
+    ManifestVersion,
+    ManyMatches,
+    MatchGone,
+    MergeIgnored,
+    MissingDependency,
+    MissingField,
+    MissingRemapTarget,
+    MissingTarget,
+    MissingTree,
+    MixedIds,
+    ModChanged,
+    MoreErrors,
+    MoreWarnings,
+    MovePrefix,
+    MoveShift,
+    NeedsPatchwars,
+    NewerState,
+    NewlyFailing,
+    NewlyWorking,
+    NoBoards,
+    NoEffect,
+    NoGame,
+    NoInput,
+    NoLeadingSlash,
+    NoMatch,
+    NoModinfo,
+    NoOutput,
+    NoSuchBoard,
+    NotAMod,
+    NotAZip,
+    NotBaked,
+    OldDependency,
+    OtherBakedMod,
+    OutputChanged,
+    OutputConflict,
+    OutputLocked,
+    OutputOverlap,
+    Overwritten,
+    PathNotFound,
+    QueryMatches,
+    ReadOnlyVariable,
+    Redirected,
+    Redone,
+    RepeatedMatch,
+    ReservedName,
+    Retargeted,
+    RootMatch,
+    RootPath,
+    RouteCollision,
+    ShadowedPatchFile,
+    SharedValue,
+    Skipped,
+    SkippedLink,
+    Stale,
+    Syntax,
+    TargetBlocked,
+    TargetCollision,
+    TargetOutsideRoot,
+    Threads,
+    TinyFloat,
+    TooLarge,
+    TwoNames,
+    TwoSites,
+    TypeChange,
+    UndefinedVariable,
+    UnknownAsset,
+    UnknownCategory,
+    UnknownConjunction,
+    UnknownDomain,
+    UnknownField,
+    UnknownHook,
+    UnknownKey,
+    UnknownMod,
+    UnknownName,
+    UnknownOp,
+    UnknownPredicate,
+    UnknownVersion,
+    UnreachableRule,
+    UnreadableTarget,
+    UnsafePath,
+    UnsetSetting,
+    UnusedAccept,
+    UnusedScope,
+    UnwritableName,
+    UseValue,
+    VariableCycle,
+    WrappingFolder,
+    WrongKind,
+}
+
+impl Code {
+    /// The stable name.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl TryFrom<String> for Code {
+    type Error = strum::ParseError;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        name.parse()
+    }
+}
+
+impl PartialEq<&str> for Code {
+    fn eq(&self, name: &&str) -> bool {
+        self.as_str() == *name
+    }
+}
