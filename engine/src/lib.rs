@@ -7,6 +7,7 @@
 //! The library never prints and never exits. Every problem is a [`Diagnostic`].
 #![warn(missing_docs)]
 
+mod atomic;
 pub mod cards;
 mod check;
 mod diagnostic;
@@ -17,6 +18,7 @@ mod mend;
 pub mod pack;
 pub mod rules;
 
+pub use atomic::AtomicFile;
 pub use diagnostic::{Code, Diagnostic, Error, Excerpt, Location, Related, Result, Severity};
 
 /// Private parts, for this workspace's benchmarks and fuzz targets. They may change in any release.

@@ -42,3 +42,13 @@ fn a_mods_text_stays_text_in_dot() {
     sandbox.write("mods/a/modinfo.json", r#"{ type: 1, name: 'a', modid: 'a"]; evil [\\' }"#);
     sandbox.run(&[&["plan", "--format", "dot"], &PACK[..]].concat()).exits(0).says(r#"label="a\"]; evil [\\\n"#);
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let sandbox = stick_pack(&format!("[{}]", FAILING.repeat(500)));
+    for command in [&["check"][..], &["check", "--format", "json"], &["build", "--strict", "--out", "out"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        Run::of(sandbox.command(&[command, &PACK[..]].concat()).stdout(writer)).exits(1);
+    }
+}

@@ -135,7 +135,8 @@ impl BoardArgs {
         if let Some(out) = &self.out {
             return tables::write_results(console, program, self, kind, out);
         }
-        rows::print(console, program, self.open()?, kind, self.format)
+        let is_stream = !self.file.as_ref().is_some_and(|path| path.is_file());
+        rows::print(console, program, self.open()?, is_stream, kind, self.format)
     }
 }
 

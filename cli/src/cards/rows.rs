@@ -42,7 +42,15 @@ impl Kind {
     }
 }
 
-pub fn print(console: &mut Console, program: &Program, source: BoardSource, kind: Kind, format: RowFormat) -> Outcome {
+/// A file is read to its end even if nobody reads the rows, since it may hold a fault; a stream may have no end.
+pub fn print(
+    console: &mut Console,
+    program: &Program,
+    source: BoardSource,
+    is_stream: bool,
+    kind: Kind,
+    format: RowFormat,
+) -> Outcome {
     console.out.write_all(kind.header(format).as_bytes())?;
     let spell = |evaluator: &mut Evaluator, chunk: Chunk| {
         let (results, mut text) = (evaluator.boards(chunk.boards), Vec::with_capacity(48 * chunk.ids.len()));
@@ -56,7 +64,7 @@ pub fn print(console: &mut Console, program: &Program, source: BoardSource, kind
         is_empty = false;
         console.out.write_all(&text?)?;
         // A program that feeds one board at a time waits for each answer.
-        console.out.flush().map_err(Failure::from)
+        if is_stream { console.flush_or_stop() } else { console.out.flush() }.map_err(Failure::from)
     };
     source.for_program(program).process(|| Evaluator::new(program), spell, deliver)?;
     if is_empty {

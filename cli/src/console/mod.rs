@@ -3,9 +3,10 @@
 mod digest;
 mod progress;
 mod render;
+mod stdout;
 mod text;
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 
 use anstream::ColorChoice;
 use packmill::{Code, Diagnostic, Severity};
@@ -13,6 +14,7 @@ use serde::Serialize;
 
 pub use progress::with_progress;
 pub use render::diagnostic as render_diagnostic;
+use stdout::Stdout;
 pub use text::{count, elapsed, printable};
 
 #[derive(clap::Args)]
@@ -90,7 +92,7 @@ impl Console {
             clap::ColorChoice::Never => ColorChoice::Never,
         }
         .write_global();
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let out = BufWriter::with_capacity(1 << 16, Stdout::default());
         Self { out, verbose: args.verbose, quiet: args.quiet, json_diagnostics: false }
     }
 
@@ -137,6 +139,12 @@ impl Console {
             self.stderr(&digest::render(&shown));
         }
         Ok(())
+    }
+
+    /// Flushes stdout. A job that may never end by itself stops here, quietly, once nobody reads it.
+    pub fn flush_or_stop(&mut self) -> io::Result<()> {
+        self.out.flush()?;
+        if self.out.get_ref().is_closed { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
 
     /// Prints a job's closing line on stdout.

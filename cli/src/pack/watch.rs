@@ -1,7 +1,6 @@
 //! `--watch`: runs a job again whenever a source changes, and says what is new or mended.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -52,7 +51,7 @@ pub fn watch<J: Job>(job: &J, pack: &PackArgs, console: &mut Console, threads: O
             Err(Failure::Job(error)) => console.diagnostics(error.diagnostics())?,
             Err(failure) => return Err(failure),
         }
-        console.out.flush()?;
+        console.flush_or_stop()?;
         console.status("Watching for changes. Press Ctrl+C to stop.\n");
         let was_replaced = sentry.wait();
         manifest = pack.open(console, threads);

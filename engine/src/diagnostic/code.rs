@@ -38,6 +38,7 @@ pub enum Code {
     BadVersion,
     BadZip,
     BakeDiffers,
+    BakeNeedsSettings,
     BakedLeftOut,
     BatchMismatch,
     CapitalsInPath,

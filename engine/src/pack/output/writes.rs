@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::atomic::write_error;
+use crate::diagnostic::Result;
 use crate::pack::source::Stamp;
 
 #[cfg(test)]
@@ -18,10 +19,10 @@ fn change<T>(action: &str, path: &Path, change: impl FnOnce() -> io::Result<T>) 
     if let Some((left, lasting)) = FAULT.get() {
         FAULT.set(left.checked_sub(1).or(lasting.then_some(0)).map(|left| (left, lasting)));
         if left == 0 {
-            return Err(Diagnostic::io(action, path, &io::ErrorKind::StorageFull.into()).into());
+            return Err(write_error(action, path, &io::ErrorKind::StorageFull.into()).into());
         }
     }
-    change().map_err(|error| Diagnostic::io(action, path, &error).into())
+    change().map_err(|error| write_error(action, path, &error).into())
 }
 
 /// Runs `attempt`, and if that finds no folder for `path`, makes it and tries again.

@@ -4,17 +4,16 @@ mod archive;
 mod build;
 mod queue;
 
-use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 pub use archive::{Archive, Effort};
-use tempfile::NamedTempFile;
 
 use super::folder::in_the_way;
 use super::names::is_contained;
 use super::{unportable_names, writes};
+use crate::atomic::{AtomicFile, folder_of};
 use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::Report;
 
@@ -34,8 +33,7 @@ pub fn check_name(path: &str) -> Result<()> {
 pub struct OutputZip {
     path: PathBuf,
     force: bool,
-    /// Locked while this job lives, which tells it from the remains of one that was killed.
-    staged: NamedTempFile,
+    staged: AtomicFile,
     /// Declared after `staged`, which must be gone before its folder can go.
     _folder: MadeFolder,
 }
@@ -55,34 +53,26 @@ impl Drop for MadeFolder {
 impl OutputZip {
     pub fn open(path: &Path, force: bool) -> Result<Self> {
         must_keep(path, force)?;
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let existing = folder.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
         let made = MadeFolder { folder: folder.to_owned(), existing: existing.to_owned() };
         writes::create_folder(folder)?;
-        let mut prefix = OsString::from(".");
-        prefix.extend([path.file_name().unwrap_or_default(), ".packmill-".as_ref()]);
-        remove_abandoned(folder, &prefix);
-        // Created by hand, because the usual temporary file is for its owner's eyes only.
-        let staged = tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path));
-        let staged = staged.map_err(|error| Diagnostic::io("create", path, &error))?;
-        // Some network drives have no locks, and building there is still better than not building.
-        let _ = staged.as_file().try_lock();
+        AtomicFile::remove_abandoned(path);
+        let staged = AtomicFile::replacing(path, path.to_owned())?;
         Ok(Self { path: path.to_owned(), force, staged, _folder: made })
     }
 
     pub fn archive(&self) -> Archive<'_> {
-        Archive::new(self.staged.as_file(), &self.path)
+        Archive::new(self.staged.file(), &self.path)
     }
 
     /// Puts the finished archive, which holds `names`, in place. Adds the counts and its warnings to `report`.
     pub fn commit(self, names: &[&str], report: &mut Report) -> Result<()> {
         report.diagnostics.extend(unportable_names(names.iter().copied()));
-        if have_same_bytes(self.staged.as_file(), &self.path).unwrap_or(false) {
+        if have_same_bytes(self.staged.file(), &self.path).unwrap_or(false) {
             report.summary.unchanged = names.len();
             return Ok(());
         }
-        let failure = |error| Diagnostic::io("write", &self.path, &error);
-        self.staged.as_file().sync_all().map_err(failure)?;
         let kept = must_keep(&self.path, self.force)?.then(|| free_name(&self.path));
         if let Some(kept) = &kept {
             writes::rename(&self.path, kept)?;
@@ -91,9 +81,9 @@ impl OutputZip {
             let warning = Diagnostic::warning(Code::OutputChanged, message);
             report.diagnostics.push(warning.with_help("delete it if you do not need it"));
         }
-        if let Err(refused) = self.staged.persist(&self.path) {
+        if let Err(refused) = self.staged.commit() {
             kept.iter().try_for_each(|kept| writes::rename(kept, &self.path))?;
-            return Err(failure(refused.error).into());
+            return Err(refused);
         }
         report.summary.written = names.len();
         Ok(())
@@ -119,18 +109,6 @@ fn must_keep(path: &Path, force: bool) -> Result<bool> {
 fn free_name(path: &Path) -> PathBuf {
     let name = |number: u32| path.with_added_extension(format!("kept{number}"));
     (1..u32::MAX).map(name).find(|kept| fs::symlink_metadata(kept).is_err()).unwrap_or_else(|| name(0))
-}
-
-fn remove_abandoned(folder: &Path, prefix: &OsString) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_abandoned = entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes())
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && File::open(entry.path()).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
-        if is_abandoned {
-            // What cannot be removed does no harm.
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }
 
 fn have_same_bytes(mut staged: &File, other: &Path) -> io::Result<bool> {
