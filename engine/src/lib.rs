@@ -19,7 +19,9 @@ pub mod pack;
 pub mod rules;
 
 pub use atomic::AtomicFile;
-pub use diagnostic::{Code, Diagnostic, Error, Excerpt, Location, Related, Result, Severity};
+pub use diagnostic::{
+    Cause, Code, Correction, Diagnostic, EditEntry, Error, Excerpt, Facts, Location, Part, Related, Result, Severity,
+};
 
 /// Private parts, for this workspace's benchmarks and fuzz targets. They may change in any release.
 #[cfg(feature = "internals")]

@@ -27,19 +27,19 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
         let (errors, warnings) = (count(number(Severity::Error), "error"), count(number(Severity::Warning), "warning"));
         let bold = Style::new().bold();
         let _ = writeln!(text, "\n{bold}In all, {errors} and {warnings}:{bold:#}");
-        let mods = groups(&own, |found| found.mod_id.as_deref().unwrap_or("the pack"));
+        let mods = groups(&own, |found| found.mod_id.as_deref().unwrap_or("the pack").to_owned());
         rows(&mut text, &mods, MOD_ROWS, "mod", |id, members| format!("in {id}: {}", codes(members)));
-        let causes = groups(&shared, |found| found.cause.as_deref().unwrap_or_default());
+        let causes = groups(&shared, |found| found.cause.as_ref().map(ToString::to_string).unwrap_or_default());
         rows(&mut text, &causes, CAUSE_ROWS, "cause", |cause, _| format!("because {cause}"));
         text += "Add -v to see each one, or run `packmill check` for a full diagnosis.\n";
     }
     text
 }
 
-type Group<'d> = (&'d str, Vec<&'d Diagnostic>);
+type Group<'d> = (String, Vec<&'d Diagnostic>);
 
 /// Largest first.
-fn groups<'d>(diagnostics: &[&'d Diagnostic], key: impl Fn(&'d Diagnostic) -> &'d str) -> Vec<Group<'d>> {
+fn groups<'d>(diagnostics: &[&'d Diagnostic], key: impl Fn(&'d Diagnostic) -> String) -> Vec<Group<'d>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     diagnostics.iter().for_each(|found| groups.entry(key(found)).or_default().push(*found));
     let mut groups: Vec<_> = groups.into_iter().collect();
@@ -65,7 +65,7 @@ fn rows(
 }
 
 fn codes(members: &[&Diagnostic]) -> String {
-    let codes = groups(members, |found| found.code.as_str());
+    let codes = groups(members, |found| found.code.to_string());
     let listed = codes.iter().take(CODES_IN_A_ROW).map(|(code, members)| format!("{} {code}", members.len()));
     listed.chain((codes.len() > CODES_IN_A_ROW).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
 }

@@ -122,7 +122,8 @@ fn print_baseline(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<()>
     writeln!(out, "\n[accept]")?;
     for finding in problems.filter(|finding| seen.insert(&finding.accept)) {
         let found = &finding.diagnostic;
-        let about = found.cause.as_ref().or(found.target.as_ref()).unwrap_or(&found.message);
+        let about =
+            found.cause.as_ref().map(ToString::to_string).or(found.target.clone()).unwrap_or(found.message.clone());
         writeln!(out, "{}", printable(&format!("{} ; {about}", finding.accept)))?;
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use anstyle::Style;
 use packmill::pack::{Acceptance, Finding};
-use packmill::{Code, Diagnostic, Severity};
+use packmill::{Cause, Code, Diagnostic, Severity};
 
 use crate::console::{Console, count, printable, render_diagnostic};
 
@@ -30,7 +30,7 @@ impl<'f> From<&'f Finding> for Entry<'f> {
         Self {
             diagnostic: &finding.diagnostic,
             accept: Some(&finding.accept),
-            absent_mod: finding.absent_mod.as_deref(),
+            absent_mod: finding.diagnostic.absent_mod(),
         }
     }
 }
@@ -143,7 +143,10 @@ fn list_notes(text: &mut String, notes: &[Entry]) {
         let settings = count(groups(&unset, |found| &found.cause).len(), "world setting");
         let _ = writeln!(text, "{BOLD}{settings} not set, so the patches that ask are skipped:{BOLD:#}");
         for group in groups(&unset, |found| &found.mod_id) {
-            let names = group.iter().filter_map(|note| note.diagnostic.cause.as_ref()?.split('`').nth(1));
+            let names = group.iter().filter_map(|note| match &note.diagnostic.cause {
+                Some(Cause::UnsetSetting(name)) => Some(name.as_str()),
+                _ => None,
+            });
             row(text, group.len(), &format!("for {}: {}", mods_of(&group), some_of(names)));
         }
         *text += "Give the ones that your world has under [world-config] in packmill.ini, or with --world-config.\n\n";

@@ -7,7 +7,6 @@ use twox_hash::XxHash3_64;
 
 use crate::diagnostic::Diagnostic;
 use crate::pack::Phase;
-use crate::pack::report::absent_mod;
 
 /// Stands for the mod in a finding that is about none.
 const NO_MOD: &str = "-";
@@ -41,7 +40,7 @@ impl Acceptance {
         others.sort_unstable();
         others.dedup();
         let own = [location.map(|at| name_in_mod(&at.file)), underlined, finding.target.as_deref()];
-        let parts = absent_mod(finding).map_or_else(|| [&own[..], &others].concat(), |id| vec![Some(id)]);
+        let parts = finding.absent_mod().map_or_else(|| [&own[..], &others].concat(), |id| vec![Some(id)]);
         let mut hasher = XxHash3_64::new();
         for part in parts {
             hasher.write(part.unwrap_or_default().as_bytes());

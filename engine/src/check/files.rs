@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-use super::allies::{Allies, compatibility_folder, is_ground};
+use super::known_mods::{KnownMods, compatibility_folder, is_base};
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::pack::Phase;
 use crate::pack::catalog::{File, Supply};
@@ -18,25 +18,25 @@ struct Hidden<'w> {
     winner: &'w File,
 }
 
-pub fn survey(allies: &Allies) -> Vec<Diagnostic> {
-    let (catalog, assets) = (&allies.plan.workspace.catalog, &allies.plan.assets);
+pub fn survey(known: &KnownMods) -> Vec<Diagnostic> {
+    let (catalog, assets) = (&known.plan.workspace.catalog, &known.plan.assets);
     let Some(root) = catalog.folder("assets") else { return Vec::new() };
     catalog.preload(root);
     let files = catalog.files_below(root);
     let mut hidden = Vec::new();
     for &file in &files {
         let path = assets.real_path(file);
-        if compatibility_folder(file).is_none_or(|id| allies.plan.workspace.has_mod(id)) {
+        if compatibility_folder(file).is_none_or(|id| known.plan.workspace.has_mod(id)) {
             hidden.extend(file.replaced.iter().map(|loser| Hidden { path, loser, winner: file }));
         }
         if let Some(winner) = assets.placed_at(path).filter(|&winner| !std::ptr::eq(winner, file)) {
             hidden.push(Hidden { path, loser: &file.supply, winner });
         }
     }
-    let mut found: Vec<_> = hidden.par_iter().filter_map(|hidden| hidden.describe(allies)).collect();
+    let mut found: Vec<_> = hidden.par_iter().filter_map(|hidden| hidden.describe(known)).collect();
     let (twins, mut unreachable): (Vec<_>, Vec<_>) = files
         .iter()
-        .filter_map(|file| capitals(allies, file))
+        .filter_map(|file| capitals(known, file))
         .partition(|problem| problem.severity == Severity::Warning);
     unreachable.sort_by(|a, b| a.mod_id.cmp(&b.mod_id));
     found.extend(twins.into_iter().chain(unreachable.chunk_by(|a, b| a.mod_id == b.mod_id).map(first_of)));
@@ -70,21 +70,21 @@ fn top_of(file: String) -> Location {
 }
 
 impl Hidden<'_> {
-    fn describe(&self, allies: &Allies) -> Option<Diagnostic> {
-        let catalog = &allies.plan.workspace.catalog;
+    fn describe(&self, known: &KnownMods) -> Option<Diagnostic> {
+        let catalog = &known.plan.workspace.catalog;
         let (loser, winner) = (&*catalog.sources[self.loser.source].owner, catalog.source(self.winner));
         let is_patches = is_patch_file(self.path);
         // The game reads the language files of every source, whatever their names.
-        let is_routine = is_ground(loser) || loser == winner.owner || category(self.path) == "lang";
-        if (is_routine && !is_patches) || self.is_identical(allies) {
+        let is_routine = is_base(loser) || loser == winner.owner || category(self.path) == "lang";
+        if (is_routine && !is_patches) || self.is_identical(known) {
             return None;
         }
         let names_loser = split_asset(&self.winner.path).is_some_and(|(domain, _)| domain == loser);
         let is_for_loser = compatibility_folder(self.winner) == Some(loser);
         let is_meant = winner.kind.is_plain_tree()
-            || (names_loser && !is_ground(loser))
+            || (names_loser && !is_base(loser))
             || (is_for_loser && !is_patches)
-            || (allies.builds_on(&winner.owner, loser) && loser != winner.owner);
+            || (known.builds_on(&winner.owner, loser) && loser != winner.owner);
         let places = [self.loser, &self.winner.supply].map(|supply| top_of(catalog.display(supply)));
         let mut problem = if is_patches {
             shadowed(self.path, [loser, &winner.owner], places)
@@ -100,8 +100,8 @@ impl Hidden<'_> {
         Some(problem.with_target(asset_name(self.path)))
     }
 
-    fn is_identical(&self, allies: &Allies) -> bool {
-        let (sources, arena) = (&allies.plan.workspace.catalog.sources, Bump::new());
+    fn is_identical(&self, known: &KnownMods) -> bool {
+        let (sources, arena) = (&known.plan.workspace.catalog.sources, Bump::new());
         let [loser, winner] = [self.loser, &self.winner.supply]
             .map(|supply| sources[supply.source].store.read(&arena, &supply.path).ok().map(|content| content.bytes));
         loser.is_some() && loser == winner
@@ -110,7 +110,7 @@ impl Hidden<'_> {
 
 fn shadowed(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2]) -> Diagnostic {
     let message = format!("no patch of this file runs: a file of `{winner}` has the same name, {}", asset_name(path));
-    let help = if is_ground(loser) {
+    let help = if is_base(loser) {
         format!("unless `{winner}` means to switch the game's patches off, it must rename its file")
     } else {
         let name = crate::pack::catalog::split_name(path).1;
@@ -138,8 +138,8 @@ fn replaced(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
 }
 
 /// A patch file runs under any name, and a language's name may have capitals.
-fn capitals(allies: &Allies, file: &File) -> Option<Diagnostic> {
-    let (plan, catalog) = (allies.plan, &allies.plan.workspace.catalog);
+fn capitals(known: &KnownMods, file: &File) -> Option<Diagnostic> {
+    let (plan, catalog) = (known.plan, &known.plan.workspace.catalog);
     let is_suspect =
         file.path.contains(char::is_uppercase) && matches!(catalog.source(file).kind, SourceKind::Mod { .. });
     let path = is_suspect.then(|| plan.assets.real_path(file))?;

@@ -7,13 +7,13 @@ use ahash::AHashMap;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-use super::likeness::same;
-use crate::diagnostic::{Code, Diagnostic, Severity, SourceText, nearest};
+use crate::diagnostic::{Cause, Code, Diagnostic, Severity, SourceText, nearest};
 use crate::edit::Field;
 use crate::edit::patch::Stray;
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError};
 use crate::pack::catalog::File;
 use crate::pack::plan::{EditId, Fate, Plan, Script, Skip};
+use crate::pack::provenance::likeness::same;
 
 /// The repeated keys that are reported for one file.
 const DUPLICATES_SHOWN: usize = 20;
@@ -181,7 +181,7 @@ fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
             )),
         };
         problem
-            .with_cause(format!("`{setting}` is not set"))
+            .with_cause(Cause::UnsetSetting(setting.to_owned()))
             .in_mod(owner)
             .at(plan.locate_edit(first, Field::Condition))
     };

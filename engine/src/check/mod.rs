@@ -1,39 +1,22 @@
 //! Says what broke, who broke it and how to mend it. All of it replays chains, so it costs a build nothing.
 
 mod accept;
-mod allies;
 mod chain;
-mod check;
 mod diff;
 mod explain;
 mod files;
 mod json_text;
-mod likeness;
+mod known_mods;
 mod lint;
 mod page;
 mod reach;
+mod run;
 
 pub use accept::Acceptance;
-pub use check::{CheckOptions, Diagnosis, Finding};
 pub use diff::{DiffOptions, Difference, ValueChange};
 pub use explain::{Event, EventOutcome, History, Route, Supplier};
 pub use json_text::JsonText;
-
-use crate::json::{Step, Value};
-
-/// The characters of a value that a message quotes.
-const QUOTED: usize = 70;
-
-fn child<'v, 'a>(parent: &'v Value<'a>, step: Step) -> Option<&'v Value<'a>> {
-    match step {
-        Step::Key(key) => parent.get(key),
-        Step::Index(index) => parent.as_array()?.get(index),
-    }
-}
-
-fn descend<'v, 'a>(root: &'v Value<'a>, steps: &[Step]) -> Option<&'v Value<'a>> {
-    steps.iter().try_fold(root, |parent, &step| child(parent, step))
-}
+pub use run::{CheckOptions, Diagnosis, Finding};
 
 /// "`a`", "`a` and `b`", "`a`, `b` and `c`". A repeated name is given once.
 fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {

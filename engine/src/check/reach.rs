@@ -2,10 +2,11 @@
 
 use bumpalo::Bump;
 
-use super::descend;
+use crate::diagnostic::Part;
 use crate::edit::patch::{Patch, Path};
 use crate::edit::{Field, Op, pointer, steps_of};
 use crate::json::{self, Step, Value};
+use crate::pack::provenance::descend;
 
 /// A query's matches that are followed. One finding for each edit and file is enough.
 const MATCHES_FOLLOWED: usize = 64;
@@ -24,6 +25,8 @@ pub struct Reach<'a> {
     pub steps: Vec<Step<'a>>,
     /// The depth and the index of each element that the patch picks by number. A place to insert at picks none.
     pub picks: Vec<(usize, usize)>,
+    /// It is one match of a query.
+    pub is_query: bool,
 }
 
 impl<'a> Reach<'a> {
@@ -42,7 +45,7 @@ impl<'a> Reach<'a> {
                     let matched = matches.steps(nth);
                     let path = pointer::parse(arena, arena.alloc_str(&(pointer::spell_steps(&matched) + query.append)));
                     let is_fixed = |depth| depth >= matched.len() || program.fixes_index(depth, matched.len());
-                    Self::new(Field::Path, steps_of(root, path), inserts, is_fixed)
+                    Self { is_query: true, ..Self::new(Field::Path, steps_of(root, path), inserts, is_fixed) }
                 }));
             }
             None => {}
@@ -56,7 +59,11 @@ impl<'a> Reach<'a> {
             Step::Index(index) if is_fixed(depth) => Some((depth, index)),
             _ => None,
         });
-        Self { field, picks: picks.collect(), steps }
+        Self { field, picks: picks.collect(), steps, is_query: false }
+    }
+
+    pub fn part(&self) -> Part {
+        if self.field == Field::FromPath { Part::FromPath } else { Part::Path }
     }
 
     /// The array that the step at `depth` looks into.

@@ -5,30 +5,24 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use serde::Serialize;
-
 /// Bytes of a line kept on each side of the fault: a minified file is one huge line.
 const EXCERPT_MARGIN: usize = 160;
 /// Bytes between the checkpoints that keep finding a column cheap on a huge line.
 const CHECKPOINT_SPACING: usize = 1024;
 
 /// A place in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
     /// The file's name, with `/` between its parts.
     pub file: String,
     /// The line, from 1. `None` when the whole file is meant.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     /// The column in characters, from 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
     /// The source line, for underlining.
-    #[serde(skip)]
     pub excerpt: Option<Excerpt>,
     /// The bytes at fault, in the decoded text.
-    #[serde(skip)]
     pub span: Option<Range<usize>>,
 }
 

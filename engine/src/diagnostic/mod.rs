@@ -1,10 +1,12 @@
 //! The one type for a problem, whichever part of the engine met it.
 
 mod code;
+mod facts;
 #[allow(dead_code)]
 mod fix;
 mod location;
 mod suggest;
+mod wire;
 
 use std::path::Path;
 use std::{fmt, io};
@@ -12,6 +14,7 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 pub use code::Code;
+pub use facts::{Cause, Correction, EditEntry, Facts, Part};
 #[allow(unused_imports)]
 pub(crate) use fix::{Applicability, Fix, Replacement};
 pub use location::{Excerpt, Location};
@@ -45,8 +48,7 @@ impl fmt::Display for Severity {
 ///
 /// Its texts may quote users' files, so escape them before they reach a terminal or a page.
 /// It serialises as the command line's `"type":"diagnostic"` line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "type", rename = "diagnostic")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
@@ -56,38 +58,32 @@ pub struct Diagnostic {
     /// What happened.
     pub message: String,
     /// The next step.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
     /// The id of the mod that ships the file at fault.
-    #[serde(rename = "mod", skip_serializing_if = "Option::is_none")]
     pub mod_id: Option<String>,
     /// The text at fault.
-    #[serde(flatten)]
     pub location: Option<Location>,
     /// The file that an edit was aimed at.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
-    /// A phrase that all diagnostics with one root cause share, such as an absent mod. Use it to group them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cause: Option<String>,
+    /// The root cause, such as an absent mod, if other diagnostics may share it. Use it to group them.
+    pub cause: Option<Cause>,
+    /// What else is known, for a program to act on.
+    pub facts: Box<Facts>,
     /// The other parties.
     pub related: Vec<Related>,
     /// A cure that `Pack::fix` may try.
-    #[serde(skip)]
     pub(crate) fix: Option<Box<Fix>>,
 }
 
 /// Another place or mod that has a part in a [`Diagnostic`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Related {
     /// What its part is.
     pub message: String,
     /// The id of the other mod.
-    #[serde(rename = "mod", skip_serializing_if = "Option::is_none")]
     pub mod_id: Option<String>,
     /// The other text.
-    #[serde(flatten)]
     pub location: Option<Location>,
 }
 
@@ -103,6 +99,7 @@ impl Diagnostic {
             location: None,
             target: None,
             cause: None,
+            facts: Box::default(),
             related: Vec::new(),
             fix: None,
         }
@@ -154,9 +151,37 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_cause(mut self, cause: impl Into<String>) -> Self {
+    pub(crate) fn with_cause(mut self, cause: impl Into<Cause>) -> Self {
         self.cause = Some(cause.into());
         self
+    }
+
+    pub(crate) fn with_other_mod(mut self, id: impl Into<String>) -> Self {
+        self.facts.other_mod = Some(id.into());
+        self
+    }
+
+    pub(crate) fn with_correction(mut self, correction: Correction) -> Self {
+        self.facts.correction = Some(correction);
+        self
+    }
+
+    pub(crate) fn with_codes(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.facts.codes = codes.into_iter().map(Into::into).collect();
+        self
+    }
+
+    pub(crate) fn harmless(mut self) -> Self {
+        self.facts.is_harmless = true;
+        self
+    }
+
+    /// The mod whose absence is all that is wrong.
+    pub fn absent_mod(&self) -> Option<&str> {
+        match &self.cause {
+            Some(Cause::AbsentMod(id)) => Some(id),
+            _ => None,
+        }
     }
 
     pub(crate) fn with_related(

@@ -10,7 +10,7 @@ use super::plan::{Action, EditId, FileKey, Plan};
 use super::replay::Replay;
 use super::report::{self, Tally};
 use super::source::Digest;
-use crate::diagnostic::{Code, Diagnostic, Location, SourceText};
+use crate::diagnostic::{Cause, Code, Diagnostic, Location, SourceText};
 use crate::edit::{Field, Observer, Remark};
 use crate::json::{self, Step, Style, Value};
 
@@ -231,8 +231,8 @@ impl Job<'_> {
                 "the file cannot be read",
                 format!("in that file, {help}"),
             );
-            let failure = report::diagnose(plan, id, Some(path), remark)
-                .with_cause(format!("{} cannot be read", asset_name(path)));
+            let failure =
+                report::diagnose(plan, id, Some(path), remark).with_cause(Cause::UnreadableFile(asset_name(path)));
             tally.problems.push((
                 Some(id),
                 failure.with_related(&problem.message, problem.mod_id.as_deref(), problem.location.clone()),

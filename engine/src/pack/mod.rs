@@ -24,6 +24,7 @@ mod options;
 mod outline;
 pub(crate) mod output;
 pub(crate) mod plan;
+pub(crate) mod provenance;
 mod query;
 pub(crate) mod replay;
 pub(crate) mod report;

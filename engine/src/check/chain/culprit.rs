@@ -1,17 +1,17 @@
 //! Names the mods that changed a path behind its author's back.
 
-use super::lineage::{Deed, Spot};
 use super::{PARTIES_SHOWN, Subject};
 use crate::check::listed;
 use crate::diagnostic::{Location, Related};
 use crate::edit::Field;
 use crate::json::{self, Step};
 use crate::pack::plan::EditId;
+use crate::pack::provenance::lineage::{EditKind, Spot};
 
 #[derive(Clone)]
 pub struct Culprit<'a> {
     pub owner: &'a str,
-    pub deed: Deed,
+    pub kind: EditKind,
     /// `None` if it replaces the whole file.
     edit: Option<EditId>,
     /// The pointer to what it acts on.
@@ -21,12 +21,12 @@ pub struct Culprit<'a> {
 impl Culprit<'_> {
     /// Follows the mod's name.
     fn doing(&self) -> String {
-        match (self.deed, self.edit) {
+        match (self.kind, self.edit) {
             (_, None) => "replaces the whole file".to_owned(),
-            (Deed::Inserts, _) => format!("inserts at {}", self.place),
-            (Deed::Removes, _) => format!("removes {}", self.place),
-            (Deed::Rearranges, _) => format!("removes and inserts elements from {} on", self.place),
-            (Deed::Replaces, _) => format!("replaces {}", self.place),
+            (EditKind::Inserts, _) => format!("inserts at {}", self.place),
+            (EditKind::Removes, _) => format!("removes {}", self.place),
+            (EditKind::Rearranges, _) => format!("removes and inserts elements from {} on", self.place),
+            (EditKind::Replaces, _) => format!("replaces {}", self.place),
         }
     }
 }
@@ -45,28 +45,30 @@ impl<'a> Subject<'_, 'a> {
     /// The strangers to `id` who changed what `steps` lead to or through, the deepest first.
     pub(super) fn culprits(&self, id: EditId, top: Spot<'_, 'a>, steps: &[Step]) -> Vec<Culprit<'a>> {
         let (mut found, mut spot, owner) = (Vec::new(), top, self.plan.owner(self.file));
-        if self.is_stranger(id, owner) {
-            found.push(Culprit { owner, deed: Deed::Replaces, edit: None, place: String::new() });
+        if self.is_unknown_to(id, owner) {
+            found.push(Culprit { owner, kind: EditKind::Replaces, edit: None, place: String::new() });
         }
         for (depth, &step) in steps.iter().enumerate() {
             let inner = spot.child(step);
             let writer = inner.mark.author.filter(|&edit| Some(edit) != spot.mark.author);
-            let is_writer = |edit| writer.is_some_and(|writer| self.allies.author(writer) == self.allies.author(edit));
-            let mut deeds: Vec<_> = match step {
-                Step::Key(key) => spot.remover_of(key).map(|edit| (edit, Deed::Removes, step)).into_iter().collect(),
+            let is_writer = |edit| writer.is_some_and(|writer| self.known.author(writer) == self.known.author(edit));
+            let mut changes: Vec<_> = match step {
+                Step::Key(key) => {
+                    spot.remover_of(key).map(|edit| (edit, EditKind::Removes, step)).into_iter().collect()
+                }
                 Step::Index(index) => {
                     let in_front = spot.shifts().iter().rev().filter(|shift| shift.index <= index);
-                    in_front.map(|shift| (shift.by, shift.deed, Step::Index(shift.index))).collect()
+                    in_front.map(|shift| (shift.by, shift.kind, Step::Index(shift.index))).collect()
                 }
             };
-            deeds.sort_by_key(|&(edit, ..)| is_writer(edit));
-            if !deeds.last().is_some_and(|&(edit, ..)| is_writer(edit)) {
-                deeds.extend(writer.map(|edit| (edit, Deed::Replaces, step)));
+            changes.sort_by_key(|&(edit, ..)| is_writer(edit));
+            if !changes.last().is_some_and(|&(edit, ..)| is_writer(edit)) {
+                changes.extend(writer.map(|edit| (edit, EditKind::Replaces, step)));
             }
-            found.extend(deeds.into_iter().filter_map(|(edit, deed, step)| {
-                let owner = Some(self.allies.author(edit)).filter(|owner| self.is_stranger(id, owner))?;
+            found.extend(changes.into_iter().filter_map(|(edit, kind, step)| {
+                let owner = Some(self.known.author(edit)).filter(|owner| self.is_unknown_to(id, owner))?;
                 let place = json::spell_pointer(&[&steps[..depth], &[step]].concat());
-                Some(Culprit { owner, deed, edit: Some(edit), place })
+                Some(Culprit { owner, kind, edit: Some(edit), place })
             }));
             spot = inner;
         }

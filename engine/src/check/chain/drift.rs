@@ -1,14 +1,17 @@
 //! `index-drift`: an index reaches another element in the pack than in its author's view.
 
 use super::culprit::{Culprit, account};
-use super::lineage::{Deed, Spot};
-use super::{Study, Trace, View};
-use crate::check::child;
-use crate::check::likeness::{Whereabouts, around, counterpart, label, looks_same, name, tell_apart, whereabouts};
+use super::{Study, View};
 use crate::check::reach::{Reach, is_far_past};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Correction, Diagnostic, Severity};
 use crate::edit::Remark;
 use crate::json::{Step, Value};
+use crate::pack::provenance::Trace;
+use crate::pack::provenance::child;
+use crate::pack::provenance::likeness::{
+    Whereabouts, around, counterpart, label, looks_same, name, tell_apart, whereabouts,
+};
+use crate::pack::provenance::lineage::{EditKind, Spot};
 
 /// One version of an array.
 #[derive(Clone, Copy)]
@@ -49,17 +52,26 @@ impl<'a> Study<'_, 'a> {
                     continue;
                 };
                 let mut culprits = &culprits[..];
+                let mut corrected = None;
                 let remark = match (expected.elements.get(index), actual.elements.get(index)) {
                     (None, Some(reached)) => {
                         culprits = &culprits[..1];
                         stray(&reach, depth, reached, culprits[0].owner, is_far_past(expected.elements, index))
                     }
                     _ => match compare(view, expected, actual, index, depth + 1 < reach.steps.len()) {
-                        Some(drift) => drift.describe(&reach, depth, culprits),
+                        Some(drift) => {
+                            corrected = drift.now_at.map(|index| reach.corrected(depth, index));
+                            drift.describe(&reach, depth, culprits, corrected.as_deref())
+                        }
                         None => continue,
                     },
                 };
-                return Some(Diagnostic { related: subject.point_at(culprits), ..subject.diagnose(id, remark) });
+                let mut problem = subject.diagnose(id, remark).with_other_mod(culprits[0].owner);
+                problem.related = subject.point_at(culprits);
+                // Another index on the way may have drifted too.
+                let is_sure = reach.picks.last() == Some(&(depth, index)) && !reach.is_query;
+                problem.facts.correction = corrected.map(|text| Correction { part: reach.part(), text, is_sure });
+                return Some(problem);
             }
         }
         None
@@ -67,11 +79,11 @@ impl<'a> Study<'_, 'a> {
 }
 
 impl Drift {
-    fn describe(&self, reach: &Reach, depth: usize, culprits: &[Culprit]) -> Remark {
+    fn describe(&self, reach: &Reach, depth: usize, culprits: &[Culprit], corrected: Option<&str>) -> Remark {
         let [meant, reached] = &self.names;
         let message =
             format!("{} should be {meant} but is {reached}, because {}", reach.element(depth), account(culprits));
-        let help = cure(culprits, self.now_at.map(|index| reach.corrected(depth, index)));
+        let help = cure(culprits, corrected);
         Remark::warning(Code::IndexDrift, reach.field, message, help)
     }
 }
@@ -137,7 +149,7 @@ fn same_array_in<'v, 'a>(view: &'v View<'a>, pack: &Trace<'a>, reach: &Reach, de
     Some(Array { elements: value.as_array()?, spot })
 }
 
-fn cure(culprits: &[Culprit], corrected: Option<String>) -> String {
+fn cure(culprits: &[Culprit], corrected: Option<&str>) -> String {
     let other = culprits[0].owner;
     let Some(path) = corrected else {
         return format!(
@@ -146,7 +158,7 @@ fn cure(culprits: &[Culprit], corrected: Option<String>) -> String {
         );
     };
     let alternative = match culprits {
-        [only] if only.deed == Deed::Inserts => format!(", or have `{other}` append with `/-`"),
+        [only] if only.kind == EditKind::Inserts => format!(", or have `{other}` append with `/-`"),
         _ => String::new(),
     };
     format!(

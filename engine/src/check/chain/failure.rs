@@ -3,15 +3,15 @@
 use ahash::AHashMap;
 
 use super::culprit::account;
-use super::lineage::{Deed, Spot};
 use super::{Study, Subject};
-use crate::check::allies::compatibility_folder;
+use crate::check::known_mods::compatibility_folder;
 use crate::check::reach::{Reach, is_far_past};
-use crate::check::{child, descend};
 use crate::diagnostic::{Code, Diagnostic, Related};
 use crate::edit::{Field, Op};
 use crate::json::{self, Step};
 use crate::pack::plan::EditId;
+use crate::pack::provenance::lineage::{EditKind, Spot};
+use crate::pack::provenance::{child, descend};
 
 /// Whether a failure of this code could go away if other edits ran, or did not.
 pub fn depends_on_document(code: Code) -> bool {
@@ -19,15 +19,16 @@ pub fn depends_on_document(code: Code) -> bool {
 }
 
 /// What is known of a failure beyond what the failing operation saw.
-pub struct Verdict {
+pub struct Explanation {
     /// Takes the place of the failure's own code.
     code: Option<Code>,
     reason: String,
     help: String,
     related: Vec<Related>,
+    is_harmless: bool,
 }
 
-impl Verdict {
+impl Explanation {
     pub fn amend(&self, failure: &mut Diagnostic) {
         if let Some(code) = self.code {
             failure.code = code;
@@ -35,14 +36,17 @@ impl Verdict {
         failure.message = format!("{}. {}", failure.message, self.reason);
         failure.help = Some(self.help.clone());
         failure.related.clone_from(&self.related);
+        let mut others = self.related.iter().filter_map(|related| related.mod_id.as_ref());
+        failure.facts.other_mod = others.find(|&id| Some(id) != failure.mod_id.as_ref()).cloned();
+        failure.facts.is_harmless = self.is_harmless;
     }
 }
 
 impl<'a> Study<'_, 'a> {
     /// For an edit that has just failed, but works in its author's view.
-    pub(super) fn blame_earlier_edits(&mut self, position: usize) -> Option<Verdict> {
+    pub(super) fn blame_earlier_edits(&mut self, position: usize) -> Option<Explanation> {
         let (subject, id) = (&self.subject, self.subject.edits[position]);
-        if !subject.parties.iter().any(|party| subject.is_stranger(id, party)) {
+        if !subject.parties.iter().any(|party| subject.is_unknown_to(id, party)) {
             return None;
         }
         let (patch, arena) = (subject.patch(id)?, subject.saved.editor.arena);
@@ -51,7 +55,7 @@ impl<'a> Study<'_, 'a> {
         let mut accusations = reaches.map(|reach| (subject.culprits(id, self.pack.lineage.top(), &reach.steps), reach));
         let (culprits, reach) = accusations.find(|(culprits, _)| !culprits.is_empty())?;
         let is_done = patch.op == Ok(Op::Remove)
-            && culprits[0].deed == Deed::Removes
+            && culprits[0].kind == EditKind::Removes
             && reach.picks.is_empty()
             && descend(self.pack.root(), &reach.steps).is_none();
         let (other, related) = (culprits[0].owner, subject.point_at(&culprits));
@@ -62,7 +66,7 @@ impl<'a> Study<'_, 'a> {
             format!("skip this patch with {skip}, and write one for what `{other}` leaves; or take one of the mods out")
         };
         let reason = format!("The patch works alone, but {}", account(&culprits));
-        self.works_alone(position).then_some(Verdict { code: None, reason, help, related })
+        self.works_alone(position).then_some(Explanation { code: None, reason, help, related, is_harmless: is_done })
     }
 
     /// Whether an edit that has just failed picks an element so far past an array's end that it is simply out of date.
@@ -79,11 +83,11 @@ impl<'a> Study<'_, 'a> {
     }
 
     /// Runs failed edits again after all the others, and sees who made the path of each that works now.
-    pub(super) fn blame_load_order(&mut self, failed: &[EditId]) -> Vec<(EditId, Verdict)> {
+    pub(super) fn blame_load_order(&mut self, failed: &[EditId]) -> Vec<(EditId, Explanation)> {
         let subject = &self.subject;
         // An edit that is run again may make the path of the next: then both wait for the same mod.
         let mut makers = AHashMap::<EditId, Option<(EditId, String)>>::new();
-        let mut verdicts = Vec::new();
+        let mut explanations = Vec::new();
         for &id in failed {
             let Some(patch) = subject.patch(id) else { continue };
             let reaches = Reach::all(patch, self.pack.root(), subject.saved.editor.arena);
@@ -94,12 +98,12 @@ impl<'a> Study<'_, 'a> {
                     None => (author > id).then(|| (author, json::spell_pointer(&reach.steps[..=depth]))),
                 })
             });
-            if made_later.is_some() && self.pack.apply(id, subject.allies.author(id), |_, _| {}).applied > 0 {
-                verdicts.extend(made_later.iter().map(|(maker, place)| (id, subject.too_early(id, *maker, place))));
+            if made_later.is_some() && self.pack.apply(id, subject.known.author(id), |_, _| {}).applied > 0 {
+                explanations.extend(made_later.iter().map(|(maker, place)| (id, subject.too_early(id, *maker, place))));
                 makers.insert(id, made_later);
             }
         }
-        verdicts
+        explanations
     }
 }
 
@@ -113,16 +117,16 @@ fn authors<'v>(root: &'v json::Value, top: Spot<'v, '_>, steps: &'v [Step]) -> i
 }
 
 impl Subject<'_, '_> {
-    fn too_early(&self, id: EditId, maker: EditId, place: &str) -> Verdict {
-        let (script, later, other) = (self.plan.script(id), self.plan.script(maker), self.allies.author(maker));
-        let is_own = other == self.allies.author(id);
+    fn too_early(&self, id: EditId, maker: EditId, place: &str) -> Explanation {
+        let (script, later, other) = (self.plan.script(id), self.plan.script(maker), self.known.author(maker));
+        let is_own = other == self.known.author(id);
         let is_ordinary = |script: &crate::pack::plan::Script| compatibility_folder(script.asset.file).is_none();
         let help = if is_own {
             "put this patch after that one; a mod's patch files run in the order of their names, subfolders first"
                 .to_owned()
         } else if later.phase > script.phase {
             format!("move this patch to `{}`, and make sure that it loads after `{other}`", later.phase.folder())
-        } else if self.allies.is_the_packs_own(maker) {
+        } else if self.known.is_the_packs_own(maker) {
             "move the pack's own patch to `prepatches`, so that it runs first".to_owned()
         } else if is_ordinary(later) {
             format!(
@@ -140,6 +144,12 @@ impl Subject<'_, '_> {
         };
         let who = if is_own { "another patch of this mod".to_owned() } else { format!("`{other}`") };
         let reason = format!("The patch runs too early: {who} makes {place} only later");
-        Verdict { code: (!is_own).then_some(Code::LoadOrder), reason, help, related: vec![related] }
+        Explanation {
+            code: (!is_own).then_some(Code::LoadOrder),
+            reason,
+            help,
+            related: vec![related],
+            is_harmless: false,
+        }
     }
 }

@@ -1,26 +1,24 @@
 //! Finds where the edits of different mods collide on one file.
 //!
 //! The whole chain is replayed once. Beside it run *views*: the file as one author knew it, with the edits of only
-//! the mods that this author reckoned with. A view is made, and brought up to date, only when an edit is in doubt.
+//! the mods that this author had in view. A view is made, and brought up to date, only when an edit is in doubt.
 
 mod culprit;
 mod drift;
 mod failure;
-mod lineage;
 mod overwrite;
 
 use ahash::{AHashMap, AHashSet};
 
-use self::lineage::Lineage;
-use super::allies::Allies;
-use super::likeness::same;
+use super::known_mods::KnownMods;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::edit::patch::Patch;
-use crate::edit::{Change, ChangeKind, Field, Journal, Outcome, Remark};
+use crate::edit::{Field, Outcome, Remark};
 use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::jobs::Job;
 use crate::pack::plan::{Action, EditId, Plan};
+use crate::pack::provenance::Trace;
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Tally};
 
@@ -31,19 +29,19 @@ const PARTIES_SHOWN: usize = 4;
 ///
 /// If the file is itself read as edits, `read_after` is how many of its own had run by then.
 pub fn study<'a>(
-    allies: &'a Allies<'a>,
+    known: &'a KnownMods<'a>,
     job: &Job<'a>,
     saved: &Replay<'a, 'a, ()>,
     read_after: Option<usize>,
     tally: &mut Tally,
 ) {
-    let plan = allies.plan;
-    let mut parties: Vec<_> = job.edits.iter().map(|&id| allies.author(id)).collect();
+    let plan = known.plan;
+    let mut parties: Vec<_> = job.edits.iter().map(|&id| known.author(id)).collect();
     parties.extend(job.file.replaced.iter().map(|supply| &*plan.workspace.catalog.sources[supply.source].owner));
     parties.push(plan.owner(job.file));
     parties.sort_unstable();
     parties.dedup();
-    let subject = Subject { allies, plan, file: job.file, edits: job.edits, saved, parties };
+    let subject = Subject { known, plan, file: job.file, edits: job.edits, saved, parties };
     let mut study = Study {
         subject,
         pack: Trace::new(saved),
@@ -51,7 +49,7 @@ pub fn study<'a>(
         views: AHashMap::new(),
         found: Vec::new(),
     };
-    let (mut verdicts, mut unexplained) = (AHashMap::new(), Vec::new());
+    let (mut explanations, mut unexplained) = (AHashMap::new(), Vec::new());
     for (position, &id) in job.edits.iter().enumerate() {
         let outcome = study.step(position);
         if outcome.applied > 0 && read_after.is_some_and(|edits| position >= edits) {
@@ -59,18 +57,18 @@ pub fn study<'a>(
         }
         if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {
             match study.blame_earlier_edits(position) {
-                Some(verdict) => _ = verdicts.insert(id, verdict),
+                Some(explanation) => _ = explanations.insert(id, explanation),
                 None if study.is_far_off(id) => {}
                 None => unexplained.push(id),
             }
         }
     }
-    verdicts.extend(study.blame_load_order(&unexplained));
+    explanations.extend(study.blame_load_order(&unexplained));
     for (id, problem) in &mut tally.problems {
-        if let Some(verdict) =
-            id.filter(|_| failure::depends_on_document(problem.code)).and_then(|id| verdicts.get(&id))
+        if let Some(explanation) =
+            id.filter(|_| failure::depends_on_document(problem.code)).and_then(|id| explanations.get(&id))
         {
-            verdict.amend(problem);
+            explanation.amend(problem);
         }
     }
     tally.problems.extend(study.found.into_iter().map(|(id, problem)| (Some(id), problem)));
@@ -78,7 +76,7 @@ pub fn study<'a>(
 
 /// The file under study.
 struct Subject<'s, 'a> {
-    allies: &'a Allies<'a>,
+    known: &'a KnownMods<'a>,
     plan: &'a Plan<'a>,
     file: &'a File,
     edits: &'a [EditId],
@@ -99,12 +97,6 @@ struct Study<'s, 'a> {
     found: Vec<(EditId, Diagnostic)>,
 }
 
-/// A replay with its lineage.
-struct Trace<'a> {
-    replay: Replay<'a, 'a, Journal<'a>>,
-    lineage: Lineage<'a>,
-}
-
 struct View<'a> {
     trace: Trace<'a>,
     parties: AHashSet<&'a str>,
@@ -116,34 +108,12 @@ struct View<'a> {
     latest_applied: bool,
 }
 
-impl<'a> Trace<'a> {
-    fn new(saved: &Replay<'a, 'a, ()>) -> Self {
-        Self { replay: saved.rehearsal(Journal::default()), lineage: Lineage::default() }
-    }
-
-    fn root(&self) -> &Value<'a> {
-        &self.replay.editor.root
-    }
-
-    /// `inspect` sees each change that alters something, with the lineage as it was just before.
-    fn apply(&mut self, id: EditId, owner: &'a str, mut inspect: impl FnMut(&Lineage<'a>, &Change<'a>)) -> Outcome {
-        let outcome = self.replay.apply(id);
-        for change in self.replay.editor.observer.changes.drain(..) {
-            if !matches!(&change.kind, ChangeKind::Set { old: Some(old), new } if same(old, new)) {
-                inspect(&self.lineage, &change);
-                self.lineage.record(change, id, owner);
-            }
-        }
-        outcome
-    }
-}
-
 impl<'a> Study<'_, 'a> {
     fn step(&mut self, position: usize) -> Outcome {
         let id = self.subject.edits[position];
         let drift = self.drift(position);
         let mut damage = overwrite::Damage::new(&self.subject, id);
-        let outcome = self.pack.apply(id, self.subject.allies.author(id), |lineage, change| {
+        let outcome = self.pack.apply(id, self.subject.known.author(id), |lineage, change| {
             damage.assess(lineage, change, &mut self.unedited)
         });
         let (losses, type_change) = damage.finish();
@@ -173,9 +143,9 @@ impl<'a> Subject<'_, 'a> {
         }
     }
 
-    /// Whether the author of `id` did not reckon with `other`.
-    fn is_stranger(&self, id: EditId, other: &str) -> bool {
-        !self.allies.reckons_with(id, self.file, other)
+    /// Whether the author of `id` did not have `other` in view.
+    fn is_unknown_to(&self, id: EditId, other: &str) -> bool {
+        !self.known.had_in_view(id, self.file, other)
     }
 
     fn diagnose(&self, id: EditId, remark: Remark) -> Diagnostic {
@@ -184,12 +154,12 @@ impl<'a> Subject<'_, 'a> {
 
     /// The view of the edit at `position`, with its edits before `end` applied.
     fn view<'v>(&self, views: &'v mut AHashMap<Vec<&'a str>, View<'a>>, position: usize, end: usize) -> &'v View<'a> {
-        let known = self.parties.iter().copied().filter(|party| !self.is_stranger(self.edits[position], party));
+        let known = self.parties.iter().copied().filter(|party| !self.is_unknown_to(self.edits[position], party));
         let view = views.entry(known.collect()).or_insert_with_key(|parties| self.new_view(parties));
         for &id in self.edits.get(view.next..end).unwrap_or_default() {
             let is_met = |needed| view.parties.contains(needed) || self.parties.binary_search(&needed).is_err();
-            if self.allies.conditions(id).all(is_met) {
-                view.latest_applied = view.trace.apply(id, self.allies.author(id), |_, _| {}).applied > 0;
+            if self.known.conditions(id).all(is_met) {
+                view.latest_applied = view.trace.apply(id, self.known.author(id), |_, _| {}).applied > 0;
             }
         }
         view.next = view.next.max(end);

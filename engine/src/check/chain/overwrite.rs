@@ -2,27 +2,28 @@
 
 use ahash::AHashSet;
 
-use super::lineage::{Lineage, Spot};
 use super::{PARTIES_SHOWN, Study, Subject};
-use crate::check::allies::is_ground;
-use crate::check::likeness::{Members, counterpart, same};
-use crate::check::{QUOTED, child, listed};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::check::known_mods::is_base;
+use crate::check::listed;
+use crate::diagnostic::{Code, Correction, Diagnostic, Part, Severity};
 use crate::edit::{Change, ChangeKind, Field, Op, Remark, modifier};
 use crate::json::{Step, Value, spell_pointer};
 use crate::pack::plan::{Action, EditId};
+use crate::pack::provenance::likeness::{Members, counterpart, same};
+use crate::pack::provenance::lineage::{Lineage, Spot};
+use crate::pack::provenance::{QUOTED, child};
 
 /// Another mod's edit that no longer shows.
 pub struct Loss {
     victim: EditId,
     /// What that edit did, following its mod's name.
-    deed: String,
-    blow: Blow,
+    lost: String,
+    overwrite: Overwrite,
 }
 
 /// What the destroying edit did.
 #[derive(Clone)]
-enum Blow {
+enum Overwrite {
     Removes(String),
     Restores(String),
     /// It puts a whole array or object in the place of another.
@@ -80,24 +81,24 @@ impl<'d, 'a> Damage<'d, 'a> {
             return;
         }
         let (place, saved) = (spell_pointer(at), saved_at(saved, lineage, at));
-        let blow = match new {
-            None => Blow::Removes(place),
-            Some(new) if new.is_container() && old.is_container() => Blow::Replaces(place),
-            Some(new) => Blow::Sets { place, value: new.preview(QUOTED) },
+        let overwrite = match new {
+            None => Overwrite::Removes(place),
+            Some(new) if new.is_container() && old.is_container() => Overwrite::Replaces(place),
+            Some(new) => Overwrite::Sets { place, value: new.preview(QUOTED) },
         };
-        self.walk(spot, &mut at.clone(), Versions { saved, old, new }, &blow);
+        self.walk(spot, &mut at.clone(), Versions { saved, old, new }, &overwrite);
     }
 
     fn is_others(&self, author: Option<EditId>) -> bool {
-        let allies = self.subject.allies;
-        author.is_some_and(|edit| allies.author(edit) != allies.author(self.id) && !is_ground(allies.author(edit)))
+        let known = self.subject.known;
+        author.is_some_and(|edit| known.author(edit) != known.author(self.id) && !is_base(known.author(edit)))
     }
 
-    fn lose(&mut self, victim: Option<EditId>, blow: &Blow, deed: impl FnOnce() -> String) {
+    fn lose(&mut self, victim: Option<EditId>, overwrite: &Overwrite, lost: impl FnOnce() -> String) {
         if let Some(victim) = victim.filter(|_| self.is_others(victim))
             && self.victims.insert(victim)
         {
-            self.losses.push(Loss { victim, deed: deed(), blow: blow.clone() });
+            self.losses.push(Loss { victim, lost: lost(), overwrite: overwrite.clone() });
         }
     }
 
@@ -106,12 +107,12 @@ impl<'d, 'a> Damage<'d, 'a> {
             && let Some(remover) = lineage.spot(parent).remover_of(key)
         {
             let place = spell_pointer(at);
-            self.lose(Some(remover), &Blow::Restores(place.clone()), || format!("removes {place}"));
+            self.lose(Some(remover), &Overwrite::Restores(place.clone()), || format!("removes {place}"));
         }
     }
 
     /// Finds the edits that show in `old` but not in `new`.
-    fn walk(&mut self, spot: Spot<'_, 'a>, at: &mut Vec<Step<'a>>, versions: Versions<'_, 'a>, blow: &Blow) {
+    fn walk(&mut self, spot: Spot<'_, 'a>, at: &mut Vec<Step<'a>>, versions: Versions<'_, 'a>, overwrite: &Overwrite) {
         let (Versions { saved, old, new }, author) = (versions, spot.mark.author);
         if spot.inside.is_none()
             && (!self.is_others(author) || [saved, new].into_iter().flatten().any(|kept| reads_the_same(old, kept)))
@@ -121,11 +122,11 @@ impl<'d, 'a> Damage<'d, 'a> {
         let has_counterpart = [saved, new].into_iter().flatten().any(|other| other.kind() == old.kind());
         if !(old.is_container() && has_counterpart) {
             let place = || spell_pointer(at);
-            self.lose(author, blow, || format!("puts {} at {}", old.preview(QUOTED), place()));
+            self.lose(author, overwrite, || format!("puts {} at {}", old.preview(QUOTED), place()));
         }
         let mut visit = |damage: &mut Self, step, versions| {
             at.push(step);
-            damage.walk(spot.child(step), at, versions, blow);
+            damage.walk(spot.child(step), at, versions, overwrite);
             at.pop();
         };
         if let Some(object) = old.as_object() {
@@ -148,19 +149,19 @@ impl<'d, 'a> Damage<'d, 'a> {
                 visit(self, Step::Index(index), Versions { saved, old, new });
             }
         }
-        self.undone_removals(spot, at, versions, blow);
+        self.undone_removals(spot, at, versions, overwrite);
     }
 
-    fn undone_removals(&mut self, spot: Spot<'_, 'a>, at: &[Step], versions: Versions<'_, 'a>, blow: &Blow) {
+    fn undone_removals(&mut self, spot: Spot<'_, 'a>, at: &[Step], versions: Versions<'_, 'a>, overwrite: &Overwrite) {
         let (Some(inside), Some(new)) = (spot.inside, versions.new) else { return };
         for member in new.as_object().into_iter().flat_map(|object| object.iter()) {
             let place = || spell_pointer(&[at, &[Step::Key(member.key)]].concat());
-            self.lose(spot.remover_of(member.key), blow, || format!("removes {}", place()));
+            self.lose(spot.remover_of(member.key), overwrite, || format!("removes {}", place()));
         }
         for (element, remover) in &inside.removed_elements {
             let is_in = |array| element_like(element, 0, Some(array)).is_some();
             if self.is_others(Some(*remover)) && is_in(new) && !is_in(versions.old) {
-                self.lose(Some(*remover), blow, || {
+                self.lose(Some(*remover), overwrite, || {
                     format!("removes {} from {}", element.preview(QUOTED), spell_pointer(at))
                 });
             }
@@ -168,8 +169,8 @@ impl<'d, 'a> Damage<'d, 'a> {
     }
 
     fn changed_type(&self, spot: Spot, at: &[Step], old: &Value, new: &Value) -> Option<Diagnostic> {
-        let allies = self.subject.allies;
-        let is_own = spot.mark.author.is_some_and(|edit| allies.author(edit) == allies.author(self.id));
+        let known = self.subject.known;
+        let is_own = spot.mark.author.is_some_and(|edit| known.author(edit) == known.author(self.id));
         if old.kind() == new.kind() || is_own || [old, new].iter().any(|value| matches!(value, Value::Null)) {
             return None;
         }
@@ -240,7 +241,7 @@ impl Study<'_, '_> {
     pub(super) fn report_losses(&mut self, position: usize, losses: &[Loss]) {
         let id = self.subject.edits[position];
         let is_surprise =
-            |study: &Self, loss: &Loss| study.subject.is_stranger(id, study.subject.allies.author(loss.victim));
+            |study: &Self, loss: &Loss| study.subject.is_unknown_to(id, study.subject.known.author(loss.victim));
         // A patch that has nothing to act on without the other mod was written for that mod.
         let stands_alone = losses.iter().any(|loss| is_surprise(self, loss)) && self.works_alone(position);
         let (surprises, meant): (Vec<_>, Vec<_>) =
@@ -255,20 +256,20 @@ impl Study<'_, '_> {
 
 impl Subject<'_, '_> {
     fn overwritten(&self, id: EditId, losses: &[&Loss], severity: Severity) -> Diagnostic {
-        let (first, others) = (losses[0], listed(losses.iter().map(|loss| self.allies.author(loss.victim))));
-        let other = self.allies.author(first.victim);
-        let doing = match &first.blow {
-            Blow::Removes(place) => format!("removing {place}"),
-            Blow::Restores(place) => format!("adding {place} again"),
-            Blow::Replaces(place) => format!("replacing all of {place}"),
-            Blow::Sets { place, value } => format!("setting {place} to {value}"),
+        let (first, others) = (losses[0], listed(losses.iter().map(|loss| self.known.author(loss.victim))));
+        let other = self.known.author(first.victim);
+        let doing = match &first.overwrite {
+            Overwrite::Removes(place) => format!("removing {place}"),
+            Overwrite::Restores(place) => format!("adding {place} again"),
+            Overwrite::Replaces(place) => format!("replacing all of {place}"),
+            Overwrite::Sets { place, value } => format!("setting {place} to {value}"),
         };
         let message = match losses {
-            [only] => format!("{doing} discards the edit of {others}, which {}", only.deed),
+            [only] => format!("{doing} discards the edit of {others}, which {}", only.lost),
             _ => format!("{doing} discards {} edits of {others}", losses.len()),
         };
         let help = match severity {
-            Severity::Note if self.is_stranger(id, other) => {
+            Severity::Note if self.is_unknown_to(id, other) => {
                 format!(
                     "the patch has nothing to act on without `{other}`; say so with dependsOn: [{{ modid: \"{other}\" }}]"
                 )
@@ -278,14 +279,18 @@ impl Subject<'_, '_> {
         };
         let mut problem =
             self.diagnose(id, Remark { severity, ..Remark::warning(Code::Overwritten, Field::Path, message, help) });
+        problem = problem.with_other_mod(other);
+        if matches!(first.overwrite, Overwrite::Replaces(_)) {
+            problem = problem.with_correction(Correction::guess(Part::Op, Op::AddMerge.name()));
+        }
         // Each mod is named before any is named twice.
         let mut named = AHashSet::new();
         let mut losses = losses.to_vec();
-        losses.sort_by_cached_key(|loss| !named.insert(self.allies.author(loss.victim)));
-        for Loss { victim, deed, .. } in losses.into_iter().take(PARTIES_SHOWN.max(named.len())) {
+        losses.sort_by_cached_key(|loss| !named.insert(self.known.author(loss.victim)));
+        for Loss { victim, lost, .. } in losses.into_iter().take(PARTIES_SHOWN.max(named.len())) {
             problem = problem.with_related(
-                deed,
-                Some(self.allies.author(*victim)),
+                lost,
+                Some(self.known.author(*victim)),
                 Some(self.plan.locate_edit(*victim, Field::Path)),
             );
         }
@@ -293,17 +298,17 @@ impl Subject<'_, '_> {
     }
 
     fn cure(&self, id: EditId, loss: &Loss) -> String {
-        let other = self.allies.author(loss.victim);
+        let other = self.known.author(loss.victim);
         let yield_to = format!("dependsOn: [{{ modid: \"{other}\", invert: true }}]");
-        match &loss.blow {
-            Blow::Replaces(place) => format!(
+        match &loss.overwrite {
+            Overwrite::Replaces(place) => format!(
                 "use `addmerge` in place of `{}`, with only what is new as its value: that keeps what {place} holds",
                 self.plan.edit(id).op_name()
             ),
-            Blow::Sets { .. } => {
+            Overwrite::Sets { .. } => {
                 format!("only one value can stand, and the later mod's does; to keep that of `{other}`, add {yield_to}")
             }
-            Blow::Removes(_) | Blow::Restores(_) => {
+            Overwrite::Removes(_) | Overwrite::Restores(_) => {
                 format!("to let `{other}` have its way, add {yield_to} to this patch")
             }
         }

@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::pairing::Pairing;
-use super::allies::Allies;
-use super::check::{self, rank_by_mod};
 use super::files::only_directs;
+use super::known_mods::KnownMods;
+use super::run::{self, rank_by_mod};
 use super::{Acceptance, JsonText};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 
@@ -115,7 +115,7 @@ impl Run {
 
 fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Difference> {
     let run = |plan| {
-        check::run_jobs(&Allies::new(plan), false, &options.progress).map(|(report, edits)| Run { report, edits })
+        run::run_jobs(&KnownMods::new(plan), false, &options.progress).map(|(report, edits)| Run { report, edits })
     };
     let (old, new) = (run(before)?, run(after)?);
     let pairing = Pairing::new(before, after);

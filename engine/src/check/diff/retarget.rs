@@ -4,7 +4,6 @@ use bumpalo::Bump;
 
 use super::pairing::Pairing;
 use super::{ValueChange, values};
-use crate::check::likeness::{Whereabouts, follow, tell_apart, whereabouts};
 use crate::check::reach::Reach;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::edit::patch::Patch;
@@ -13,6 +12,7 @@ use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::category::asset_name;
 use crate::pack::plan::{Action, EditId, Plan};
+use crate::pack::provenance::likeness::{Whereabouts, follow, tell_apart, whereabouts};
 use crate::pack::replay::Replay;
 use crate::pack::report;
 

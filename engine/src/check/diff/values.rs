@@ -2,8 +2,8 @@
 
 use super::ValueChange;
 use crate::check::JsonText;
-use crate::check::likeness::{Members, counterpart, is_stranger};
 use crate::json::{Member, Step, Value, spell_pointer};
+use crate::pack::provenance::likeness::{Members, counterpart, is_stranger};
 
 impl ValueChange {
     pub(super) fn of_file(target: &str, change: &'static str) -> Self {

@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::track::{self, Entry, Place};
 use super::{Event, EventOutcome, History};
+use crate::check::JsonText;
 use crate::check::reach::Reach;
-use crate::check::{JsonText, descend};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::edit::{ChangeKind, Field, Journal, Op, path_not_found, pointer, steps_of};
 use crate::json::{Step, Value, spell_pointer};
 use crate::pack::catalog::File;
 use crate::pack::plan::{Action, Edit, EditId, Fate, Plan};
+use crate::pack::provenance::descend;
+use crate::pack::provenance::track::{self, Entry, Place};
 use crate::pack::replay::Replay;
 
 /// One edit's part in the replay.
@@ -125,7 +126,7 @@ impl<'a> Turn<'a> {
     fn events(&self, plan: &Plan, entries: &[Entry<'a>], places: &[Place<'a>]) -> Vec<Event> {
         let mut events = Vec::new();
         for at in self.changes.clone() {
-            let Some((steps, values)) = track::glimpse(&entries[at].change, [&places[at], &places[at + 1]]) else {
+            let Some((steps, values)) = track::effect_on(&entries[at].change, [&places[at], &places[at + 1]]) else {
                 continue;
             };
             let [before, after] = values.map(|value: Option<Value>| value.as_ref().map(JsonText::of));

@@ -1,7 +1,6 @@
 //! The history of a file or of one value in it.
 
 mod events;
-mod track;
 
 use std::sync::Arc;
 

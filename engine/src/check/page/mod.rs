@@ -17,7 +17,7 @@ impl Diagnosis {
     pub fn to_html(&self) -> String {
         let findings = self.findings.iter().map(|finding| {
             let mut shown = finding_data(&finding.diagnostic);
-            (shown["accept"], shown["absent"]) = (json!(finding.accept), json!(finding.absent_mod));
+            (shown["accept"], shown["absent"]) = (json!(finding.accept), json!(finding.diagnostic.absent_mod()));
             shown
         });
         let totals = json!([

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Delivery, OutputFolder};
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Location, Related, Severity};
+use crate::diagnostic::{Cause, Code, Diagnostic, Excerpt, Facts, Location, Related, Severity};
 use crate::pack::report::Tally;
 use crate::pack::source::{Digest, Seen, Stamp, digest};
 use crate::pack::{Loader, Report, Side, Summary};
@@ -128,7 +128,8 @@ struct StoredDiagnostic {
     code: Code,
     help: Option<String>,
     target: Option<String>,
-    cause: Option<String>,
+    cause: Option<Cause>,
+    facts: Box<Facts>,
     party: StoredParty,
     related: Vec<StoredParty>,
 }
@@ -149,7 +150,8 @@ struct StoredLocation {
 }
 
 fn store(diagnostic: &Diagnostic) -> StoredDiagnostic {
-    let Diagnostic { severity, code, message, help, mod_id, location, target, cause, related, .. } = diagnostic.clone();
+    let Diagnostic { severity, code, message, help, mod_id, location, target, cause, facts, related, .. } =
+        diagnostic.clone();
     let party = |Related { message, mod_id, location }| {
         let place = |Location { file, line, column, excerpt, .. }| StoredLocation {
             file,
@@ -166,13 +168,14 @@ fn store(diagnostic: &Diagnostic) -> StoredDiagnostic {
         help,
         target,
         cause,
+        facts,
         party: party(Related { message, mod_id, location }),
         related,
     }
 }
 
 fn restore(stored: StoredDiagnostic) -> Diagnostic {
-    let StoredDiagnostic { severity, code, help, target, cause, party: first, related } = stored;
+    let StoredDiagnostic { severity, code, help, target, cause, facts, party: first, related } = stored;
     let party = |StoredParty { message, mod_id, location }| {
         let place = |StoredLocation { file, line, column, excerpt }| Location {
             file,
@@ -193,6 +196,7 @@ fn restore(stored: StoredDiagnostic) -> Diagnostic {
         location,
         target,
         cause,
+        facts,
         related: related.into_iter().map(party).collect(),
         fix: None,
     }

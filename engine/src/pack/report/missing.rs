@@ -3,15 +3,12 @@
 use ahash::AHashMap;
 
 use super::diagnose;
-use crate::diagnostic::{Code, Diagnostic, Severity, nearest};
+use crate::diagnostic::{Cause, Code, Correction, Diagnostic, Part, Severity, nearest};
 use crate::edit::{Field, Remark};
 use crate::pack::Side;
 use crate::pack::catalog::{File, split_name};
 use crate::pack::category::{Category, asset_name, asset_path, split_asset};
 use crate::pack::plan::{EditId, Plan};
-
-/// The words on each side of the mod's id.
-const ABSENT_MOD: [&str; 2] = ["the mod `", "` is not in the pack"];
 
 /// Bounds the cost of a guess in a huge folder.
 const NEIGHBOURS_SEARCHED: usize = 200;
@@ -21,7 +18,8 @@ struct Guess {
     /// Follows "X does not exist".
     detail: String,
     help: String,
-    cause: Option<String>,
+    cause: Option<Cause>,
+    correction: Option<Correction>,
 }
 
 /// Guesses for one script, whose patches often share a target.
@@ -31,13 +29,9 @@ pub(super) struct Guesses<'p, 'w> {
     known: AHashMap<&'p str, Guess>,
 }
 
-fn because(cause: String, help: impl Into<String>) -> Guess {
-    Guess { detail: format!(": {cause}"), help: help.into(), cause: Some(cause) }
-}
-
-/// The mod that a missing target belongs to, if that mod's absence is all that is wrong.
-pub fn absent_mod(problem: &Diagnostic) -> Option<&str> {
-    problem.cause.as_deref()?.strip_prefix(ABSENT_MOD[0])?.strip_suffix(ABSENT_MOD[1])
+fn because(cause: impl Into<Cause>, help: impl Into<String>) -> Guess {
+    let cause = cause.into();
+    Guess { detail: format!(": {cause}"), help: help.into(), cause: Some(cause), correction: None }
 }
 
 /// The next step for someone who has asked for a file that is not there.
@@ -49,7 +43,12 @@ pub fn what_was_meant(plan: &Plan, path: &str) -> String {
 }
 
 fn meant(path: &str, reason: &str) -> Guess {
-    Guess { detail: String::new(), help: format!("did you mean {}?{reason}", asset_name(path)), cause: None }
+    Guess {
+        detail: String::new(),
+        help: format!("did you mean {}?{reason}", asset_name(path)),
+        cause: None,
+        correction: Some(Correction::guess(Part::File, asset_name(path))),
+    }
 }
 
 impl<'p, 'w> Guesses<'p, 'w> {
@@ -58,7 +57,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
     }
 
     pub fn describe(&mut self, id: EditId, path: &'p str) -> Diagnostic {
-        let Guess { detail, help, cause } = match self.known.get(path) {
+        let Guess { detail, help, cause, correction } = match self.known.get(path) {
             Some(guess) => guess.clone(),
             None => {
                 let guess = self.guess(self.plan.script(id).asset.file, path);
@@ -67,7 +66,11 @@ impl<'p, 'w> Guesses<'p, 'w> {
         };
         let name = asset_name(path);
         let remark = Remark::error(Code::MissingTarget, Field::File, format!("{name} does not exist{detail}"), help);
-        Diagnostic { cause, ..diagnose(self.plan, id, None, remark).with_target(name) }
+        let mut problem = diagnose(self.plan, id, None, remark).with_target(name);
+        problem.facts.is_harmless = matches!(cause, Some(Cause::AbsentMod(_)));
+        problem.facts.correction = correction;
+        problem.cause = cause;
+        problem
     }
 
     fn guess(&self, script: &File, path: &str) -> Guess {
@@ -82,6 +85,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
                 detail: String::new(),
                 help: "the patch is probably for another version of the game or of that mod; update one of them, correct `file`, or remove the patch".to_owned(),
                 cause: None,
+                correction: None,
             })
     }
 
@@ -95,6 +99,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
             detail: format!(" yet: it is a compatibility file of `{owner}`, and those arrive after the prepatches"),
             help: "move this patch from `prepatches` to `patches`".to_owned(),
             cause: None,
+            correction: None,
         })
     }
 
@@ -136,10 +141,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
         let is_left_out =
             |problem: &Diagnostic| problem.severity == Severity::Error && problem.mod_id.as_deref() == Some(domain);
         if !is_loaded && workspace.problems.iter().any(is_left_out) {
-            return Some(because(
-                format!("the mod `{domain}` is left out"),
-                format!("mend the error in `{domain}` first"),
-            ));
+            return Some(because(Cause::LeftOutMod(domain.to_owned()), format!("mend the error in `{domain}` first")));
         }
         if !is_loaded && home != Some(domain) && workspace.catalog.folder(&asset_path(domain, folder)).is_none() {
             let domains = workspace.catalog.subfolders("assets").iter().map(|folder| folder.name());
@@ -149,7 +151,7 @@ impl<'p, 'w> Guesses<'p, 'w> {
             );
             return Some(match slip.filter(|path| self.exists(path)) {
                 Some(path) => meant(&path, ""),
-                None => because(ABSENT_MOD.join(domain), help),
+                None => because(Cause::AbsentMod(domain.to_owned()), help),
             });
         }
         let elsewhere =

@@ -7,13 +7,13 @@ use ahash::AHashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use missing::{absent_mod, what_was_meant};
+pub use missing::what_was_meant;
 
 use super::category::asset_name;
 use super::jobs::Job;
 use super::plan::{Action, EditId, Fate, Plan, Script};
 use super::{Loader, Side};
-use crate::diagnostic::{Code, Diagnostic, Error, Result, Severity, SourceText};
+use crate::diagnostic::{Code, Diagnostic, EditEntry, Error, Result, Severity, SourceText};
 use crate::edit::{Field, Remark};
 use crate::json::Oddities;
 
@@ -196,7 +196,13 @@ pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -
     }
     let mut problem = Diagnostic::new(remark.severity, remark.code, message).with_help(remark.help);
     problem.target = target;
+    problem.facts.edit = Some(entry_of(plan, id));
     problem.in_mod(plan.owner(script.asset.file)).at(plan.locate_edit(id, remark.field))
+}
+
+pub fn entry_of(plan: &Plan, id: EditId) -> EditEntry {
+    let (script, edit) = (plan.script(id), plan.edit(id));
+    EditEntry { file: script.asset.file.path.clone(), index: edit.index, span: script.span(edit, Field::Entry) }
 }
 
 /// A line in the words of Patch Wars' log.

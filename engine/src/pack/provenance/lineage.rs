@@ -20,15 +20,27 @@ pub struct Mark {
     pub first_index: Option<u32>,
 }
 
-#[derive(Default)]
+/// The change that put a value in its place.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    /// Its number in the replay, from 0.
+    pub change: usize,
+    /// Which of the elements that it inserted.
+    pub nth: usize,
+}
+
+#[derive(Clone, Default)]
 pub struct Lineage<'a> {
     mark: Mark,
+    /// `None` for a value that came with its container.
+    arrival: Option<Arrival>,
     inside: Option<Box<Inside<'a>>>,
 }
 
 /// What edits have done inside a container since it was put there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inside<'a> {
+    last_editor: Option<EditId>,
     members: AHashMap<&'a str, Lineage<'a>>,
     /// An array's first elements. The rest are untouched, and the first of those began at `next_untouched`.
     elements: Vec<Lineage<'a>>,
@@ -44,11 +56,12 @@ pub struct Shift<'a> {
     pub by: EditId,
     pub owner: &'a str,
     pub index: usize,
-    pub deed: Deed,
+    pub kind: EditKind,
 }
 
+/// What an edit does to a place.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Deed {
+pub enum EditKind {
     Inserts,
     Removes,
     /// Both of those, in one array.
@@ -60,6 +73,7 @@ pub enum Deed {
 #[derive(Clone, Copy)]
 pub struct Spot<'l, 'a> {
     pub mark: Mark,
+    pub arrival: Option<Arrival>,
     pub inside: Option<&'l Inside<'a>>,
 }
 
@@ -86,7 +100,7 @@ impl Mark {
 
 impl<'l, 'a> Spot<'l, 'a> {
     pub fn child(self, step: Step) -> Self {
-        let untouched = |step| Self { mark: self.mark.of_child(step), inside: None };
+        let untouched = |step| Self { mark: self.mark.of_child(step), arrival: None, inside: None };
         match (self.inside, step) {
             (None, _) => untouched(step),
             (Some(inside), Step::Key(key)) => inside.members.get(key).map_or_else(|| untouched(step), Lineage::top),
@@ -101,6 +115,15 @@ impl<'l, 'a> Spot<'l, 'a> {
         self.inside.map_or(&[], |inside| &inside.shifts)
     }
 
+    /// The last edit to change this value or anything in it.
+    pub fn last_editor(self) -> Option<EditId> {
+        self.mark.author.max(self.inside.and_then(|inside| inside.last_editor))
+    }
+
+    pub fn to_lineage(self) -> Lineage<'a> {
+        Lineage { mark: self.mark, arrival: self.arrival, inside: self.inside.cloned().map(Box::new) }
+    }
+
     pub fn remover_of(self, key: &str) -> Option<EditId> {
         self.inside?.removed_keys.get(key).copied()
     }
@@ -108,26 +131,32 @@ impl<'l, 'a> Spot<'l, 'a> {
 
 impl<'a> Lineage<'a> {
     fn new(mark: Mark) -> Self {
-        Self { mark, inside: None }
+        Self { mark, arrival: None, inside: None }
     }
 
     pub fn top(&self) -> Spot<'_, 'a> {
-        Spot { mark: self.mark, inside: self.inside.as_deref() }
+        Spot { mark: self.mark, arrival: self.arrival, inside: self.inside.as_deref() }
     }
 
     pub fn spot(&self, steps: &[Step]) -> Spot<'_, 'a> {
         steps.iter().fold(self.top(), |spot, &step| spot.child(step))
     }
 
-    /// `owner` is the mod that ships the edit `by`.
-    pub fn record(&mut self, change: Change<'a>, by: EditId, owner: &'a str) {
+    /// `number` counts the changes of a replay. `owner` is the mod that ships the edit `by`.
+    pub fn record(&mut self, change: Change<'a>, number: usize, by: EditId, owner: &'a str) {
         let Some((&last, parents)) = change.at.split_last() else { return };
-        let parent = parents.iter().fold(self, |node, &step| node.child_mut(step));
+        let mut parent = self;
+        for &step in parents {
+            parent.open(0).last_editor = Some(by);
+            parent = parent.child_mut(step);
+        }
+        parent.open(0).last_editor = Some(by);
+        let arrived = |mark, nth| Self { mark, arrival: Some(Arrival { change: number, nth }), inside: None };
         let mark = parent.mark;
         match (change.kind, last) {
             (ChangeKind::Set { .. }, _) => {
                 let node = parent.child_mut(last);
-                *node = Self::new(Mark { author: Some(by), ..node.mark });
+                *node = arrived(Mark { author: Some(by), ..node.mark }, 0);
                 if let Step::Key(key) = last {
                     parent.open(0).removed_keys.remove(key);
                 }
@@ -136,14 +165,14 @@ impl<'a> Lineage<'a> {
                 let inside = parent.open(index);
                 inside
                     .elements
-                    .splice(index..index, (0..elements.len()).map(|nth| Self::new(mark.of_inserted(by, nth))));
-                inside.note(Shift { by, owner, index, deed: Deed::Inserts });
+                    .splice(index..index, (0..elements.len()).map(|nth| arrived(mark.of_inserted(by, nth), nth)));
+                inside.note(Shift { by, owner, index, kind: EditKind::Inserts });
             }
             (ChangeKind::Removed(old), Step::Index(index)) => {
                 let inside = parent.open(index + 1);
                 inside.elements.remove(index);
                 inside.removed_elements.push((old, by));
-                inside.note(Shift { by, owner, index, deed: Deed::Removes });
+                inside.note(Shift { by, owner, index, kind: EditKind::Removes });
             }
             (_, Step::Key(key)) => {
                 let inside = parent.open(0);
@@ -176,8 +205,8 @@ impl<'a> Inside<'a> {
     fn note(&mut self, shift: Shift<'a>) {
         match self.shifts.iter_mut().find(|earlier| earlier.owner == shift.owner) {
             Some(earlier) => {
-                let deed = if earlier.deed == shift.deed { shift.deed } else { Deed::Rearranges };
-                *earlier = Shift { deed, ..if shift.index < earlier.index { shift } else { *earlier } };
+                let kind = if earlier.kind == shift.kind { shift.kind } else { EditKind::Rearranges };
+                *earlier = Shift { kind, ..if shift.index < earlier.index { shift } else { *earlier } };
             }
             None => self.shifts.push(shift),
         }

@@ -1,4 +1,4 @@
-//! Which mods an edit's author had in view. What an edit does to those is meant; what the others do to it is not.
+//! Which mods an edit's author had in view. Changes to those are treated as intended.
 
 use ahash::{AHashMap, AHashSet};
 
@@ -6,18 +6,18 @@ use crate::pack::catalog::File;
 use crate::pack::category::split_asset;
 use crate::pack::plan::{Action, EditId, Plan};
 
-pub struct Allies<'w> {
+pub struct KnownMods<'w> {
     pub plan: &'w Plan<'w>,
     /// For each mod, all that it depends on, directly or not.
     needs: AHashMap<&'w str, AHashSet<&'w str>>,
 }
 
-/// The game and a default tree are the ground that every mod is written for.
-pub fn is_ground(owner: &str) -> bool {
+/// The game and a default tree are the base that every mod is written for.
+pub fn is_base(owner: &str) -> bool {
     matches!(owner, "game" | "default")
 }
 
-impl<'w> Allies<'w> {
+impl<'w> KnownMods<'w> {
     pub fn new(plan: &'w Plan<'w>) -> Self {
         let direct: AHashMap<_, _> =
             plan.workspace.mods.iter().map(|found| (&*found.id, &found.dependencies)).collect();
@@ -38,7 +38,7 @@ impl<'w> Allies<'w> {
 
     /// Whether `owner` is `other` or cannot load without it.
     pub fn builds_on(&self, owner: &str, other: &str) -> bool {
-        owner == other || is_ground(other) || self.needs.get(owner).is_some_and(|needs| needs.contains(other))
+        owner == other || is_base(other) || self.needs.get(owner).is_some_and(|needs| needs.contains(other))
     }
 
     /// Whether the pack's author wrote the edit, with the whole pack in view.
@@ -56,8 +56,8 @@ impl<'w> Allies<'w> {
         [self.author(id)].into_iter().chain(named).chain(compatibility_folder(self.plan.script(id).asset.file))
     }
 
-    /// Whether the author of an edit to `target` reckoned with `other`. The mod that brings the file counts too.
-    pub fn reckons_with(&self, id: EditId, target: &File, other: &str) -> bool {
+    /// Whether the author of an edit to `target` had `other` in view. The mod that brings the file counts too.
+    pub fn had_in_view(&self, id: EditId, target: &File, other: &str) -> bool {
         let first_supply = target.replaced.first().unwrap_or(&target.supply);
         let bringer = &*self.plan.workspace.catalog.sources[first_supply.source].owner;
         self.is_the_packs_own(id) || self.conditions(id).chain([bringer]).any(|known| self.builds_on(known, other))

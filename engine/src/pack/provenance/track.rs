@@ -1,7 +1,7 @@
 //! Follows one value through a list of changes, as the indexes on the way to it shift.
 
-use crate::check::descend;
-use crate::check::likeness::follow;
+use super::descend;
+use super::likeness::follow;
 use crate::edit::{Change, ChangeKind};
 use crate::json::{Step, Value};
 
@@ -66,7 +66,8 @@ fn undo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut p
     Some(place)
 }
 
-fn redo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut place: Vec<Step<'a>>) -> Place<'a> {
+/// Where the value at `place` is after the change.
+pub fn redo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut place: Vec<Step<'a>>) -> Place<'a> {
     if let Some(inside) = moved_from.as_ref().and_then(|source| place.strip_prefix(&source[..])) {
         return Some([at, inside].concat());
     }
@@ -82,10 +83,10 @@ fn redo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut p
 }
 
 /// The part of a change that concerns the value: its place, and what is there before and after.
-pub type Glimpse<'a> = (Vec<Step<'a>>, [Option<Value<'a>>; 2]);
+pub type ValueEdit<'a> = (Vec<Step<'a>>, [Option<Value<'a>>; 2]);
 
 /// `None` if the change neither touches the value nor lies inside it.
-pub fn glimpse<'a>(Change { at, kind }: &Change<'a>, [before, after]: [&Place<'a>; 2]) -> Option<Glimpse<'a>> {
+pub fn effect_on<'a>(Change { at, kind }: &Change<'a>, [before, after]: [&Place<'a>; 2]) -> Option<ValueEdit<'a>> {
     let is_inside = |place: &Place| place.as_ref().is_some_and(|place| at.len() > place.len() && at.starts_with(place));
     if is_inside(before) {
         let values = match kind {

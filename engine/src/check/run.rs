@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use serde::Serialize;
 
-use super::allies::Allies;
+use super::known_mods::KnownMods;
 use super::{Acceptance, chain, files, lint};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, nearest};
 use crate::pack::jobs::{self, Job, Scratch};
@@ -42,7 +42,7 @@ pub struct Diagnosis {
     pub summary: Summary,
 }
 
-/// One problem. It serialises as its diagnostic does, with two more keys.
+/// One problem. It serialises as its diagnostic does, with one more key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -51,9 +51,6 @@ pub struct Finding {
     pub diagnostic: Diagnostic,
     /// The line of a manifest's `[accept]` section that covers it.
     pub accept: Acceptance,
-    /// For a missing target, the mod whose absence is all that is wrong.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub absent_mod: Option<String>,
 }
 
 impl Diagnosis {
@@ -65,8 +62,7 @@ impl Diagnosis {
 
 impl Finding {
     fn new(diagnostic: Diagnostic) -> Self {
-        let absent_mod = report::absent_mod(&diagnostic).map(str::to_owned);
-        Self { accept: Acceptance::of(&diagnostic), absent_mod, diagnostic }
+        Self { accept: Acceptance::of(&diagnostic), diagnostic }
     }
 }
 
@@ -86,31 +82,31 @@ impl Pack {
 }
 
 fn examine(plan: &Plan, options: &CheckOptions) -> Result<Report> {
-    let allies = Allies::new(plan);
-    let (of_files, of_scripts) = rayon::join(|| files::survey(&allies), || lint::scripts(plan));
-    let (mut report, _) = run_jobs(&allies, options.all_assets, &options.progress)?;
+    let known = KnownMods::new(plan);
+    let (of_files, of_scripts) = rayon::join(|| files::survey(&known), || lint::scripts(plan));
+    let (mut report, _) = run_jobs(&known, options.all_assets, &options.progress)?;
     report.diagnostics.extend(of_files.into_iter().chain(of_scripts));
     Ok(report)
 }
 
 /// Runs and studies every chain. Also gives the edit that each diagnostic belongs to.
 pub(super) fn run_jobs(
-    allies: &Allies,
+    known: &KnownMods,
     all_assets: bool,
     progress: &Progress,
 ) -> Result<(Report, Vec<Option<EditId>>)> {
-    let plan = allies.plan;
+    let plan = known.plan;
     let mut jobs = jobs::list(plan, all_assets);
     jobs.retain(|job| !job.edits.is_empty() || job.file.path.ends_with(".json"));
     let scripts: AHashMap<_, _> = plan.scripts.iter().map(|script| (FileKey::of(script.asset.file), script)).collect();
-    let tallies = progress
-        .run(&jobs, |job, scratch| examine_file(allies, job, scratch, scripts.get(&FileKey::of(job.file)).copied()));
-    report::assemble_by_edit(plan, jobs.iter().zip(tallies), Detail { skips: false, search: true })
+    let tknown = progress
+        .run(&jobs, |job, scratch| examine_file(known, job, scratch, scripts.get(&FileKey::of(job.file)).copied()));
+    report::assemble_by_edit(plan, jobs.iter().zip(tknown), Detail { skips: false, search: true })
 }
 
 /// `script` is given if the file is itself read as edits.
-fn examine_file(allies: &Allies, job: &Job, scratch: &Scratch, script: Option<&Script>) -> Tally {
-    let (plan, arena) = (allies.plan, &scratch.arena);
+fn examine_file(known: &KnownMods, job: &Job, scratch: &Scratch, script: Option<&Script>) -> Tally {
+    let (plan, arena) = (known.plan, &scratch.arena);
     let product = job.run(plan, arena, false);
     let mut tally = product.tally;
     if let Some(text) = product.text.filter(|_| !tally.is_fatal)
@@ -121,7 +117,7 @@ fn examine_file(allies: &Allies, job: &Job, scratch: &Scratch, script: Option<&S
                 .problems
                 .extend(lint::duplicate_keys(plan, job.file, text).into_iter().map(|problem| (None, problem)));
         }
-        chain::study(allies, job, &saved, script.map(|script| script.edits_seen), &mut tally);
+        chain::study(known, job, &saved, script.map(|script| script.edits_seen), &mut tally);
     }
     tally
 }
