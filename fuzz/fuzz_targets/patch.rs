@@ -17,9 +17,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let read = |text| json::parse(&arena, text, Dialect::Game).map(|document| document.root);
     let mut editor = Editor::new(&arena, read(target).or_else(|_| read(DEFAULT_TARGET)).unwrap(), ());
     let reading = Reading {
-        patch_wars: !input.len().is_multiple_of(4),
+        has_queries: !input.len().is_multiple_of(4),
         home_is_game: input.len().is_multiple_of(3),
-        defers_values: input.len().is_multiple_of(5),
+        rereads_target: input.len().is_multiple_of(5),
+        passes_comment: false,
     };
     if let Ok(file) = patch::decode(&arena, edits, reading) {
         for patch in &file.patches {

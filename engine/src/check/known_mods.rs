@@ -50,7 +50,7 @@ impl<'w> KnownMods<'w> {
     pub fn conditions(&self, id: EditId) -> impl Iterator<Item = &'w str> {
         let depends_on = match &self.plan.edit(id).action {
             Action::Patch { patch, .. } => patch.depends_on,
-            Action::Modifier(_) => &[],
+            _ => &[],
         };
         let named = depends_on.iter().flatten().filter(|item| !item.invert).filter_map(|item| item.mod_id);
         [self.author(id)].into_iter().chain(named).chain(compatibility_folder(self.plan.script(id).asset.file))

@@ -12,7 +12,7 @@ use crate::edit::Field;
 use crate::edit::patch::Stray;
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError};
 use crate::pack::catalog::File;
-use crate::pack::plan::{EditId, Fate, Plan, Script, Skip};
+use crate::pack::plan::{EditId, Plan, Script, Skip, Status};
 use crate::pack::provenance::likeness::same;
 
 /// The repeated keys that are reported for one file.
@@ -165,7 +165,7 @@ pub fn duplicate_keys(plan: &Plan, file: &File, text: &str) -> Vec<Diagnostic> {
 fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
     let mut skipped = BTreeMap::<_, (EditId, usize)>::new();
     for (id, edit) in plan.edits() {
-        if let Fate::Skipped(Skip::Unset { setting }) = edit.fate {
+        if let Status::Skipped(Skip::Unset { setting }) = edit.status {
             skipped.entry((plan.owner(plan.script(id).asset.file), setting)).or_insert((id, 0)).1 += 1;
         }
     }

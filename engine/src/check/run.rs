@@ -1,7 +1,5 @@
 //! A build that writes nothing, plus analysis.
 
-use std::sync::Arc;
-
 use ahash::AHashMap;
 use serde::Serialize;
 
@@ -10,10 +8,9 @@ use super::{Acceptance, chain, files, lint};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, nearest};
 use crate::pack::jobs::{self, Job, Scratch};
 use crate::pack::plan::{EditId, FileKey, Plan, Script};
+use crate::pack::planner::Planned;
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Detail, Report, Tally};
-use crate::pack::source::Disk;
-use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Progress, Summary};
 
 /// How a pack is checked.
@@ -71,13 +68,13 @@ impl Pack {
     ///
     /// An error means that the pack could not be checked at all.
     pub fn check(&self, options: &CheckOptions) -> Result<Diagnosis> {
-        with_plan(self, &Arc::new(Disk::forgetful()), Passes::Many, |plan| {
-            let report = examine(plan, options)?;
-            if let Some(id) = &options.only_mod {
-                refuse_unknown_mod(id, &report)?;
-            }
-            Ok(sift(report, options))
-        })
+        let planned = Planned::once(self)?;
+        let plan = planned.plan();
+        let report = examine(plan, options)?;
+        if let Some(id) = &options.only_mod {
+            refuse_unknown_mod(id, &report)?;
+        }
+        Ok(sift(report, options))
     }
 }
 
@@ -99,9 +96,9 @@ pub(super) fn run_jobs(
     let mut jobs = jobs::list(plan, all_assets);
     jobs.retain(|job| !job.edits.is_empty() || job.file.path.ends_with(".json"));
     let scripts: AHashMap<_, _> = plan.scripts.iter().map(|script| (FileKey::of(script.asset.file), script)).collect();
-    let tknown = progress
+    let tallies = progress
         .run(&jobs, |job, scratch| examine_file(known, job, scratch, scripts.get(&FileKey::of(job.file)).copied()));
-    report::assemble_by_edit(plan, jobs.iter().zip(tknown), Detail { skips: false, search: true })
+    report::assemble_by_edit(plan, tallies, Detail { skips: false, search: true })
 }
 
 /// `script` is given if the file is itself read as edits.

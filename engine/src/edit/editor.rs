@@ -2,42 +2,22 @@
 
 use bumpalo::Bump;
 
+use super::journal::{ChangeKind, Observer, steps_of};
+use super::limits::{MAX_EDITED_DEPTH, MAX_GROWTH, MAX_HANDLING, NODE_WEIGHT};
 use super::obstacle::{Obstacle, place};
+use super::op::{Effect, Op, Operation};
 use super::operation::{self, differs_only_slightly};
+use super::outcome::{Field, Outcome, Remark};
 use super::pointer::{self, Pointer};
-use super::{ChangeKind, Effect, Field, Journal, Op, Operation, Outcome, Remark, steps_of};
 use crate::diagnostic::Code;
-use crate::json::{MAX_DEPTH, Step, Value};
-
-/// The nesting that edits may create. It bounds every recursion over a tree.
-pub const MAX_EDITED_DEPTH: usize = 256;
-/// The bytes that edits may add to one document. Copying a value into itself doubles it each time.
-pub const MAX_GROWTH: usize = 128 << 20;
-/// The bytes that edits may handle in one document, which bounds moves and failed copies too.
-const MAX_HANDLING: usize = 4 * MAX_GROWTH;
-/// What a value weighs towards [`MAX_GROWTH`] besides its text and its indentation.
-const NODE_WEIGHT: usize = 16;
-
-/// Watches a document change. `()` watches nothing and costs nothing.
-pub trait Observer<'a> {
-    /// It need not be shown each element that a query removes.
-    const ALLOWS_BULK_REMOVAL: bool = false;
-
-    /// A query has matched these places, and none of them is edited yet.
-    fn matched(&mut self, _matches: &[Vec<Step<'a>>]) {}
-
-    /// Where to note each change, if it wants them.
-    fn journal(&mut self) -> Option<&mut Journal<'a>> {
-        None
-    }
-}
-
-impl Observer<'_> for () {}
+use crate::json::{MAX_DEPTH, Value};
 
 pub struct Editor<'a, O> {
     pub root: Value<'a>,
     pub arena: &'a Bump,
     pub observer: O,
+    /// The game takes a comment before the root for the whole document.
+    pub starts_with_comment: bool,
     growth_left: usize,
     handling_left: usize,
     /// Something was put deeper than the parser reads, and may still be there.
@@ -67,7 +47,15 @@ pub type Shifts<'p, 'a> = [Option<Shift<'p, 'a>>; 2];
 
 impl<'a, O: Observer<'a>> Editor<'a, O> {
     pub fn new(arena: &'a Bump, root: Value<'a>, observer: O) -> Self {
-        Self { root, arena, observer, growth_left: MAX_GROWTH, handling_left: MAX_HANDLING, may_be_deep: false }
+        Self {
+            root,
+            arena,
+            observer,
+            starts_with_comment: false,
+            growth_left: MAX_GROWTH,
+            handling_left: MAX_HANDLING,
+            may_be_deep: false,
+        }
     }
 
     /// The bytes that edits have added so far.

@@ -1,8 +1,23 @@
 //! What edits did to a document, one change at a time.
 
-use super::Observer;
 use super::pointer::{self, Pointer};
 use crate::json::{Step, Value};
+
+/// Watches a document change. `()` watches nothing and costs nothing.
+pub trait Observer<'a> {
+    /// It need not be shown each element that a query removes.
+    const ALLOWS_BULK_REMOVAL: bool = false;
+
+    /// A query has matched these places, and none of them is edited yet.
+    fn matched(&mut self, _matches: &[Vec<Step<'a>>]) {}
+
+    /// Where to note each change, if it wants them.
+    fn journal(&mut self) -> Option<&mut Journal<'a>> {
+        None
+    }
+}
+
+impl Observer<'_> for () {}
 
 /// One change. Its indexes count as they did just before it.
 #[derive(Clone, Debug)]

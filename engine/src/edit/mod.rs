@@ -1,17 +1,21 @@
 //! The languages that select from a tree and change it. None of them does I/O.
 
+mod action;
 mod editor;
 mod journal;
 pub mod jpath;
+mod limits;
 pub mod modifier;
 mod obstacle;
+mod op;
 mod operation;
 mod outcome;
 pub mod patch;
 pub mod pointer;
 
-pub use editor::{Editor, Observer};
-pub use journal::{Change, ChangeKind, Journal, steps_of};
+pub use action::Action;
+pub use editor::Editor;
+pub use journal::{Change, ChangeKind, Journal, Observer, steps_of};
 pub use obstacle::path_not_found;
-pub use operation::{Effect, Op, Operation};
-pub use outcome::{Field, Outcome, Remark};
+pub use op::{Op, Operation};
+pub use outcome::{Coverage, Field, Outcome, Remark};

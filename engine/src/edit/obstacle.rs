@@ -1,8 +1,9 @@
 //! Why an operation failed, and how to say so to its author.
 
-use super::editor::{MAX_EDITED_DEPTH, MAX_GROWTH};
+use super::limits::{MAX_EDITED_DEPTH, MAX_GROWTH};
+use super::op::{Op, Operation};
+use super::outcome::{Field, Remark};
 use super::pointer::{self, Pointer};
-use super::{Field, Op, Operation, Remark};
 use crate::diagnostic::{Code, nearest};
 use crate::json::{Object, Value};
 

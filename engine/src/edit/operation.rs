@@ -1,59 +1,10 @@
 //! The seven operations on a tree.
 
+use super::journal::{ChangeKind, Journal};
 use super::obstacle::Obstacle;
+use super::op::{Effect, Op};
 use super::pointer::{self, Pointer};
-use super::{ChangeKind, Journal};
 use crate::json::{Number, Step, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    Add,
-    AddEach,
-    Remove,
-    Replace,
-    Copy,
-    Move,
-    AddMerge,
-}
-
-impl Op {
-    /// In the order of their numbers, which patch files may use in place of names.
-    pub const ALL: [Self; 7] =
-        [Self::Add, Self::AddEach, Self::Remove, Self::Replace, Self::Copy, Self::Move, Self::AddMerge];
-    pub const NAMES: [&str; 7] = ["add", "addeach", "remove", "replace", "copy", "move", "addmerge"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    pub fn has_source(self) -> bool {
-        matches!(self, Self::Copy | Self::Move)
-    }
-}
-
-/// One operation at one place. A patch with a query makes one for each match.
-#[derive(Clone, Copy, Debug)]
-pub struct Operation<'p, 'a> {
-    pub op: Op,
-    pub path: Pointer<'p, 'a>,
-    pub from: Option<Pointer<'p, 'a>>,
-    pub value: Option<&'p Value<'a>>,
-}
-
-/// What happened at an operation's `path`.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect<'a> {
-    /// A key or an element now holds the value. `old` is `None` for a new key.
-    Set { old: Option<Value<'a>> },
-    /// Elements went into the array that is the path's parent.
-    Inserted { index: usize, count: usize },
-    /// The value was merged into the object there, or its elements appended to the array there.
-    Merged { tiny_float: bool },
-    /// The game ignores merging anything but an object into an object.
-    Ignored,
-    /// `index` is set for an array's element.
-    Removed { old: Value<'a>, index: Option<usize> },
-}
 
 /// Puts `value` at `path` as `add`, `addeach` or `addmerge` does. Only a merge writes to the journal.
 pub(super) fn add<'a>(

@@ -44,13 +44,38 @@ impl Remark {
     }
 }
 
+/// How much of one file, or of several, an edit reached.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// Values that it came to, whether or not it changed them.
+    pub reached: usize,
+    pub changed: usize,
+    pub files_changed: usize,
+    /// Numbers under one of its keys that it did not come to.
+    pub missed: usize,
+    /// The pointer to the first of those. A job puts the file's name before it.
+    pub first_missed: Option<String>,
+}
+
+impl Coverage {
+    pub fn add(&mut self, other: Self) {
+        self.reached += other.reached;
+        self.changed += other.changed;
+        self.files_changed += other.files_changed;
+        self.missed += other.missed;
+        self.first_missed = self.first_missed.take().or(other.first_missed);
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
     /// Operations that succeeded, whether or not they changed anything.
     pub applied: usize,
     pub failed: usize,
-    /// A modifier left every value that it reached as it was.
-    pub is_idle: bool,
+    /// Its failure stops the whole build.
+    pub is_fatal: bool,
+    /// Given by an edit that is judged by what it does to all its files together.
+    pub coverage: Option<Coverage>,
     pub remarks: Vec<Remark>,
 }
 

@@ -6,7 +6,6 @@ mod containers;
 mod cursor;
 mod date;
 mod decode;
-mod deferred;
 mod error;
 mod keys;
 mod object;
@@ -24,7 +23,6 @@ mod write;
 
 pub use date::is_date_like;
 pub use decode::{decode, decode_in};
-pub use deferred::Deferred;
 pub use error::SyntaxError;
 pub use object::{Member, Object};
 pub use parser::{Dialect, Document, MAX_DEPTH, Oddities, parse};

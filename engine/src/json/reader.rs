@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::error::{Fault, Parsed, SyntaxError};
 use super::parser::{Key, Open, Parser};
 use super::text::END;
-use super::{Deferred, Dialect, Oddities, Value};
+use super::{Dialect, Oddities, Value};
 
 /// What comes next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,20 +112,6 @@ impl<'a> Reader<'a> {
         let start = self.at;
         (self.at, self.last_value) = (end, Some(start));
         Ok((value, start..end))
-    }
-
-    /// As [`value`](Self::value), but a container's tree is built in `scratch` and thrown away.
-    pub fn deferred_value(&mut self, scratch: &mut Bump) -> Result<Deferred<'a>, SyntaxError> {
-        if !matches!(self.token()?, b'{' | b'[') {
-            return Ok(Deferred::Tree(self.value()?.0));
-        }
-        scratch.reset();
-        let (start, text, dialect) = (self.at, self.parser.text, self.parser.dialect);
-        let mut checker = Parser::new(scratch, text, dialect);
-        checker.oddities = std::mem::take(&mut self.parser.oddities);
-        let end = checker.container(&mut Value::Null, Open::at(text, start), self.open.len())?;
-        (self.at, self.last_value, self.parser.oddities) = (end, Some(start), checker.oddities);
-        Ok(Deferred::Text(&text[start..], dialect))
     }
 
     /// Checks that only white space and comments follow.

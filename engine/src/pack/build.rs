@@ -12,12 +12,11 @@ use thread_local::ThreadLocal;
 use super::Pack;
 use super::jobs::{self, Job, Scratch};
 use super::output::{self, Cache, Delivery, OutputFolder, Record};
-use super::plan::{Action, Plan};
+use super::plan::Plan;
+use super::planner::{PlanOptions, Planned};
 use super::report::{self, Detail, Report, Tally};
 use super::source::{Digest, Disk, digest};
-use super::workspace::{Passes, with_plan};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::edit::patch::Path as PatchPath;
 use crate::json::Style;
 
 /// How a pack is built.
@@ -97,7 +96,8 @@ impl Pack {
         let disk = Arc::new(Disk::noting(seen));
         let mut saved = Ok(());
         let report = rayon::scope(|scope| {
-            let report = with_plan(self, &disk, Passes::One, |plan| {
+            let report = Planned::open(self, &disk, PlanOptions::default()).and_then(|planned| {
+                let plan = planned.plan();
                 let earlier = records.iter().map(|record| (&*record.path, record)).collect();
                 let (report, cache) = Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)?;
                 // Freeing the plan and the last build's cache takes about as long.
@@ -145,7 +145,7 @@ impl Builder<'_> {
             deliveries.extend(delivery);
         }
         let (report, (mut unportable, claims)) = rayon::join(
-            || report::assemble(self.plan, jobs.iter().zip(tallies), Detail { skips: verbose, search: false }),
+            || report::assemble(self.plan, tallies, Detail { skips: verbose, search: false }),
             || (output::unportable_names(deliveries.iter().map(|delivery| delivery.path)), self.folder.claims()),
         );
         let mut report = report?;
@@ -209,7 +209,6 @@ impl Builder<'_> {
     }
 
     fn has_query(&self, job: &Job) -> bool {
-        let is_query = |action: &Action| matches!(action, Action::Patch { patch, .. } if matches!(patch.path, Some(PatchPath::Query(_))));
-        job.edits.iter().any(|&id| is_query(&self.plan.edit(id).action))
+        job.edits.iter().any(|&id| self.plan.edit(id).action.has_query())
     }
 }

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::catalog::{File, Role};
 use super::category::asset_name;
-use super::plan::{Action, EditId, FileKey, Plan};
+use super::plan::{EditId, FileKey, Plan};
 use super::replay::Replay;
 use super::report::{self, Tally};
 use super::source::Digest;
 use crate::diagnostic::{Cause, Code, Diagnostic, Location, SourceText};
-use crate::edit::{Field, Observer, Remark};
+use crate::edit::{Coverage, Field, Observer, Remark};
 use crate::json::{self, Step, Style, Value};
 
 /// In bytes, as most file systems have it.
@@ -163,7 +163,14 @@ impl Job<'_> {
     /// The tally of an earlier run of the same edits on the same source, with today's file names and lines.
     pub fn recall(&self, plan: &Plan, lasting: &Tally) -> Tally {
         let problems = lasting.remarks.iter().map(|(position, remark)| self.problem(plan, *position, remark));
-        Tally { problems: problems.collect(), reached: lasting.reached.clone(), remarks: Vec::new(), ..*lasting }
+        let coverage = lasting.reached.iter().map(|(position, coverage)| (self.edits[*position], coverage.clone()));
+        Tally {
+            problems: problems.collect(),
+            coverage: coverage.collect(),
+            reached: lasting.reached.clone(),
+            remarks: Vec::new(),
+            ..*lasting
+        }
     }
 
     fn problem(&self, plan: &Plan, position: usize, remark: &Remark) -> (Option<EditId>, Diagnostic) {
@@ -182,7 +189,6 @@ impl Job<'_> {
         let is_hidden = self.output.is_none() && catalog.role(self.file) == Role::Document;
         for (position, &id) in self.edits.iter().enumerate() {
             let outcome = replay.apply(id);
-            let is_modifier = matches!(plan.edit(id).action, Action::Modifier(_));
             if let Some(pointers) = replay.editor.observer.0.as_mut().filter(|pointers| !pointers.is_empty()) {
                 tally.problems.push((Some(id), report::query_note(plan, id, path, &std::mem::take(pointers))));
             }
@@ -190,15 +196,18 @@ impl Job<'_> {
                 tally.problems.push(self.problem(plan, position, &remark));
                 tally.remarks.push((position, remark));
             }
-            if is_modifier && outcome.failed > 0 {
+            if outcome.is_fatal {
                 tally.is_fatal = true;
                 break;
             }
-            if is_modifier && is_hidden {
+            if is_hidden {
                 continue;
             }
-            if is_modifier && outcome.applied > 0 && !outcome.is_idle {
-                tally.reached.push(position);
+            if let Some(mut coverage) = outcome.coverage.filter(|coverage| *coverage != Coverage::default()) {
+                coverage.first_missed =
+                    coverage.first_missed.map(|pointer| format!("{pointer} in {}", asset_name(path)));
+                tally.coverage.push((id, coverage.clone()));
+                tally.reached.push((position, coverage));
             }
             tally.applied += outcome.applied;
             tally.failed += outcome.failed;

@@ -16,6 +16,7 @@
 pub(crate) mod build;
 pub(crate) mod catalog;
 pub(crate) mod category;
+pub(crate) mod dialect;
 mod install;
 pub(crate) mod jobs;
 mod manifest;
@@ -24,6 +25,7 @@ mod options;
 mod outline;
 pub(crate) mod output;
 pub(crate) mod plan;
+pub(crate) mod planner;
 pub(crate) mod provenance;
 mod query;
 pub(crate) mod replay;

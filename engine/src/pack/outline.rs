@@ -1,13 +1,11 @@
 //! The plan as plain data, for people and other programs.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::plan::{EditId, Fate, Plan};
-use super::source::Disk;
-use super::workspace::{Passes, with_plan};
+use super::plan::{EditId, Plan, Status};
+use super::planner::Planned;
 use super::{Loader, Pack, Phase, Side};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::Field;
@@ -81,7 +79,7 @@ pub struct OutlineEdit {
 impl Pack {
     /// Plans a build without running it.
     pub fn plan(&self) -> Result<Outline> {
-        with_plan(self, &Arc::new(Disk::forgetful()), Passes::One, |plan| Ok(outline(plan)))
+        Ok(outline(Planned::once(self)?.plan()))
     }
 }
 
@@ -100,7 +98,7 @@ fn outline(plan: &Plan) -> Outline {
             mod_id: plan.owner(file).to_owned(),
             phase: script.phase,
             entries: script.edits.len(),
-            skipped: script.edits.iter().filter(|edit| matches!(edit.fate, Fate::Skipped(_))).count(),
+            skipped: script.edits.iter().filter(|edit| matches!(edit.status, Status::Skipped(_))).count(),
             edited_by: editors.into_iter().collect(),
         }
     });

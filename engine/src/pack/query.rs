@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::Pack;
 use super::jobs::{self, Job, Made};
+use super::planner::Planned;
 use super::report::oddity_warnings;
 use super::source::{Disk, Store, has_extension};
-use super::workspace::{Passes, with_plan};
 use crate::diagnostic::{Code, Diagnostic, Location, Result, Severity, SourceText};
 use crate::edit::jpath::{JPath, QueryError};
 use crate::json::{self, Dialect, Value};
@@ -100,19 +100,19 @@ impl Query {
 
     /// Searches every JSON file of a pack as it would be built, without writing anything.
     pub fn search_pack(&self, pack: &Pack, mut each: impl FnMut(Found) -> ControlFlow<()>) -> Result<()> {
-        with_plan(pack, &Arc::new(Disk::forgetful()), Passes::One, |plan| {
-            let mut jobs = jobs::list(plan, true);
-            jobs.retain(|job| job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path)));
-            in_batches(&jobs, &mut each, |job: &Job, arena| {
-                let (product, file) = (job.run(plan, arena, false), job.output.unwrap_or_default().to_owned());
-                match (&product.content, product.tally.problems.into_iter().next_back()) {
-                    (Some(Made::Tree(root)), _) if !product.tally.is_fatal => self.select(file, root),
-                    (_, Some((_, problem))) => failure(Diagnostic { severity: Severity::Error, ..problem }),
-                    (_, None) => Found { file, ..Found::default() },
-                }
-            });
-            plan.check_growth()
-        })
+        let planned = Planned::once(pack)?;
+        let plan = planned.plan();
+        let mut jobs = jobs::list(plan, true);
+        jobs.retain(|job| job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path)));
+        in_batches(&jobs, &mut each, |job: &Job, arena| {
+            let (product, file) = (job.run(plan, arena, false), job.output.unwrap_or_default().to_owned());
+            match (&product.content, product.tally.problems.into_iter().next_back()) {
+                (Some(Made::Tree(root)), _) if !product.tally.is_fatal => self.select(file, root),
+                (_, Some((_, problem))) => failure(Diagnostic { severity: Severity::Error, ..problem }),
+                (_, None) => Found { file, ..Found::default() },
+            }
+        });
+        plan.check_growth()
     }
 
     fn admits(&self, path: &str) -> bool {

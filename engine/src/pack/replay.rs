@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering;
 use bumpalo::Bump;
 
 use super::catalog::{File, Role};
-use super::plan::{Action, EditId, Plan};
+use super::plan::{EditId, Plan};
 use crate::diagnostic::{Code, Diagnostic, SourceText};
-use crate::edit::{Editor, Field, Observer, Outcome, Remark, modifier, patch};
+use crate::edit::{Editor, Observer, Outcome};
 use crate::json::{self, Dialect, Oddities};
 
 /// The bytes that edits may add to all of a pack's documents together.
@@ -17,8 +17,6 @@ pub struct Replay<'p, 'a, O> {
     plan: &'p Plan<'a>,
     pub editor: Editor<'a, O>,
     pub oddities: Oddities,
-    /// The game takes a comment before the root for the whole document.
-    hidden_by_comment: bool,
     /// Its growth does not count towards the pack's, because a job has run these edits already.
     is_rehearsal: bool,
 }
@@ -42,24 +40,16 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
         let document = json::parse(arena, text, dialect).or_else(as_plain_document).map_err(|error| {
             error.to_diagnostic(&catalog.display(&file.supply), &SourceText::new(text)).in_mod(plan.owner(file))
         })?;
-        Ok(Self {
-            plan,
-            editor: Editor::new(arena, document.root, observer),
-            hidden_by_comment: dialect == Dialect::Game && document.oddities.leading_comment.is_some(),
-            oddities: document.oddities,
-            is_rehearsal: false,
-        })
+        let mut editor = Editor::new(arena, document.root, observer);
+        editor.starts_with_comment = dialect == Dialect::Game && document.oddities.leading_comment.is_some();
+        Ok(Self { plan, editor, oddities: document.oddities, is_rehearsal: false })
     }
 
     /// Another run from where this one stands. It is free while nothing is edited.
     pub fn rehearsal<P: Observer<'a>>(&self, observer: P) -> Replay<'p, 'a, P> {
-        Replay {
-            plan: self.plan,
-            editor: Editor::new(self.editor.arena, self.editor.root.clone(), observer),
-            oddities: self.oddities.clone(),
-            hidden_by_comment: self.hidden_by_comment,
-            is_rehearsal: true,
-        }
+        let mut editor = Editor::new(self.editor.arena, self.editor.root.clone(), observer);
+        editor.starts_with_comment = self.editor.starts_with_comment;
+        Replay { plan: self.plan, editor, oddities: self.oddities.clone(), is_rehearsal: true }
     }
 
     pub fn apply(&mut self, id: EditId) -> Outcome {
@@ -68,36 +58,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
             return Outcome::default();
         }
         let before = self.editor.growth();
-        let outcome = match &plan.edit(id).action {
-            Action::Modifier(entry) => {
-                entry.template.as_ref().map(|template| modifier::apply(&mut self.editor, template)).unwrap_or_default()
-            }
-            Action::Patch { .. }
-                if self.hidden_by_comment
-                    && plan.workspace.catalog.role(plan.script(id).asset.file) != Role::OwnPatches =>
-            {
-                let message = "the file starts with a comment, and the game cannot patch such a file";
-                Outcome::failure(Remark::error(
-                    Code::LeadingComment,
-                    Field::File,
-                    message,
-                    "move that comment inside the file's first bracket",
-                ))
-            }
-            Action::Patch { patch, setting } => {
-                let mut outcome = patch::apply(&mut self.editor, patch, setting.as_ref());
-                if setting.as_ref().and_then(json::Value::as_str).is_some_and(|text| text.contains(['\\', '"'])) {
-                    let message = "the setting holds `\\` or `\"`; packmill takes it as it is, but the game reads it as JSON escapes";
-                    outcome.warn(Remark::warning(
-                        Code::UseValue,
-                        Field::Condition,
-                        message,
-                        "keep those characters out of the setting",
-                    ));
-                }
-                outcome
-            }
-        };
+        let outcome = plan.edit(id).action.apply(&mut self.editor);
         // Counted in whole megabytes, so that threads rarely touch the shared total.
         let megabytes = (self.editor.growth() >> 20) - (before >> 20);
         if megabytes > 0 && !self.is_rehearsal {
@@ -113,8 +74,9 @@ impl Plan<'_> {
         self.growth.load(Ordering::Relaxed) > MAX_PACK_GROWTH
     }
 
+    /// Ends a run of the jobs, so that the next one counts from nothing.
     pub fn check_growth(&self) -> crate::Result<()> {
-        if !self.has_overgrown() {
+        if self.growth.swap(0, Ordering::Relaxed) <= MAX_PACK_GROWTH {
             return Ok(());
         }
         let message = format!("edits grow the pack by more than the limit of {} GiB", MAX_PACK_GROWTH >> 30);

@@ -8,24 +8,23 @@ use bumpalo::Bump;
 use thread_local::ThreadLocal;
 
 use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
-use super::mods::{self, BAKED, Mod, ModKind, PATCH_WARS};
-use super::plan::Plan;
+use super::mods::{self, BAKED, Mod, ModKind};
 use super::source::{Disk, Source, SourceKind, Store};
 use super::{Loader, Pack};
 use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 
 const GAME_FOLDERS: [&str; 3] = ["game", "creative", "survival"];
 
-/// How often a job runs each edit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passes {
-    One,
-    Many,
+/// A place where a mod uses something that only Patch Wars has.
+#[derive(Clone)]
+pub struct FeatureUse {
+    pub feature: &'static str,
+    pub owner: String,
+    pub location: Location,
 }
 
-pub struct Workspace<'p> {
-    pub pack: &'p Pack,
-    pub passes: Passes,
+pub struct Workspace {
+    pub pack: Pack,
     pub loader: Loader,
     /// In load order, the built-in ones too.
     pub mods: Vec<Mod>,
@@ -37,36 +36,11 @@ pub struct Workspace<'p> {
     /// The files of `--modifiers`, which have no place in the catalog.
     pub modifier_lists: Vec<File>,
     pub problems: Vec<Diagnostic>,
-    pub disk: &'p Disk,
+    pub disk: Arc<Disk>,
     /// The first sign, short of reading patch files, that the pack needs Patch Wars.
-    patch_wars_sign: Option<Diagnostic>,
+    pub patch_wars_use: Option<FeatureUse>,
     /// Holds the patch files and all that is parsed from them, for as long as the plan lives.
     arenas: ThreadLocal<Bump>,
-}
-
-/// Opens and plans `pack`, and runs `job` on the plan.
-pub fn with_plan<T>(pack: &Pack, disk: &Arc<Disk>, passes: Passes, job: impl FnOnce(&Plan) -> Result<T>) -> Result<T> {
-    let mut workspace = Workspace::open(pack, pack.loader, disk, passes)?;
-    if pack.loader.is_none() && workspace.loader == Loader::Game {
-        // Only reading every patch file can show that none has a query, so plan for the usual answer first.
-        let sign = match workspace.patch_wars_sign.clone() {
-            Some(sign) => sign,
-            None => {
-                let plan = Plan::new(&workspace)?;
-                match plan.first_mod_query() {
-                    Some((owner, location)) => needs_patch_wars("a JPath query", owner, location),
-                    None => return job(&plan),
-                }
-            }
-        };
-        workspace = Workspace::open(pack, Some(Loader::PatchWars), disk, passes)?;
-        workspace.patch_wars_sign = Some(sign);
-    }
-    let is_absent = workspace.mods.iter().any(|found| found.id == PATCH_WARS && found.location.is_none());
-    if pack.loader.is_none() && is_absent {
-        workspace.problems.extend(workspace.patch_wars_sign.take());
-    }
-    job(&Plan::new(&workspace)?)
 }
 
 fn baked_left_out(baked: Mod) -> Diagnostic {
@@ -76,18 +50,8 @@ fn baked_left_out(baked: Mod) -> Diagnostic {
     Diagnostic { location: baked.location, ..note.in_mod(baked.id) }
 }
 
-fn needs_patch_wars(feature: &str, owner: &str, location: Location) -> Diagnostic {
-    Diagnostic::warning(
-        Code::NeedsPatchwars,
-        format!("{feature} needs Patch Wars, which is not in the pack; packmill acts as if it were"),
-    )
-    .with_help("add the Patch Wars mod, or give the game a mod made by `packmill bake`")
-    .in_mod(owner)
-    .at(location)
-}
-
-impl<'p> Workspace<'p> {
-    fn open(pack: &'p Pack, loader: Option<Loader>, disk: &'p Arc<Disk>, passes: Passes) -> Result<Self> {
+impl Workspace {
+    pub fn open(pack: &Pack, loader: Option<Loader>, disk: &Arc<Disk>) -> Result<Self> {
         let mut problems = Vec::new();
         let game_version = game_version(pack, disk)?;
         let mut found = mods::discover(disk, &pack.mods, &mut problems)?;
@@ -96,25 +60,23 @@ impl<'p> Workspace<'p> {
         }
         let user = found.iter().find(|found| found.uses_patch_wars());
         let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
-        let dependency_sign =
-            user.and_then(|user| Some(needs_patch_wars("a dependency", &user.id, user.location.clone()?)));
+        let dependency = user.and_then(|user| {
+            Some(FeatureUse { feature: "a dependency", owner: user.id.clone(), location: user.location.clone()? })
+        });
         let mut mods = mods::load_order(found, loader, pack.side, &game_version, &mut problems);
         let sources = sources(pack, &mut mods, disk, &mut problems)?;
         let Mounted { mut catalog, rerouted, phase_folder, problems: mut unmounted } =
             catalog::mount(sources, pack, loader, &game_version, disk)?;
         problems.append(&mut unmounted);
-        let folder_sign = phase_folder.map(|folder| {
-            needs_patch_wars(
-                "a phase folder",
-                &catalog.sources[folder.source].owner,
-                Location::file(catalog.display(&folder)),
-            )
+        let phase_folder = phase_folder.map(|folder| FeatureUse {
+            feature: "a phase folder",
+            owner: catalog.sources[folder.source].owner.clone(),
+            location: Location::file(catalog.display(&folder)),
         });
         let hidden_documents = hidden_documents(&catalog);
         let modifier_lists = pack.modifiers.iter().map(|path| loose_file(&mut catalog, disk, path)).collect();
         Ok(Self {
-            pack,
-            passes,
+            pack: pack.clone(),
             loader,
             mod_ids: mods.iter().map(|found| found.id.clone()).collect(),
             mods,
@@ -123,8 +85,8 @@ impl<'p> Workspace<'p> {
             hidden_documents,
             modifier_lists,
             problems,
-            disk,
-            patch_wars_sign: dependency_sign.or(folder_sign),
+            disk: Arc::clone(disk),
+            patch_wars_use: dependency.or(phase_folder),
             arenas: ThreadLocal::new(),
         })
     }

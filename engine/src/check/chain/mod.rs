@@ -17,7 +17,7 @@ use crate::edit::{Field, Outcome, Remark};
 use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::jobs::Job;
-use crate::pack::plan::{Action, EditId, Plan};
+use crate::pack::plan::{EditId, Plan};
 use crate::pack::provenance::Trace;
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Tally};
@@ -137,10 +137,7 @@ impl<'a> Study<'_, 'a> {
 
 impl<'a> Subject<'_, 'a> {
     fn patch(&self, id: EditId) -> Option<&'a Patch<'a>> {
-        match &self.plan.edit(id).action {
-            Action::Patch { patch, .. } => Some(patch),
-            Action::Modifier(_) => None,
-        }
+        self.plan.edit(id).patch()
     }
 
     /// Whether the author of `id` did not have `other` in view.

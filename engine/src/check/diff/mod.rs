@@ -20,10 +20,10 @@ use super::{Acceptance, JsonText};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 
 use crate::pack::category::asset_name;
-use crate::pack::plan::{EditId, Fate, Plan};
+use crate::pack::plan::{EditId, Plan, Status};
+use crate::pack::planner::{PlanOptions, Planned};
 use crate::pack::report::Report;
 use crate::pack::source::{Disk, SourceKind};
-use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Progress, Summary, jobs};
 
 /// How two packs are compared.
@@ -83,9 +83,9 @@ impl Pack {
     /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
     pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
         let disk = Arc::new(Disk::forgetful());
-        with_plan(self, &disk, Passes::Many, |before| {
-            with_plan(updated, &disk, Passes::Many, |after| compare(before, after, options))
-        })
+        let before = Planned::open(self, &disk, PlanOptions::default())?;
+        let after = Planned::open(updated, &disk, PlanOptions::default())?;
+        compare(before.plan(), after.plan(), options)
     }
 }
 
@@ -194,9 +194,9 @@ fn newly_failing(
         if is_known || id.is_none() {
             return (!is_known).then(|| problem.clone());
         }
-        let past = match earlier.map(|earlier| &pairing.before.edit(earlier).fate) {
+        let past = match earlier.map(|earlier| &pairing.before.edit(earlier).status) {
             None => "new with the update",
-            Some(Fate::Skipped(_)) => "skipped before the update",
+            Some(Status::Skipped(_)) => "skipped before the update",
             Some(_) => "worked before the update",
         };
         let hint = id.zip(problem.target.clone()).and_then(|key| hints.get(&key));
@@ -214,7 +214,7 @@ fn newly_working(pairing: &Pairing, old: &Run, new: &Run) -> Vec<Diagnostic> {
     let (after, mut settled) = (pairing.after, new.failures());
     let describe = |(id, problem): (Option<EditId>, &'_ Diagnostic)| -> Option<(EditId, String, Diagnostic)> {
         let (id, target) = (pairing.later(id?)?, problem.target.clone()?);
-        let Fate::Aimed { files, .. } = after.edit(id).fate else { return None };
+        let Status::Aimed { files, .. } = after.edit(id).status else { return None };
         let is_aimed = files.len() > 1 || files.iter().any(|file| asset_name(after.assets.real_path(file)) == target);
         let note = Diagnostic::note(
             Code::NewlyWorking,

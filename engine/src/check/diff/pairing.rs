@@ -22,7 +22,7 @@ impl<'w> Pairing<'w> {
             let edit = plan.edit(id);
             let ends = match &edit.action {
                 Action::Patch { patch, .. } => (patch.file, patch.from_text),
-                Action::Modifier(_) => (None, None),
+                _ => (None, None),
             };
             (edit.op_name(), edit.path_text(), ends)
         });

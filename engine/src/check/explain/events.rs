@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::edit::{ChangeKind, Field, Journal, Op, path_not_found, pointer, steps_of};
 use crate::json::{Step, Value, spell_pointer};
 use crate::pack::catalog::File;
-use crate::pack::plan::{Action, Edit, EditId, Fate, Plan};
+use crate::pack::plan::{Action, Edit, EditId, Plan, Status};
 use crate::pack::provenance::descend;
 use crate::pack::provenance::track::{self, Entry, Place};
 use crate::pack::replay::Replay;
@@ -73,8 +73,8 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
 /// The file's chain, and the patches that would be in it if they ran.
 fn aimed_at(plan: &Plan, file: &File) -> Vec<EditId> {
     let name = file.name().trim_end_matches(".json").to_lowercase();
-    let would_run = |(id, edit): &(EditId, &Edit)| match (&edit.fate, &edit.action) {
-        (Fate::Skipped(_) | Fate::Failed(_), Action::Patch { patch, .. }) => patch.file.is_some_and(|written| {
+    let would_run = |(id, edit): &(EditId, &Edit)| match (&edit.status, &edit.action) {
+        (Status::Skipped(_) | Status::Failed(_), Action::Patch { patch, .. }) => patch.file.is_some_and(|written| {
             // Looking a target up lists folders, so most are ruled out by name.
             (written.ends_with('*') || written.to_lowercase().contains(&name))
                 && plan.targets(plan.script(*id).asset, written).0.iter().any(|&target| std::ptr::eq(target, file))
@@ -98,12 +98,12 @@ fn take_turn<'a>(
         Action::Patch { patch, .. } => {
             (Reach::all(patch, &replay.editor.root, replay.editor.arena), patch.op == Ok(Op::Move))
         }
-        Action::Modifier(_) => (Vec::new(), false),
+        _ => (Vec::new(), false),
     };
-    let remark = match &edit.fate {
-        Fate::Skipped(reason) => Some((EventOutcome::Skipped, reason.to_string())),
-        Fate::Failed(remark) => Some((EventOutcome::Failed, remark.message.clone())),
-        Fate::Aimed { .. } => {
+    let remark = match &edit.status {
+        Status::Skipped(reason) => Some((EventOutcome::Skipped, reason.to_string())),
+        Status::Failed(remark) => Some((EventOutcome::Failed, remark.message.clone())),
+        Status::Aimed { .. } => {
             let outcome = replay.apply(id);
             match outcome.remarks.into_iter().find(|remark| remark.severity == Severity::Error) {
                 Some(failure) => Some((EventOutcome::Failed, failure.message)),

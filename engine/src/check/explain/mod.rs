@@ -2,8 +2,6 @@
 
 mod events;
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::JsonText;
@@ -11,9 +9,8 @@ use crate::diagnostic::{Code, Diagnostic, Location, Result};
 use crate::pack::catalog::{File, Rerouted, Supply};
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::plan::Plan;
+use crate::pack::planner::Planned;
 use crate::pack::report;
-use crate::pack::source::Disk;
-use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Phase};
 
 /// Where a file comes from, and what happens to it or to one value in it.
@@ -118,17 +115,17 @@ impl Pack {
     /// `asset` is `domain:path` or an output path; `game:` and `.json` may be left out. `pointer` counts indexes as
     /// they are after all edits, or if it finds nothing there, as they are before any.
     pub fn explain(&self, asset: &str, pointer: Option<&str>) -> Result<History> {
-        with_plan(self, &Arc::new(Disk::forgetful()), Passes::One, |plan| {
-            let (path, file) = find(plan, asset)?;
-            let is_about =
-                |route: &&Rerouted| route.from == path || file.is_some_and(|file| is_supply_of(&route.supply, file));
-            let routes = plan.workspace.rerouted.iter().filter(is_about).map(|route| Route::of(plan, route)).collect();
-            let Some(file) = file else {
-                return Ok(History { target: asset_name(&path), routes, ..History::default() });
-            };
-            let target = asset_name(plan.assets.real_path(file));
-            Ok(History { target, routes, suppliers: suppliers(plan, file), ..events::of(plan, file, pointer)? })
-        })
+        let planned = Planned::once(self)?;
+        let plan = planned.plan();
+        let (path, file) = find(plan, asset)?;
+        let is_about =
+            |route: &&Rerouted| route.from == path || file.is_some_and(|file| is_supply_of(&route.supply, file));
+        let routes = plan.workspace.rerouted.iter().filter(is_about).map(|route| Route::of(plan, route)).collect();
+        let Some(file) = file else {
+            return Ok(History { target: asset_name(&path), routes, ..History::default() });
+        };
+        let target = asset_name(plan.assets.real_path(file));
+        Ok(History { target, routes, suppliers: suppliers(plan, file), ..events::of(plan, file, pointer)? })
     }
 }
 

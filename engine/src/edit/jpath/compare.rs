@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::error::{Checked, QueryError};
 use super::syntax::{Literal, Operator};
-use super::{Checked, QueryError};
 use crate::json::Value;
 
 /// The most characters of a document's text that a message quotes.

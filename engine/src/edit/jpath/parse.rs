@@ -1,7 +1,8 @@
 //! Query text to [`Path`].
 
+use super::error::{Checked, QueryError};
+use super::limits::{MAX_LENGTH, MAX_NESTING, MAX_STEPS};
 use super::syntax::{Literal, Operand, Operator, Path, Selector, Slice, Term, Test};
-use super::{Checked, MAX_LENGTH, MAX_NESTING, MAX_STEPS, QueryError};
 
 /// Each comes before those that it starts with.
 const OPERATORS: [(&str, Operator); 10] = [

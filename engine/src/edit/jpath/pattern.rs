@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use fancy_regex::{Error, Regex, RegexBuilder, RuntimeError};
 
+use super::error::{Checked, QueryError};
+use super::limits::{Budget, MAX_LENGTH};
 use super::translate::translate;
-use super::{Budget, Checked, MAX_LENGTH, QueryError};
 use crate::json::Value;
 
 /// The matcher does not tell how many steps it took, only whether it ran out. So a search is retried under rising

@@ -9,10 +9,11 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::compare::{Scalar, holds};
+use super::error::{Checked, QueryError};
+use super::limits::{Budget, MAX_MATCHES};
 use super::matches::{Matches, Trail};
 use super::pattern::Pattern;
 use super::syntax::{Literal, Operand, Operator, Path, Selector, Term};
-use super::{Budget, Checked, MAX_MATCHES, QueryError};
 use crate::json::{Step, Value};
 
 /// Keys compared, or bytes of text read, for one unit of work.

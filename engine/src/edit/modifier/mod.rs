@@ -3,14 +3,25 @@
 mod number;
 mod pattern;
 
+use std::ops::Range;
+
 pub use pattern::Pattern;
 
-use super::{Editor, Field, Observer, Outcome, Remark, pointer};
+use super::{Coverage, Editor, Field, Observer, Outcome, Remark, pointer};
 use crate::diagnostic::{Code, nearest};
 use crate::json::{self, Step, Value};
 
 /// The mod keeps its numbers in 32-bit floats.
 const LARGEST_FOR_THE_MOD: f64 = 3.4e38;
+
+/// One entry of a list of modifiers.
+pub struct Modifier<'a> {
+    pub domain: &'a str,
+    pub pattern: &'a str,
+    pub template: Option<Value<'a>>,
+    pub pattern_span: Range<usize>,
+    pub template_span: Range<usize>,
+}
 
 /// A number or boolean where the mod wants a string is read as its text.
 pub fn text_of<'a>(value: &Value<'a>) -> Option<&'a str> {
@@ -23,12 +34,13 @@ pub fn text_of<'a>(value: &Value<'a>) -> Option<&'a str> {
 
 /// Walks `modifier` over the document. It counts as applied once if it reaches any value; a failure changes nothing.
 pub fn apply<'a>(editor: &mut Editor<'a, impl Observer<'a>>, modifier: &Value<'a>) -> Outcome {
-    let mut walk = Walk { steps: Vec::new(), results: Vec::new(), is_idle: true };
+    let mut walk = Walk { steps: Vec::new(), results: Vec::new(), changed: 0 };
     if let Err(remark) = walk.visit(modifier, &editor.root) {
-        return Outcome::failure(remark);
+        return Outcome { is_fatal: true, ..Outcome::failure(remark) };
     }
-    let mut outcome =
-        Outcome { applied: usize::from(!walk.results.is_empty()), is_idle: walk.is_idle, ..Outcome::default() };
+    let (reached, changed) = (walk.results.len(), walk.changed);
+    let coverage = Coverage { reached, changed, files_changed: usize::from(changed > 0), ..Coverage::default() };
+    let mut outcome = Outcome { applied: usize::from(reached > 0), coverage: Some(coverage), ..Outcome::default() };
     for (steps, result) in walk.results {
         if result.abs() > LARGEST_FOR_THE_MOD {
             let message =
@@ -65,14 +77,14 @@ pub fn near_miss<'a>(modifier: &Value<'a>, target: &Value<'a>) -> Option<(&'a st
 struct Walk<'a> {
     steps: Vec<Step<'a>>,
     results: Vec<(Vec<Step<'a>>, f64)>,
-    is_idle: bool,
+    changed: usize,
 }
 
 impl<'a> Walk<'a> {
     fn visit(&mut self, modifier: &Value<'a>, target: &Value<'a>) -> Result<(), Remark> {
         if let (Some(operation), Some(operand)) = (modifier.get("operation"), modifier.get("value")) {
             let result = self.calculate(operation, operand, target)?;
-            self.is_idle &= target.as_number().is_some_and(|old| old.to_f64() == result);
+            self.changed += usize::from(target.as_number().is_none_or(|old| old.to_f64() != result));
             self.results.push((self.steps.clone(), result));
             return Ok(());
         }

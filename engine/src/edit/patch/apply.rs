@@ -1,7 +1,9 @@
 //! Applies one patch to one document.
 
+use strum::VariantNames;
+
+use super::entry::{Patch, Path, Query};
 use super::waiting::Waiting;
-use super::{Patch, Path, Query};
 use crate::diagnostic::Code;
 use crate::edit::editor::Shift;
 use crate::edit::{Editor, Field, Observer, Op, Operation, Outcome, Remark, pointer};
@@ -13,10 +15,20 @@ pub fn apply<'a>(
     patch: &Patch<'a>,
     setting: Option<&Value<'a>>,
 ) -> Outcome {
+    if editor.starts_with_comment && !patch.reading.passes_comment {
+        let message = "the file starts with a comment, and the game cannot patch such a file";
+        let help = "move that comment inside the file's first bracket";
+        return Outcome::failure(Remark::error(Code::LeadingComment, Field::File, message, help));
+    }
     let mut outcome = Outcome::default();
-    let value = setting.cloned().or_else(|| Some(patch.value.as_ref()?.tree(editor.arena)));
-    if let Err(remark) = run(editor, patch, value.as_ref(), &mut outcome) {
+    if let Err(remark) = run(editor, patch, setting.or(patch.value.as_ref()), &mut outcome) {
         outcome.fail(remark);
+    }
+    if setting.and_then(Value::as_str).is_some_and(|text| text.contains(['\\', '"'])) {
+        let message =
+            "the setting holds `\\` or `\"`; packmill takes it as it is, but the game reads it as JSON escapes";
+        let help = "keep those characters out of the setting";
+        outcome.warn(Remark::warning(Code::UseValue, Field::Condition, message, help));
     }
     outcome
 }
@@ -27,7 +39,7 @@ fn run<'a>(
     value: Option<&Value<'a>>,
     outcome: &mut Outcome,
 ) -> Result<(), Remark> {
-    if patch.patch_wars && editor.is_too_deep_to_read() {
+    if patch.reading.rereads_target && editor.is_too_deep_to_read() {
         let message =
             format!("earlier patches nested the file beyond {MAX_DEPTH} levels, so Patch Wars cannot read it");
         return Err(Remark::error(
@@ -38,7 +50,7 @@ fn run<'a>(
         ));
     }
     let op = patch.op.map_err(|number| {
-        let help = format!("use one of {}", Op::NAMES.join(", "));
+        let help = format!("use one of {}", Op::VARIANTS.join(", "));
         Remark::error(
             Code::UnknownOp,
             Field::Op,

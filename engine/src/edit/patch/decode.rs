@@ -1,15 +1,16 @@
 //! Reads a patch file as the loader does: one field of the wrong type rejects it whole.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use bumpalo::Bump;
+use strum::VariantNames;
 
-use super::{BOTH_SIDES, Condition, Dependency, Patch, PatchFile, Path, Query, Rejection, Stray, fields};
+use super::entry::{BOTH_SIDES, Condition, Dependency, Patch, PatchFile, Path, Query, Reading, Rejection, Stray};
+use super::fields;
 use crate::diagnostic::{Code, nearest};
 use crate::edit::jpath::JPath;
 use crate::edit::{Field, Op, pointer};
-use crate::json::{Deferred, Dialect, Peek, Reader, SyntaxError, Value};
+use crate::json::{Dialect, Peek, Reader, SyntaxError, Value};
 
 /// Most used first. The game's loader does not know the last two.
 const ENTRY_FIELDS: &[&str] = &[
@@ -26,17 +27,7 @@ const ENTRY_FIELDS: &[&str] = &[
     "pathAppend",
     "patchMultiple",
 ];
-const PATCH_WARS_FIELDS: usize = 2;
-
-/// What decides how a patch file is read, besides its text.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
-    pub patch_wars: bool,
-    /// The game reads `file` with other code in its own domain.
-    pub home_is_game: bool,
-    /// Keep only the text of each value. That suits a job which applies a patch about once.
-    pub defers_values: bool,
-}
+const QUERY_FIELDS: usize = 2;
 
 type Decoded<T> = Result<T, Box<Rejection>>;
 
@@ -75,7 +66,6 @@ struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     fn entry(&mut self) -> Decoded<Patch<'a>> {
-        let patch_wars = self.reading.patch_wars;
         let mut patch = Patch {
             blank: false,
             op: Ok(Op::Add),
@@ -89,11 +79,11 @@ impl<'a> Decoder<'a> {
             enabled: true,
             depends_on: &[],
             condition: None,
-            patch_wars,
+            reading: self.reading,
             spans: Default::default(),
         };
         let (mut append, mut multiple) = (None, false);
-        let known = &ENTRY_FIELDS[..ENTRY_FIELDS.len() - if patch_wars { 0 } else { PATCH_WARS_FIELDS }];
+        let known = &ENTRY_FIELDS[..ENTRY_FIELDS.len() - if self.reading.has_queries { 0 } else { QUERY_FIELDS }];
         self.reader.peek()?;
         let start = self.reader.offset();
         let is_object = self.object("an entry", known, |decoder, name| {
@@ -120,8 +110,8 @@ impl<'a> Decoder<'a> {
     fn field(&mut self, name: &str, patch: &mut Patch<'a>) -> Decoded<Option<Field>> {
         Ok(Some(match name {
             "op" => {
-                let number = self.named(name, &Op::NAMES, |value| fields::named_number(value, &Op::NAMES, 0))?;
-                patch.op = usize::try_from(number).ok().and_then(|at| Op::ALL.get(at).copied()).ok_or(number);
+                let number = self.named(name, Op::VARIANTS, |value| fields::named_number(value, Op::VARIANTS, 0))?;
+                patch.op = usize::try_from(number).ok().and_then(Op::from_repr).ok_or(number);
                 Field::Op
             }
             "path" => {
@@ -134,7 +124,7 @@ impl<'a> Decoder<'a> {
             }
             "value" => {
                 self.refuse_comment(name)?;
-                patch.value = Some(self.value()?);
+                patch.value = Some(self.reader.value()?.0);
                 Field::Value
             }
             "file" => {
@@ -162,20 +152,11 @@ impl<'a> Decoder<'a> {
         }))
     }
 
-    fn value(&mut self) -> Result<Deferred<'a>, SyntaxError> {
-        thread_local!(static SCRATCH: RefCell<Bump> = RefCell::default());
-        if self.reading.defers_values {
-            SCRATCH.with_borrow_mut(|scratch| self.reader.deferred_value(scratch))
-        } else {
-            Ok(Deferred::Tree(self.reader.value()?.0))
-        }
-    }
-
     fn path(&self, text: &'a str, append: &'a str, multiple: bool) -> Option<Path<'a>> {
-        if self.reading.patch_wars && text.is_empty() {
+        if self.reading.has_queries && text.is_empty() {
             return None;
         }
-        if self.reading.patch_wars && text.starts_with('$') {
+        if self.reading.has_queries && text.starts_with('$') {
             return Some(Path::Query(Box::new(Query { program: JPath::compile(text), append, multiple })));
         }
         let joined = if append.is_empty() { text } else { self.arena.alloc_str(&[text, append].concat()) };

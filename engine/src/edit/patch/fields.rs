@@ -40,7 +40,7 @@ pub fn named_number(value: &Value, names: &[&str], first: i32) -> Option<i32> {
 }
 
 pub fn sides(value: &Value) -> Option<i32> {
-    named_number(value, &SIDE_NAMES, super::SERVER)
+    named_number(value, &SIDE_NAMES, super::entry::SERVER)
 }
 
 /// A scalar as text, with a number or boolean as it is `spelled` in the file. The inner `None` is null.

@@ -114,18 +114,6 @@ fn the_reader_agrees_with_the_parser() {
 }
 
 #[test]
-fn deferring_a_value_changes_no_tree_oddity_or_error() {
-    let mut scratch = Bump::new();
-    for (text, dialect) in texts().zip(DIALECTS.into_iter().cycle()) {
-        let arena = Bump::new();
-        let mut reader = Reader::new(&arena, &text, dialect);
-        let deferred = reader.deferred_value(&mut scratch).and_then(|value| Ok((value.tree(&arena), reader.finish()?)));
-        let at_once = parse(&arena, &text, dialect).map(|found| (found.root, found.oddities));
-        assert_eq!(format!("{deferred:?}"), format!("{at_once:?}"), "{text:?}");
-    }
-}
-
-#[test]
 fn an_edited_object_behaves_like_a_vector() {
     let names: Vec<String> = (0..120).map(|number| number.to_string()).chain(["\0".into(), String::new()]).collect();
     for seed in 0..40 {

@@ -47,7 +47,7 @@ impl<'p> Goal<'p> {
             tallies.push(tally);
         }
         goal.novel.retain(|path| holder(plan, path).is_some_and(|file| !workspace.catalog.role(file).is_control()));
-        Ok((goal, report::assemble(plan, jobs.iter().zip(tallies), Detail::default())?))
+        Ok((goal, report::assemble(plan, tallies, Detail::default())?))
     }
 
     pub fn side(&self) -> Side {

@@ -21,8 +21,8 @@ use goal::Goal;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::output::{self, Effort, OutputZip};
+use crate::pack::planner::{PlanOptions, Planned};
 use crate::pack::source::Disk;
-use crate::pack::workspace::{Passes, with_plan};
 use crate::pack::{Pack, Progress, Report, Side, mods};
 
 /// How a pack is baked.
@@ -89,18 +89,16 @@ impl Pack {
     fn draft(&self, out: &Path, progress: &Progress) -> Result<(Draft, Report)> {
         let disk = Arc::new(Disk::forgetful());
         let [server, client] = [Side::Server, Side::Client].map(|side| Pack { side, ..self.clone() });
-        with_plan(&server, &disk, Passes::Many, |server| {
-            with_plan(&client, &disk, Passes::Many, |client| {
-                let (server, server_report) = Goal::build(server, progress)?;
-                let (client, client_report) = Goal::build(client, progress)?;
-                let mut report = match self.side {
-                    Side::Server => findings::of_both_sides(server_report, client_report),
-                    Side::Client => findings::of_both_sides(client_report, server_report),
-                };
-                let draft = oven::bake(self, &[server, client], out, &mut report.diagnostics)?;
-                Ok((draft, report))
-            })
-        })
+        let server = Planned::open(&server, &disk, PlanOptions::default())?;
+        let client = Planned::open(&client, &disk, PlanOptions::default())?;
+        let (server, server_report) = Goal::build(server.plan(), progress)?;
+        let (client, client_report) = Goal::build(client.plan(), progress)?;
+        let mut report = match self.side {
+            Side::Server => findings::of_both_sides(server_report, client_report),
+            Side::Client => findings::of_both_sides(client_report, server_report),
+        };
+        let draft = oven::bake(self, &[server, client], out, &mut report.diagnostics)?;
+        Ok((draft, report))
     }
 }
 

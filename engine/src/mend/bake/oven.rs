@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::{asset_path, split_asset};
 use crate::pack::jobs::Scratch;
 use crate::pack::mods::{self, PATCH_WARS};
-use crate::pack::plan::{Fate, Plan};
+use crate::pack::plan::{Plan, Status};
 use crate::pack::{Loader, Pack, Phase};
 
 const NO_PATCHES: &[u8] = b"[]\n";
@@ -177,7 +177,7 @@ impl<'o> Oven<'o> {
             let (mods, sources) = (&game.workspace.mods, &game.workspace.catalog.sources);
             let later = sources.iter().skip_while(|source| source.owner != MOD_ID).skip(1);
             let others_patch = game.edits().any(|(id, edit)| {
-                matches!(edit.fate, Fate::Aimed { .. }) && game.owner(game.script(id).asset.file) != MOD_ID
+                matches!(edit.status, Status::Aimed { .. }) && game.owner(game.script(id).asset.file) != MOD_ID
             });
             View {
                 differences: trial::differences(game, goal, self.goals),

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use tempfile::TempDir;
@@ -17,8 +16,7 @@ use crate::pack::category::asset_name;
 use crate::pack::jobs::{self, Scratch};
 use crate::pack::output::{Archive, Effort};
 use crate::pack::plan::Plan;
-use crate::pack::source::Disk;
-use crate::pack::workspace::{Passes, with_plan};
+use crate::pack::planner::Planned;
 use crate::pack::{Loader, Pack};
 
 pub struct Trial {
@@ -48,7 +46,7 @@ impl Trial {
         write(draft, &self.zip)?;
         let load = |goal: &Goal| {
             let game = Pack { loader: Some(loader), side: goal.side(), ..self.game.clone() };
-            with_plan(&game, &Arc::new(Disk::forgetful()), Passes::One, |plan| Ok(look(plan, goal)))
+            Planned::once(&game).map(|planned| look(planned.plan(), goal))
         };
         let (server, client) = rayon::join(|| load(&goals[0]), || load(&goals[1]));
         Ok([server?, client?])

@@ -6,13 +6,21 @@ use std::ops::Bound;
 use ahash::AHashMap;
 use rayon::prelude::*;
 
-use super::FileKey;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::pack::catalog::{Catalog, File, Folder, Role};
+use crate::pack::catalog::{Catalog, File, Folder};
 use crate::pack::category::{Category, asset_path, split_asset};
-use crate::pack::source::{SourceKind, has_extension};
+use crate::pack::source::SourceKind;
 use crate::pack::workspace::Workspace;
-use crate::pack::{Loader, Phase};
+
+/// A file's identity. A compatibility file has two names, but is one document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileKey(usize);
+
+impl FileKey {
+    pub fn of(file: &File) -> Self {
+        Self(std::ptr::from_ref(file).addr())
+    }
+}
 
 /// A file under one of its names.
 #[derive(Clone, Copy, Debug)]
@@ -96,23 +104,15 @@ impl<'w> Assets<'w> {
         domains.filter_map(|domain| self.catalog.subfolder(domain, name)).collect()
     }
 
-    /// The mods' patch files of a phase in table order, then the pack's own.
-    pub(super) fn patch_files(&self, phase: Phase, loader: Loader) -> Vec<Asset<'w>> {
-        let mut files = Vec::new();
-        if Category::named(phase.folder(), loader).is_some() {
-            let roots = self.domain_folders(phase.folder());
-            roots.par_iter().for_each(|root| self.catalog.preload(root));
-            files = self.in_every_domain(phase.folder(), &roots);
-        }
-        let mut own = self.catalog.files_with_prefix(&format!("{}/", phase.folder()));
-        own.retain(|file| self.catalog.role(file) == Role::OwnPatches && has_extension(&file.path, "json"));
-        own.sort_by_cached_key(|file| file.table_position().1);
-        files.extend(own.into_iter().map(Asset::from));
-        files
+    /// The assets of one category in all domains, in table order.
+    pub fn in_category(&self, category: &str) -> Vec<Asset<'w>> {
+        let roots = self.domain_folders(category);
+        roots.par_iter().for_each(|root| self.catalog.preload(root));
+        self.in_every_domain(category, &roots)
     }
 
     /// For each loaded mod `M`, gives every `D:compatibility/M/rest` the name `M:rest` too.
-    pub(super) fn place_compatibility_files(&mut self, workspace: &'w Workspace, problems: &mut Vec<Diagnostic>) {
+    pub fn place_compatibility_files(&mut self, workspace: &'w Workspace, problems: &mut Vec<Diagnostic>) {
         let (catalog, mut roots) = (self.catalog, AHashMap::<&str, Vec<&Folder>>::new());
         let folders: Vec<_> = self
             .domain_folders("compatibility")

@@ -1,54 +1,52 @@
 //! The plan: for each file, the chain of edits that runs on it.
 //!
 //! Chains are independent of each other, so they can run in any order. The only edges between files are edits to
-//! files that are themselves read as edits; planning settles those by replaying such a file's chain before reading it.
+//! files that are themselves read as edits; a dialect replays such a file's chain before reading it.
 
 mod assets;
-mod candidates;
-mod gate;
-mod master;
-mod modifiers;
-mod patches;
+mod script;
+mod settings;
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 
 use ahash::AHashMap;
-use rayon::prelude::*;
 
-pub use assets::{Asset, Assets};
-pub use gate::Skip;
+pub use assets::{Asset, Assets, FileKey};
+pub use script::{Edit, Script, ScriptKind, Skip, Status};
 
-use super::Phase;
 use super::catalog::File;
-use super::source::Digest;
 use super::workspace::Workspace;
-use crate::diagnostic::{Code, Diagnostic, Location, Result, SourceText};
-use crate::edit::patch::{Patch, Stray};
-use crate::edit::{Field, Op, Remark};
-use crate::json::{Oddities, Value};
+use crate::diagnostic::{Diagnostic, Location, Result};
+pub use crate::edit::Action;
+use crate::edit::patch::Dependency;
+use crate::edit::{Field, Remark};
+
+/// Ways to plan more than the game would run. The default is the game's way.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlanOptions {
+    /// Run a patch whose world setting is unset as if the setting were on.
+    pub assume_settings: bool,
+    /// Run every patch whatever its world setting is.
+    pub ignore_settings: bool,
+    /// Skip a patch whose target belongs to the other side, which the game counts as failed.
+    pub skip_other_side: bool,
+}
 
 pub struct Plan<'w> {
-    pub workspace: &'w Workspace<'w>,
+    pub workspace: &'w Workspace,
+    pub options: PlanOptions,
     pub assets: Assets<'w>,
     /// In the order in which they run.
     pub scripts: Vec<Script<'w>>,
     pub chains: Vec<Chain<'w>>,
     chain_of: AHashMap<FileKey, usize>,
     pub problems: Vec<Diagnostic>,
-    /// The bytes by which edits have grown all documents so far.
+    /// What planning has to say of single edits, with the output path of the target that it concerns.
+    pub remarks: Vec<(EditId, Option<&'w str>, Remark)>,
+    /// The bytes by which edits have grown all documents in the current run.
     pub growth: AtomicUsize,
-    settings: gate::Settings<'w>,
-}
-
-/// A file's identity. A compatibility file has two names, but is one document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FileKey(usize);
-
-impl FileKey {
-    pub fn of(file: &File) -> Self {
-        Self(std::ptr::from_ref(file).addr())
-    }
+    pub settings: settings::Settings<'w>,
 }
 
 pub struct Chain<'w> {
@@ -64,167 +62,27 @@ pub struct EditId {
     pub edit: u32,
 }
 
-/// A patch file, or the entries of one phase in a list of modifiers.
-pub struct Script<'w> {
-    pub asset: Asset<'w>,
-    pub phase: Phase,
-    /// The file as it was saved.
-    pub source: SourceText<'w>,
-    /// How many edits were chained to the file when it was read.
-    pub edits_seen: usize,
-    /// If those changed a patch file: for each entry, where it stands in the saved file, if it does.
-    pub origins: Option<Vec<Option<Range<usize>>>>,
-    pub edits: Vec<Edit<'w>>,
-    pub strays: Vec<Stray<'w>>,
-    pub oddities: Oddities,
-    /// Why none of the file's entries runs.
-    pub rejection: Option<Box<Diagnostic>>,
-}
-
-pub struct Edit<'w> {
-    /// Its place in its file's list, from 0.
-    pub index: usize,
-    pub action: Action<'w>,
-    pub fate: Fate<'w>,
-    /// Covers all that decides what it does to a document.
-    pub digest: Digest,
-}
-
-pub enum Action<'w> {
-    /// `setting` is the world setting that stands in for the patch's value.
-    Patch {
-        patch: Patch<'w>,
-        setting: Option<Value<'w>>,
-    },
-    Modifier(Modifier<'w>),
-}
-
-pub struct Modifier<'w> {
-    pub domain: &'w str,
-    pub pattern: &'w str,
-    pub template: Option<Value<'w>>,
-    pattern_span: Range<usize>,
-    template_span: Range<usize>,
-}
-
-/// What planning decided for an edit.
-pub enum Fate<'w> {
-    Skipped(Skip<'w>),
-    Failed(Box<Remark>),
-    /// `missing` holds the output paths that it names but no source has.
-    Aimed {
-        files: &'w [&'w File],
-        missing: &'w [&'w str],
-    },
-}
-
-impl Edit<'_> {
-    pub fn op_name(&self) -> &'static str {
-        match &self.action {
-            Action::Patch { patch, .. } => patch.op.map_or("unknown", Op::name),
-            Action::Modifier(_) => "modify",
-        }
-    }
-
-    pub fn path_text(&self) -> &str {
-        match &self.action {
-            Action::Patch { patch, .. } => patch.path_text.unwrap_or_default(),
-            Action::Modifier(modifier) => modifier.pattern,
-        }
-    }
-}
-
-impl<'w> Script<'w> {
-    fn new(asset: Asset<'w>, phase: Phase, text: &'w str, edits_seen: usize) -> Self {
-        let (edits, strays, oddities) = Default::default();
-        Self {
-            asset,
-            phase,
-            source: SourceText::new(text),
-            edits_seen,
-            origins: None,
-            edits,
-            strays,
-            oddities,
-            rejection: None,
-        }
-    }
-
-    /// The bytes of the saved file to underline for an edit's field.
-    pub fn span(&self, edit: &Edit, field: Field) -> Range<usize> {
-        match (&edit.action, &self.origins) {
-            (Action::Modifier(modifier), _) if field == Field::Value => modifier.template_span.clone(),
-            (Action::Modifier(modifier), _) => modifier.pattern_span.clone(),
-            (Action::Patch { .. }, Some(origins)) => origins.get(edit.index).cloned().flatten().unwrap_or(0..0),
-            (Action::Patch { patch, .. }, None) => patch.span(field),
-        }
-    }
-}
-
 impl<'w> Plan<'w> {
-    pub fn new(workspace: &'w Workspace<'w>) -> Result<Self> {
-        let mut plan = Self {
+    /// A plan with no edits yet.
+    pub fn new(workspace: &'w Workspace, options: PlanOptions) -> Result<Self> {
+        Ok(Self {
             workspace,
+            options,
             assets: Assets::new(&workspace.catalog),
             scripts: Vec::new(),
             chains: Vec::new(),
             chain_of: AHashMap::new(),
             problems: Vec::new(),
+            remarks: Vec::new(),
             growth: AtomicUsize::new(0),
-            settings: gate::settings(workspace)?,
-        };
-        for phase in Phase::ALL {
-            if phase == Phase::Normal {
-                plan.assets.place_compatibility_files(workspace, &mut plan.problems);
-            }
-            plan.add_patches(phase);
-            let (scripts, mut problems) = modifiers::read(&plan, phase)?;
-            plan.problems.append(&mut problems);
-            scripts.into_iter().for_each(|script| plan.add(script));
-        }
-        let doubled: Vec<_> = plan.assets.placed().filter_map(|asset| plan.edited_in_two_ways(asset)).collect();
-        plan.problems.extend(doubled);
-        Ok(plan)
+            settings: settings::read(workspace)?,
+        })
     }
 
-    /// The game's loader keeps a compatibility file once for each way of naming it, and saves only one of the copies.
-    fn edited_in_two_ways(&self, asset: Asset) -> Option<Diagnostic> {
-        let way = |&id: &EditId| match &self.edit(id).action {
-            Action::Patch { patch, .. } if !patch.patch_wars => {
-                patch.file.map(|file| (id, (file.ends_with('*'), file.to_lowercase().contains("compatibility/"))))
-            }
-            _ => None,
-        };
-        let mut ways = self.edits_on(asset.file).iter().filter_map(way);
-        let (_, first) = ways.next()?;
-        let (id, _) = ways.find(|(_, way)| *way != first)?;
-        let message =
-            "patches name this compatibility file in two ways; packmill keeps all their edits, but the game loses some";
-        let remark = Remark::warning(
-            Code::TwoNames,
-            Field::File,
-            message,
-            "give every patch the file's real name, with no wildcard",
-        );
-        Some(super::report::diagnose(self, id, Some(asset.path), remark))
-    }
-
-    fn add_patches(&mut self, phase: Phase) {
-        let files = self.assets.patch_files(phase, self.workspace.loader);
-        let scripts: Vec<_> =
-            files.into_par_iter().with_max_len(4).map(|asset| patches::read(self, asset, phase)).collect();
-        self.scripts.reserve(scripts.len());
-        for script in scripts {
-            // The game reads a phase's files before it applies anything; Patch Wars reads each when its turn comes.
-            let is_stale = patches::reading(self, script.asset).patch_wars
-                && self.edits_on(script.asset.file).len() > script.edits_seen;
-            self.add(if is_stale { patches::read(self, script.asset, phase) } else { script });
-        }
-    }
-
-    fn add(&mut self, script: Script<'w>) {
-        for (edit, Edit { fate, .. }) in (0..).zip(&script.edits) {
-            let Fate::Aimed { files, .. } = fate else { continue };
+    /// Appends a script, and its edits to their targets' chains.
+    pub fn add(&mut self, script: Script<'w>) {
+        for (edit, Edit { status, .. }) in (0..).zip(&script.edits) {
+            let Status::Aimed { files, .. } = status else { continue };
             for file in *files {
                 let chain = *self.chain_of.entry(FileKey::of(file)).or_insert_with(|| {
                     self.chains.push(Chain { file, edits: Vec::new() });
@@ -256,6 +114,14 @@ impl<'w> Plan<'w> {
         })
     }
 
+    /// Why an edit with this `dependsOn` does not run, if it does not.
+    pub fn unmet(&self, depends_on: &[Option<Dependency<'w>>]) -> Option<Skip<'w>> {
+        let is_loaded = |id: Option<&str>| id.is_some_and(|id| self.workspace.has_mod(id));
+        let item = depends_on.iter().flatten().find(|item| is_loaded(item.mod_id) == item.invert)?;
+        let id = item.mod_id.unwrap_or_default();
+        Some(if item.invert { Skip::ModPresent(id) } else { Skip::ModAbsent(id) })
+    }
+
     /// The id of the mod that ships a file.
     pub fn owner(&self, file: &File) -> &'w str {
         &self.workspace.catalog.source(file).owner
@@ -267,14 +133,5 @@ impl<'w> Plan<'w> {
 
     pub fn locate_edit(&self, id: EditId, field: Field) -> Location {
         self.locate(self.script(id), self.script(id).span(self.edit(id), field))
-    }
-
-    /// The mod and the place of the first path that only Patch Wars would take for a query.
-    pub fn first_mod_query(&self) -> Option<(&'w str, Location)> {
-        let (id, _) = self.edits().find(|(_, edit)| {
-            matches!(&edit.action, Action::Patch { patch, .. }
-                if !patch.patch_wars && patch.path_text.is_some_and(|text| text.starts_with('$')))
-        })?;
-        Some((self.owner(self.script(id).asset.file), self.locate_edit(id, Field::Path)))
     }
 }

@@ -149,8 +149,7 @@ impl<'a> Provenance<'a> {
             let (id, Entry { change, .. }) = &self.log[change];
             let inside = |value: &Value| Some([steps_in(value, change, nth)?, place.steps.clone()].concat());
             let Some(copied) = self.copies.get(id) else {
-                let value =
-                    self.patch(*id).and_then(|patch| Some(patch.value.as_ref()?.tree(self.plan.workspace.arena())));
+                let value = self.patch(*id).and_then(|patch| Some(patch.value.as_ref()?.clone()));
                 return self.in_edit(*id, value.as_ref().and_then(inside), wants_key);
             };
             // A copy's own key is written in its path.

@@ -1,20 +1,19 @@
 //! Turns what planning and the jobs found into diagnostics and counts, in an order that no scheduler can change.
 
-mod idle;
 mod missing;
 
-use ahash::AHashSet;
+use ahash::AHashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use missing::what_was_meant;
 
 use super::category::asset_name;
-use super::jobs::Job;
-use super::plan::{Action, EditId, Fate, Plan, Script};
+use super::dialect;
+use super::plan::{EditId, Plan, Script, Status};
 use super::{Loader, Side};
 use crate::diagnostic::{Code, Diagnostic, EditEntry, Error, Result, Severity, SourceText};
-use crate::edit::{Field, Remark};
+use crate::edit::{Coverage, Field, Remark};
 use crate::json::Oddities;
 
 /// The problems that a job met, and its counts.
@@ -64,8 +63,11 @@ impl Report {
 pub struct Tally {
     pub applied: usize,
     pub failed: usize,
-    /// The positions in the chain of the modifiers that changed a value.
-    pub reached: Vec<usize>,
+    /// How much of the file edits reached, by their positions in the chain.
+    pub reached: Vec<(usize, Coverage)>,
+    /// The same by edit.
+    #[serde(skip)]
+    pub coverage: Vec<(EditId, Coverage)>,
     /// What edits had to say, by their positions in the chain. Unlike the problems made of them, they name no line.
     pub remarks: Vec<(usize, Remark)>,
     /// With the edit that each belongs to, if it does.
@@ -76,10 +78,16 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// A copy for [`Job::recall`], if that can give back all its problems.
+    /// A copy for `Job::recall`, if that can give back all its problems.
     pub fn lasting(&self) -> Option<Self> {
         let (reached, remarks) = (self.reached.clone(), self.remarks.clone());
-        (self.problems.len() == remarks.len()).then_some(Self { reached, remarks, problems: Vec::new(), ..*self })
+        (self.problems.len() == remarks.len()).then_some(Self {
+            reached,
+            remarks,
+            problems: Vec::new(),
+            coverage: Vec::new(),
+            ..*self
+        })
     }
 }
 
@@ -92,23 +100,25 @@ pub struct Detail {
 }
 
 /// Fails if any job met a fatal problem.
-pub fn assemble<'j>(plan: &Plan, jobs: impl Iterator<Item = (&'j Job<'j>, Tally)>, detail: Detail) -> Result<Report> {
-    assemble_by_edit(plan, jobs, detail).map(|(report, _)| report)
+pub fn assemble(plan: &Plan, tallies: impl IntoIterator<Item = Tally>, detail: Detail) -> Result<Report> {
+    assemble_by_edit(plan, tallies, detail).map(|(report, _)| report)
 }
 
 /// As [`assemble`], and also gives the edit that each diagnostic belongs to.
-pub fn assemble_by_edit<'j>(
+pub fn assemble_by_edit(
     plan: &Plan,
-    jobs: impl Iterator<Item = (&'j Job<'j>, Tally)>,
+    tallies: impl IntoIterator<Item = Tally>,
     detail: Detail,
 ) -> Result<(Report, Vec<Option<EditId>>)> {
     plan.check_growth()?;
     let workspace = plan.workspace;
-    let (mut applied, mut failed, mut reached) = (0, 0, AHashSet::new());
+    let (mut applied, mut failed, mut reached) = (0, 0, AHashMap::<_, Coverage>::new());
     let (mut found, mut fatal) = (Vec::new(), Vec::new());
-    for (job, mut tally) in jobs {
+    for mut tally in tallies {
         (applied, failed) = (applied + tally.applied, failed + tally.failed);
-        reached.extend(tally.reached.iter().map(|&position| job.edits[position]));
+        for (id, coverage) in tally.coverage {
+            reached.entry(id).or_default().add(coverage);
+        }
         fatal.extend(
             tally.problems.iter().rfind(|(_, problem)| tally.is_fatal && problem.severity == Severity::Error).cloned(),
         );
@@ -121,6 +131,8 @@ pub fn assemble_by_edit<'j>(
     let of_script = |(number, script)| script_problems(plan, number as u32, script, &reached, detail);
     let mut planned: Vec<_> = plan.scripts.par_iter().enumerate().flat_map_iter(of_script).collect();
     failed += planned.iter().filter(|(_, problem)| problem.severity == Severity::Error).count();
+    let remarks = plan.remarks.iter().cloned();
+    planned.extend(remarks.map(|(id, target, remark)| (Some(id), diagnose(plan, id, target, remark))));
     planned.append(&mut found);
     planned.sort_by_cached_key(|(id, _)| (id.is_none(), *id));
     let general = workspace
@@ -133,7 +145,7 @@ pub fn assemble_by_edit<'j>(
     let summary = Summary {
         applied,
         failed,
-        skipped: plan.edits().filter(|(_, edit)| matches!(edit.fate, Fate::Skipped(_))).count(),
+        skipped: plan.edits().filter(|(_, edit)| matches!(edit.status, Status::Skipped(_))).count(),
         written: 0,
         unchanged: 0,
         removed: 0,
@@ -150,7 +162,7 @@ fn script_problems(
     plan: &Plan,
     number: u32,
     script: &Script,
-    reached: &AHashSet<EditId>,
+    reached: &AHashMap<EditId, Coverage>,
     detail: Detail,
 ) -> Vec<(Option<EditId>, Diagnostic)> {
     let (catalog, file) = (&plan.workspace.catalog, script.asset.file);
@@ -164,31 +176,33 @@ fn script_problems(
     let mut guesses = missing::Guesses::new(plan, detail.search);
     for (id, edit) in (0..).map(|edit| EditId { script: number, edit }).zip(&script.edits) {
         let mut add = |problem| problems.push((Some(id), problem));
-        match (&edit.fate, &edit.action) {
-            (Fate::Skipped(reason), _) if detail.skips => {
+        match &edit.status {
+            Status::Skipped(reason) if detail.skips => {
                 add(note(plan, id, Code::Skipped, format!("Skipped, because {reason}")))
             }
-            (Fate::Skipped(_), _) => {}
-            (Fate::Failed(remark), _) => add(diagnose(plan, id, None, Remark::clone(remark))),
-            (Fate::Aimed { files, .. }, Action::Modifier(entry)) if !reached.contains(&id) => {
-                add(idle::describe(plan, id, entry, files))
+            Status::Skipped(_) => {}
+            Status::Failed(remark) => add(diagnose(plan, id, None, Remark::clone(remark))),
+            Status::Aimed { files, missing } => {
+                missing.iter().for_each(|path| add(guesses.describe(id, path)));
+                for remark in dialect::summarise(plan, id, files, reached.get(&id)) {
+                    add(diagnose(plan, id, None, remark));
+                }
             }
-            (Fate::Aimed { missing, .. }, _) => missing.iter().for_each(|path| add(guesses.describe(id, path))),
         }
     }
     problems
 }
 
 fn has_blank_entry(script: &Script) -> bool {
-    script.edits.iter().any(|edit| matches!(&edit.action, Action::Patch { patch, .. } if patch.blank))
+    script.edits.iter().any(|edit| edit.patch().is_some_and(|patch| patch.blank))
 }
 
 /// Gives a remark its mod and its place. `target` is an output path.
 pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -> Diagnostic {
     let (script, edit, target) = (plan.script(id), plan.edit(id), target.map(asset_name));
-    let mut message = match (&edit.action, &target) {
-        (Action::Modifier(_), Some(target)) => format!("entry {} on {target}: {}", edit.index, remark.message),
-        (Action::Patch { .. }, Some(target)) => format!("in {target}, {}", remark.message),
+    let mut message = match (edit.modifier(), &target) {
+        (Some(_), Some(target)) => format!("entry {} on {target}: {}", edit.index, remark.message),
+        (None, Some(target)) => format!("in {target}, {}", remark.message),
         (_, None) => remark.message,
     };
     if script.origins.is_some() {

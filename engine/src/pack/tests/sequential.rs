@@ -110,7 +110,11 @@ impl Model {
 
     fn run_script(&mut self, text: &str, script: usize, patch_wars: bool) {
         let (arena, home) = (Bump::new(), self.documents[script].home.clone());
-        let Ok(file) = patch::decode(&arena, text, Reading { patch_wars, ..Reading::default() }) else {
+        let Ok(file) = patch::decode(
+            &arena,
+            text,
+            Reading { has_queries: patch_wars, rereads_target: patch_wars, ..Reading::default() },
+        ) else {
             return self.failed += 1;
         };
         for patch in file

@@ -3,7 +3,8 @@
 use bumpalo::Bump;
 
 use super::run;
-use crate::edit::jpath::{JPath, MAX_LENGTH, MAX_MATCHES, MAX_NESTING, MAX_STEPS, select};
+use crate::edit::jpath::limits::{MAX_LENGTH, MAX_MATCHES, MAX_NESTING, MAX_STEPS};
+use crate::edit::jpath::{JPath, select};
 use crate::json::{Dialect, MAX_DEPTH, Value, parse};
 
 #[track_caller]

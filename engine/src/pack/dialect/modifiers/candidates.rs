@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ahash::AHashMap;
 use memchr::memmem::Finder;
 
-use super::{Asset, Assets};
 use crate::edit::modifier::Pattern;
+use crate::pack::plan::{Asset, Assets};
 
 /// It holds while the assets stay as they are.
 pub(super) struct Candidates<'p, 'w> {

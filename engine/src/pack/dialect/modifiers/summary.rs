@@ -2,17 +2,22 @@
 
 use bumpalo::Bump;
 
-use super::diagnose;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::edit::{Field, Remark, modifier};
+use crate::diagnostic::Code;
+use crate::edit::modifier::{self, Modifier};
+use crate::edit::{Coverage, Field, Remark};
 use crate::pack::catalog::File;
-use crate::pack::plan::{EditId, Modifier, Plan};
+use crate::pack::plan::{EditId, Plan};
 use crate::pack::replay::Replay;
 
 /// Files that are read again in search of a misspelt key.
 const FILES_SEARCHED: usize = 8;
 
-pub(super) fn describe(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File]) -> Diagnostic {
+pub fn summarise(plan: &Plan, id: EditId, files: &[&File], coverage: Option<&Coverage>) -> Vec<Remark> {
+    let entry = plan.edit(id).modifier().filter(|_| coverage.is_none_or(|coverage| coverage.changed == 0));
+    entry.map(|entry| no_effect(plan, id, entry, files)).into_iter().collect()
+}
+
+fn no_effect(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File]) -> Remark {
     let is_written = |file: &&File| plan.assets.output_path(file).is_some();
     let (field, reason, help) = if files.is_empty() {
         let reason = format!("its pattern matches no file of the domain `{}`", entry.domain);
@@ -36,7 +41,7 @@ pub(super) fn describe(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File
         )
     };
     let message = format!("entry {} changes nothing: {reason}", plan.edit(id).index);
-    diagnose(plan, id, None, Remark::warning(Code::NoEffect, field, message, help))
+    Remark::warning(Code::NoEffect, field, message, help)
 }
 
 fn misspelt_key(plan: &Plan, entry: &Modifier, file: &File) -> Option<String> {

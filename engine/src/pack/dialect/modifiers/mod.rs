@@ -1,21 +1,36 @@
 //! Turns a phase's modifier entries into scripts, and finds the files that each pattern matches.
 
+mod candidates;
+mod master;
+mod summary;
+
 use rayon::prelude::*;
 
-use super::candidates::Candidates;
-use super::master::{self, Control};
-use super::{Action, Asset, Edit, Fate, Modifier, Plan, Script};
+pub(super) use summary::summarise;
+
+use self::candidates::Candidates;
+use self::master::Control;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
-use crate::edit::modifier::Pattern;
+use crate::edit::modifier::{Modifier, Pattern};
 use crate::json::Value;
 use crate::pack::Phase;
 use crate::pack::catalog::{File, Role};
 use crate::pack::category::split_asset;
+use crate::pack::plan::{Action, Asset, Edit, Plan, Script, Status};
 use crate::pack::source::digest;
 
 const DOMAINS: [&str; 3] = ["default", "custom", "all"];
 
-pub(super) fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagnostic>)> {
+pub(super) fn add(plan: &mut Plan, phase: Phase) -> Result<()> {
+    let (scripts, mut problems) = read(plan, phase)?;
+    plan.problems.append(&mut problems);
+    for script in scripts {
+        plan.add(script);
+    }
+    Ok(())
+}
+
+fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagnostic>)> {
     let (mut scripts, mut problems) = (Vec::new(), Vec::new());
     let candidates = Candidates::new(&plan.assets);
     for list in master::lists(plan, phase, &mut problems)? {
@@ -98,8 +113,8 @@ fn edit<'w>(
     let digest = digest(template.as_ref().map(Value::to_string).unwrap_or_default().as_bytes());
     let pattern_span = list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern"));
     let modifier = Modifier { domain, pattern, template, pattern_span, template_span: list.span(entry, "modifier") };
-    let fate = Fate::Aimed { files: plan.workspace.arena().alloc_slice_copy(&files), missing: &[] };
-    Ok(Some(Edit { index, action: Action::Modifier(modifier), fate, digest }))
+    let status = Status::Aimed { files: plan.workspace.arena().alloc_slice_copy(&files), missing: &[] };
+    Ok(Some(Edit { index, action: Action::Modifier(modifier), status, assumed: None, digest }))
 }
 
 /// Replaced documents are among them: an entry has no effect there, but its errors count.

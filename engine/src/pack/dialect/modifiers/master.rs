@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Plan, Script};
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::edit::modifier::text_of;
 use crate::json::Value;
 use crate::pack::Phase;
 use crate::pack::catalog::File;
+use crate::pack::plan::{Plan, Script, ScriptKind};
 use crate::pack::replay::Replay;
 
 const MASTER: &str = "master/master.json";
@@ -25,7 +25,11 @@ impl<'p, 'w> Control<'p, 'w> {
         let text = plan.workspace.catalog.read(file, arena).map_err(|problem| *problem)?.text(arena);
         let mut replay = Replay::parse(plan, file, text, arena, ()).map_err(|problem| *problem)?;
         edits.iter().for_each(|&id| drop(replay.apply(id)));
-        Ok(Self { plan, script: Script::new(file.into(), phase, text, edits.len()), value: replay.editor.root })
+        Ok(Self {
+            plan,
+            script: Script::new(file.into(), ScriptKind::Modifiers, phase, text, edits.len()),
+            value: replay.editor.root,
+        })
     }
 
     /// Where a member's key stands in the saved file; failing that, where its object starts.
@@ -87,7 +91,7 @@ pub(super) fn lists<'p, 'w>(
     phase: Phase,
     problems: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Control<'p, 'w>>> {
-    let pack = plan.workspace.pack;
+    let pack = &plan.workspace.pack;
     let master = plan.workspace.catalog.file(MASTER).map(|file| Control::read(plan, file, phase)).transpose()?;
     if let Some(master) = master.as_ref().filter(|master| master.value.as_object().is_none()) {
         let problem = Diagnostic::error(

@@ -1,0 +1,50 @@
+//! Reads a list of entries as the edits so far have left it.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Diagnostic, SourceText};
+use crate::edit::patch::Rejection;
+use crate::json::Value;
+use crate::pack::Phase;
+use crate::pack::plan::{Asset, Plan, Script, ScriptKind};
+use crate::pack::replay::Replay;
+
+/// A script with no edits yet, and the text to decode them from. That is empty if the file cannot be read.
+pub fn script<'w>(plan: &Plan<'w>, asset: Asset<'w>, kind: ScriptKind, phase: Phase) -> (Script<'w>, &'w str) {
+    let (arena, edits) = (plan.workspace.arena(), plan.edits_on(asset.file));
+    let saved = plan.workspace.catalog.read(asset.file, arena);
+    let mut text = saved.as_ref().map_or("", |saved| saved.text(arena));
+    let mut script = Script::new(asset, kind, phase, text, edits.len());
+    script.rejection = saved.err();
+    if !edits.is_empty()
+        && let Ok(mut replay) = Replay::parse(plan, asset.file, text, arena, ())
+        && edits.iter().map(|&id| replay.apply(id).applied).sum::<usize>() > 0
+    {
+        let entries = replay.editor.root.as_array().unwrap_or_default();
+        script.origins = Some(entries.iter().map(|entry| origin(&script.source, entry)).collect());
+        text = arena.alloc_str(&replay.editor.root.to_string());
+    }
+    (script, text)
+}
+
+/// Whether edits have been chained to a script's file since it was read.
+pub fn is_stale(plan: &Plan, script: &Script) -> bool {
+    plan.edits_on(script.asset.file).len() > script.edits_seen
+}
+
+/// An edited entry's keys are still slices of the saved file, unless another patch supplied the whole entry.
+fn origin(saved: &SourceText, entry: &Value) -> Option<Range<usize>> {
+    entry.as_object()?.iter().find_map(|member| saved.span_of(member.key))
+}
+
+pub fn rejected(plan: &Plan, script: &Script, rejection: Rejection) -> Diagnostic {
+    let Rejection { code, message, help, span, entry } = rejection;
+    let (span, state) = match &script.origins {
+        Some(origins) => (entry.and_then(|at| origins.get(at).cloned()?).unwrap_or(0..0), " as other patches left it"),
+        None => (span, ""),
+    };
+    Diagnostic::error(code, format!("no patch of this file{state} runs: {message}"))
+        .with_help(help)
+        .in_mod(plan.owner(script.asset.file))
+        .at(plan.locate(script, span))
+}
