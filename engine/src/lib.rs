@@ -16,6 +16,8 @@ mod edit;
 mod json;
 mod mend;
 pub mod pack;
+#[allow(dead_code, unused_imports)]
+mod registry;
 pub mod rules;
 
 pub use atomic::AtomicFile;

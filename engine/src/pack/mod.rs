@@ -17,6 +17,8 @@ pub(crate) mod build;
 pub(crate) mod catalog;
 pub(crate) mod category;
 pub(crate) mod dialect;
+#[allow(dead_code)]
+pub(crate) mod documents;
 mod install;
 pub(crate) mod jobs;
 mod manifest;
@@ -28,6 +30,8 @@ pub(crate) mod plan;
 pub(crate) mod planner;
 pub(crate) mod provenance;
 mod query;
+#[allow(dead_code)]
+pub(crate) mod registry;
 pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod source;

@@ -15,6 +15,7 @@ mod translate;
 
 pub use error::QueryError;
 pub use matches::Matches;
+pub(crate) use translate::translate;
 
 use crate::json::Value;
 

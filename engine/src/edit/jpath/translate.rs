@@ -10,7 +10,7 @@ type Translated<T> = Result<T, &'static str>;
 const MAX_SUBTRACTIONS: usize = 8;
 
 /// With `explicit_capture`, only named groups capture.
-pub(super) fn translate(pattern: &str, explicit_capture: bool) -> Translated<String> {
+pub(crate) fn translate(pattern: &str, explicit_capture: bool) -> Translated<String> {
     let mut translator = Translator { rest: pattern.chars(), out: String::new() };
     let mut can_repeat = false;
     while let Some(character) = translator.rest.next() {
