@@ -13,6 +13,7 @@ mod check;
 mod diagnostic;
 #[cfg_attr(feature = "internals", allow(missing_docs))]
 mod edit;
+mod folder;
 mod json;
 mod mend;
 pub mod pack;

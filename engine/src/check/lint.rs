@@ -169,7 +169,7 @@ fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
             skipped.entry((plan.owner(plan.script(id).asset.file), setting)).or_insert((id, 0)).1 += 1;
         }
     }
-    let given: AHashMap<_, _> = plan.workspace.pack.world_config.keys().map(|key| (key.to_lowercase(), key)).collect();
+    let given: AHashMap<_, _> = plan.workspace.world.settings.keys().map(|key| (key.to_lowercase(), key)).collect();
     let describe = |((owner, setting), (first, count)): ((&str, &str), (EditId, usize))| {
         let patches = if count == 1 { "this patch is".to_owned() } else { format!("{count} patches are") };
         let message = format!("{patches} skipped, because the world setting `{setting}` is not set");

@@ -61,6 +61,12 @@ impl Fault {
     }
 }
 
+/// Whether a file is one of the game's settings, or a copy of one. They hold passwords, so nothing may quote them.
+pub fn holds_secrets(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file).to_ascii_lowercase();
+    ["clientsettings", "serverconfig"].iter().any(|start| name.starts_with(start)) && !file.contains("assets/")
+}
+
 impl From<Box<Self>> for SyntaxError {
     fn from(error: Box<Self>) -> Self {
         *error
@@ -123,7 +129,11 @@ impl SyntaxError {
 
     /// The error as a `syntax` diagnostic in `file`, whose text is `source`.
     pub fn to_diagnostic(&self, file: &str, source: &SourceText<'_>) -> Diagnostic {
-        let place = source.locate(file, self.span.clone());
+        let mut place = source.locate(file, self.span.clone());
+        if holds_secrets(file) {
+            place.excerpt = None;
+            return Diagnostic::error(Code::Syntax, "the file is not valid JSON").with_help(self.help()).at(place);
+        }
         let diagnostic = Diagnostic::error(Code::Syntax, self.message()).with_help(self.help()).at(place);
         match self.fault {
             Fault::WrongBracket { opened } => {

@@ -22,8 +22,8 @@ mod value;
 mod write;
 
 pub use date::is_date_like;
-pub use decode::{decode, decode_in};
-pub use error::SyntaxError;
+pub use decode::{decode, decode_in, decode_strict};
+pub use error::{SyntaxError, holds_secrets};
 pub use object::{Member, Object};
 pub use parser::{Dialect, Document, MAX_DEPTH, Oddities, parse};
 pub use pointer::{Step, locate, spell_pointer};

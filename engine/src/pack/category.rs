@@ -10,17 +10,39 @@ pub struct Category {
     pub open_to_themes: bool,
 }
 
+/// Each category's name, its sides, and whether it is open to themes.
+const CATEGORIES: [(&str, i32, bool); 19] = [
+    ("blocktypes", SERVER, false),
+    ("itemtypes", SERVER, false),
+    ("entities", SERVER, false),
+    ("recipes", SERVER, false),
+    ("worldgen", SERVER, false),
+    ("dialog", CLIENT, true),
+    ("music", CLIENT, true),
+    ("shaders", CLIENT, true),
+    ("shaderincludes", CLIENT, true),
+    ("config", BOTH_SIDES, true),
+    ("lang", BOTH_SIDES, true),
+    ("patches", BOTH_SIDES, true),
+    ("shapes", BOTH_SIDES, true),
+    ("sounds", BOTH_SIDES, true),
+    ("textures", BOTH_SIDES, true),
+    ("worldproperties", BOTH_SIDES, false),
+    ("compatibility", BOTH_SIDES, false),
+    ("prepatches", BOTH_SIDES, false),
+    ("postpatches", BOTH_SIDES, false),
+];
+
 impl Category {
+    /// Under either loader.
+    pub fn names<'n>() -> impl Iterator<Item = &'n str> {
+        CATEGORIES.iter().map(|(name, ..)| *name)
+    }
+
     pub fn named(name: &str, loader: Loader) -> Option<Self> {
-        let (sides, open_to_themes) = match name {
-            "blocktypes" | "itemtypes" | "entities" | "recipes" | "worldgen" => (SERVER, false),
-            "dialog" | "music" | "shaders" | "shaderincludes" => (CLIENT, true),
-            "config" | "lang" | "patches" | "shapes" | "sounds" | "textures" => (BOTH_SIDES, true),
-            "worldproperties" | "compatibility" => (BOTH_SIDES, false),
-            "prepatches" | "postpatches" if loader == Loader::PatchWars => (BOTH_SIDES, false),
-            _ => return None,
-        };
-        Some(Self { sides, open_to_themes })
+        let &(_, sides, open_to_themes) = CATEGORIES.iter().find(|(known, ..)| *known == name)?;
+        let exists = loader == Loader::PatchWars || !matches!(name, "prepatches" | "postpatches");
+        exists.then_some(Self { sides, open_to_themes })
     }
 
     /// The category of a path inside a domain, such as `blocktypes/x.json`.

@@ -20,6 +20,7 @@ pub(crate) mod dialect;
 #[allow(dead_code)]
 pub(crate) mod documents;
 mod install;
+mod installation;
 pub(crate) mod jobs;
 mod manifest;
 pub(crate) mod mods;
@@ -34,13 +35,15 @@ mod query;
 pub(crate) mod registry;
 pub(crate) mod replay;
 pub(crate) mod report;
+mod setup;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 pub(crate) mod workspace;
 
 pub use build::{BuildOptions, Progress};
-pub use install::find_game;
+pub use install::{WorldSource, find_data, find_game};
+pub use installation::Installation;
 pub use manifest::Manifest;
 pub use options::{Loader, Pack, Phase, Setting, Side};
 pub use outline::{Outline, OutlineChain, OutlineEdit, OutlineScript};

@@ -1,10 +1,12 @@
 //! What a pack is made of, and how it is loaded.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+
+use super::source::MemoryMod;
 
 /// A pack's sources and settings. Later sources replace files of earlier ones: `game`, `default`, `mods`, `custom`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,8 +14,15 @@ use serde::{Deserialize, Serialize};
 pub struct Pack {
     /// The game's folder, which holds `assets`. See [`find_game`](super::find_game).
     pub game: Option<PathBuf>,
-    /// Each is one mod, as a folder or a zip, or a folder of mods.
+    /// The game's data folder, which gives the mod folders, the disabled mods, the world's settings and `ModConfig`.
+    /// See [`find_data`](super::find_data).
+    pub data: Option<PathBuf>,
+    /// A save: its path, or its name in the data folder. `None` takes the server's save, or a player's newest.
+    pub world: Option<PathBuf>,
+    /// Each is one mod, as a folder or a zip, or a folder of mods. If there are any, the data folder's are not read.
     pub mods: Vec<PathBuf>,
+    /// Mods to leave out, besides those that the data folder disables. Each is `id` or `id@version`.
+    pub disabled: Vec<String>,
     /// A plain tree of files with the modifier domain `default`.
     pub default: Option<PathBuf>,
     /// A plain tree of files with the modifier domain `custom`. Its phase folders are the pack's own patches.
@@ -24,7 +33,7 @@ pub struct Pack {
     pub side: Side,
     /// `None` takes it from the name of the game's `assets/version-*.txt`.
     pub game_version: Option<String>,
-    /// The world settings that patches' conditions see.
+    /// The world settings that patches' conditions see. They override the save's.
     pub world_config: BTreeMap<String, Setting>,
     /// Routing rules for every source's files.
     pub rules: Option<PathBuf>,
@@ -36,11 +45,23 @@ pub struct Pack {
     pub tempo: Option<String>,
     /// Files that each hold a list of modifier entries, which run after the master config's.
     pub modifiers: Vec<PathBuf>,
+    /// A data folder whose mods are read only if one of `mods` needs them.
+    pub(crate) dependencies_from: Option<PathBuf>,
+    pub(crate) overlay: Overlay,
+}
+
+/// Changes to a pack's mods that are tried without touching the disk.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Overlay {
+    /// The mods on disk with these ids are treated as absent.
+    pub left_out: Vec<String>,
+    pub added: Vec<MemoryMod>,
 }
 
 /// The program whose patching is reproduced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Loader {
     /// Vintage Story's own.
@@ -50,8 +71,9 @@ pub enum Loader {
 }
 
 /// The side of the game that is built. Each has its own asset categories and patches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Side {
     /// The server, also inside a single-player game.
     #[default]
@@ -61,8 +83,9 @@ pub enum Side {
 }
 
 /// When an edit runs. In each phase the mods' patches come first, then the pack's own, then modifiers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Phase {
     /// `prepatches/`
@@ -99,7 +122,7 @@ impl Phase {
     pub(crate) const ALL: [Self; 3] = [Self::Pre, Self::Normal, Self::Post];
 
     pub(crate) fn name(self) -> &'static str {
-        ["pre", "normal", "post"][self as usize]
+        self.into()
     }
 
     pub(crate) fn folder(self) -> &'static str {
@@ -114,23 +137,5 @@ impl Side {
             Self::Server => crate::edit::patch::SERVER,
             Self::Client => crate::edit::patch::CLIENT,
         }
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Server { "server" } else { "client" })
-    }
-}
-
-impl fmt::Display for Loader {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Game { "game" } else { "patchwars" })
     }
 }

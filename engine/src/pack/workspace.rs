@@ -1,6 +1,6 @@
 //! A pack, opened: its mods in order and its files in one catalog. Plans borrow from it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ahash::AHashSet;
@@ -8,12 +8,12 @@ use bumpalo::Bump;
 use thread_local::ThreadLocal;
 
 use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
-use super::mods::{self, BAKED, Mod, ModKind};
+use super::install::World;
+use super::mods::{BAKED, LeftOut, Mod};
+use super::setup::Setup;
 use super::source::{Disk, Source, SourceKind, Store};
 use super::{Loader, Pack};
-use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
-
-const GAME_FOLDERS: [&str; 3] = ["game", "creative", "survival"];
+use crate::diagnostic::{Code, Diagnostic, Location, Result};
 
 /// A place where a mod uses something that only Patch Wars has.
 #[derive(Clone)]
@@ -29,6 +29,15 @@ pub struct Workspace {
     /// In load order, the built-in ones too.
     pub mods: Vec<Mod>,
     mod_ids: AHashSet<String>,
+    /// The mods that are installed, but do not load.
+    pub left_out: Vec<LeftOut>,
+    /// The pack's `mods`, or else those of the data folder.
+    pub mod_folders: Vec<PathBuf>,
+    /// Where mods keep their settings. It need not exist.
+    pub mod_config: Option<PathBuf>,
+    /// Empty if unknown.
+    pub game_version: String,
+    pub world: World,
     pub catalog: Catalog,
     pub rerouted: Vec<Rerouted>,
     /// Plain trees' documents that a later source replaces. They are never written, but must still be sound.
@@ -52,22 +61,21 @@ fn baked_left_out(baked: Mod) -> Diagnostic {
 
 impl Workspace {
     pub fn open(pack: &Pack, loader: Option<Loader>, disk: &Arc<Disk>) -> Result<Self> {
-        let mut problems = Vec::new();
-        let game_version = game_version(pack, disk)?;
-        let mut found = mods::discover(disk, &pack.mods, &mut problems)?;
+        let mut setup = Setup::read(pack, disk)?;
+        let found = &mut setup.found;
         if pack.default.is_some() || pack.custom.is_some() || !pack.modifiers.is_empty() {
-            problems.extend(found.extract_if(.., |found| found.id == BAKED).map(baked_left_out));
+            found.problems.extend(found.mods.extract_if(.., |found| found.id == BAKED).map(baked_left_out));
         }
-        let user = found.iter().find(|found| found.uses_patch_wars());
+        let user = found.mods.iter().find(|found| found.uses_patch_wars());
         let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
         let dependency = user.and_then(|user| {
             Some(FeatureUse { feature: "a dependency", owner: user.id.clone(), location: user.location.clone()? })
         });
-        let mut mods = mods::load_order(found, loader, pack.side, &game_version, &mut problems);
-        let sources = sources(pack, &mut mods, disk, &mut problems)?;
+        let mut loaded = setup.load(pack, loader, disk)?;
+        let sources = loaded.take_sources(pack, disk)?;
         let Mounted { mut catalog, rerouted, phase_folder, problems: mut unmounted } =
-            catalog::mount(sources, pack, loader, &game_version, disk)?;
-        problems.append(&mut unmounted);
+            catalog::mount(sources, pack, loader, &loaded.game_version, disk)?;
+        loaded.problems.append(&mut unmounted);
         let phase_folder = phase_folder.map(|folder| FeatureUse {
             feature: "a phase folder",
             owner: catalog.sources[folder.source].owner.clone(),
@@ -78,13 +86,18 @@ impl Workspace {
         Ok(Self {
             pack: pack.clone(),
             loader,
-            mod_ids: mods.iter().map(|found| found.id.clone()).collect(),
-            mods,
+            mod_ids: loaded.mods.iter().map(|found| found.id.clone()).collect(),
+            mods: loaded.mods,
+            left_out: loaded.left_out,
+            mod_folders: loaded.mod_folders,
+            mod_config: pack.data.as_ref().map(|data| data.join("ModConfig")),
+            game_version: loaded.game_version,
+            world: loaded.world,
             catalog,
             rerouted,
             hidden_documents,
             modifier_lists,
-            problems,
+            problems: loaded.problems,
             disk: Arc::clone(disk),
             patch_wars_use: dependency.or(phase_folder),
             arenas: ThreadLocal::new(),
@@ -101,58 +114,6 @@ impl Workspace {
     }
 }
 
-/// Empty if unknown. Also makes sure that the game's folder is one.
-fn game_version(pack: &Pack, disk: &Arc<Disk>) -> Result<String> {
-    let mut entries = Vec::new();
-    if let Some(game) = &pack.game {
-        entries = Store::folder(disk, game).list("assets").map_err(|problem| {
-            let problem = if game.join("assets").exists() { *problem } else { no_game(game) };
-            problem.with_help("--game names the folder that holds the game's `assets` folder")
-        })?;
-    }
-    let named = entries.iter().filter_map(|entry| entry.name.strip_prefix("version-")?.strip_suffix(".txt"));
-    let newest = named.max_by_key(|version| mods::Version::parse(version));
-    Ok(pack.game_version.as_deref().or(newest).unwrap_or_default().to_owned())
-}
-
-fn no_game(game: &Path) -> Diagnostic {
-    let problem = if game.exists() { "has no `assets` folder" } else { "does not exist" };
-    Diagnostic::error(Code::NoGame, format!("the game's folder {} {problem}", display_path(game)))
-}
-
-fn sources(pack: &Pack, mods: &mut [Mod], disk: &Arc<Disk>, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source>> {
-    let folder = |kind, owner: &str, root| Source { kind, owner: owner.to_owned(), store: Store::folder(disk, root) };
-    let mut tree = |kind, owner, root: Option<&'_ Path>| -> Result<Option<Source>> {
-        let Some(root) = root else { return Ok(None) };
-        match disk.probe(root) {
-            Ok(_) => Ok(Some(Source { kind, owner: String::from(owner), store: Store::folder(disk, root) })),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                let message = format!("the {owner} tree {} does not exist, so it counts as empty", display_path(root));
-                problems
-                    .push(Diagnostic::warning(Code::MissingTree, message).with_help("check the spelling of the path"));
-                Ok(None)
-            }
-            Err(error) => Err(Diagnostic::io("read", root, &error).into()),
-        }
-    };
-    let mut sources = Vec::new();
-    if let Some(game) = &pack.game {
-        sources.extend(GAME_FOLDERS.map(|name| folder(SourceKind::Game(name), "game", game)));
-    }
-    sources.extend(tree(SourceKind::Default, "default", pack.default.as_deref())?);
-    for theme in [false, true] {
-        for found in mods.iter_mut().filter(|found| (found.kind == ModKind::Theme) == theme) {
-            sources.extend(found.store.take().map(|store| Source {
-                kind: SourceKind::Mod { theme },
-                owner: found.id.clone(),
-                store,
-            }));
-        }
-    }
-    sources.extend(tree(SourceKind::Custom, "custom", pack.custom.as_deref())?);
-    Ok(sources)
-}
-
 fn hidden_documents(catalog: &Catalog) -> Vec<File> {
     let replaced = catalog.plain_paths.iter().filter_map(|path| catalog.file(path));
     let hidden =
@@ -163,10 +124,6 @@ fn hidden_documents(catalog: &Catalog) -> Vec<File> {
 }
 
 fn loose_file(catalog: &mut Catalog, disk: &Arc<Disk>, path: &Path) -> File {
-    catalog.sources.push(Source {
-        kind: SourceKind::Custom,
-        owner: "custom".to_owned(),
-        store: Store::folder(disk, path),
-    });
+    catalog.sources.push(Source::new(SourceKind::Custom, "custom", Store::folder(disk, path)));
     File::new(String::new(), Supply { source: catalog.sources.len() - 1, path: String::new() })
 }

@@ -73,8 +73,8 @@ impl Pack {
                 Diagnostic::error(Code::NotAZip, "a baked mod is a zip, and the game loads it only by that ending");
             return Err(problem.with_help("give --out a name that ends in .zip").into());
         }
-        let mut problems = Vec::new();
-        let found = mods::discover(&Arc::new(Disk::forgetful()), &self.mods, &mut problems)?;
+        let mods::Found { mods: found, mut problems, .. } =
+            mods::discover(&Arc::new(Disk::forgetful()), &self.mod_folders())?;
         let (mut paths, real_out) = (Vec::<PathBuf>::new(), out.canonicalize().ok());
         for (id, store) in found.into_iter().filter_map(|found| Some((found.id, found.store?))) {
             if id != MOD_ID {

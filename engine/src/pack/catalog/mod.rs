@@ -6,6 +6,7 @@
 mod animals;
 mod mount;
 mod routing;
+mod unseen;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
@@ -146,13 +147,6 @@ fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.eq_ignore_ascii_case("thumbs.db") || has_extension(name, "psd")
 }
 
-/// The game's own paths are lower-cased; a mod's are not.
-fn output_name(kind: SourceKind, name: String) -> String {
-    let needs_lowering =
-        matches!(kind, SourceKind::Game(_)) && name.bytes().any(|b| b.is_ascii_uppercase() || !b.is_ascii());
-    if needs_lowering { name.to_lowercase() } else { name }
-}
-
 impl Catalog {
     pub fn source(&self, file: &File) -> &Source {
         &self.sources[file.supply.source]
@@ -210,7 +204,7 @@ impl Catalog {
             });
             for entry in entries.into_iter().filter(|entry| entry.is_folder || !is_litter(&entry.name)) {
                 let supply = Supply { source: part.source, path: join(&part.path, &entry.name) };
-                let name = output_name(source.kind, entry.name);
+                let name = source.output_name(entry.name);
                 if entry.is_folder {
                     folders.entry(name).or_default().parts.push(supply);
                 } else {

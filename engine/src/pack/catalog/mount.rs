@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::routing::{Rerouted, Routing, refuse_collisions};
-use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, output_name, split_name};
-use crate::diagnostic::{Code, Diagnostic, Location, Result};
+use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, split_name, unseen};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::pack::category::{Category, split_asset};
 use crate::pack::source::{Disk, Entry, Source, SourceKind, join};
 use crate::pack::{Loader, Pack, Phase};
@@ -28,6 +28,7 @@ pub fn mount(
     disk: &Disk,
 ) -> Result<Mounted> {
     let mut problems = Vec::new();
+    animals::make_room(&mut sources);
     let routing = Routing::load(pack, game_version, &sources, disk, &mut problems)?;
     let mount_one = |(index, source)| {
         let mut mounter = Mounter { index, source, pack, loader, routing: &routing, mounts: Mounts::default() };
@@ -40,7 +41,7 @@ pub fn mount(
     for (index, mounts) in mounts.into_iter().enumerate() {
         let mut mounts = mounts?;
         if sources[index].kind == SourceKind::Default {
-            animals::join_lists(&mut mounts.files, &mut sources[index])?;
+            animals::join_lists(&mut mounts.files, &mut sources)?;
         }
         if sources[index].kind.is_plain_tree() {
             plain_paths.extend(mounts.files.iter().map(|file| file.path.clone()));
@@ -80,7 +81,7 @@ struct Mounter<'m> {
 impl Mounter<'_> {
     fn run(&mut self) -> Result<()> {
         match self.source.kind {
-            SourceKind::Game(folder) => self.assets(&join("assets", folder), "assets/game"),
+            SourceKind::Game(folder) => self.folder(&join("assets", folder), "assets/game"),
             SourceKind::Mod { .. } => self.domains(),
             SourceKind::Default | SourceKind::Custom => self.source.store.walk("").into_iter().try_for_each(|path| {
                 let path = path.map_err(|problem| *problem)?;
@@ -91,7 +92,10 @@ impl Mounter<'_> {
 
     fn domains(&mut self) -> Result<()> {
         for domain in self.list("assets").into_iter().filter(|entry| entry.is_folder) {
-            self.assets(&join("assets", &domain.name), &join("assets", &domain.name.to_lowercase()))?;
+            let folder = join("assets", &domain.name);
+            let entries = self.list(&folder);
+            self.mounts.problems.extend(unseen::in_domain(self.source, &domain.name, &entries));
+            self.entries(entries, &folder, &folder.to_lowercase())?;
         }
         Ok(())
     }
@@ -107,12 +111,19 @@ impl Mounter<'_> {
         })
     }
 
+    fn folder(&mut self, folder: &str, output_folder: &str) -> Result<()> {
+        let entries = self.list(folder);
+        self.entries(entries, folder, output_folder)
+    }
+
     /// Goes down only as far as the categories, unless a rule reaches further.
-    fn assets(&mut self, folder: &str, output_folder: &str) -> Result<()> {
+    fn entries(&mut self, entries: Vec<Entry>, folder: &str, output_folder: &str) -> Result<()> {
         let is_domain = split_asset(output_folder).is_none();
-        for entry in self.list(folder) {
+        // A mod's category folder with capitals is not loaded, even where the rest of its paths are lower-cased.
+        let keeps_case = is_domain && matches!(self.source.kind, SourceKind::Mod { .. });
+        for entry in entries {
             let path = join(folder, &entry.name);
-            let name = output_name(self.source.kind, entry.name);
+            let name = if keeps_case { entry.name } else { self.source.output_name(entry.name) };
             let output = join(output_folder, &name);
             if !entry.is_folder {
                 if !is_litter(&name) {
@@ -120,32 +131,16 @@ impl Mounter<'_> {
                 }
                 continue;
             }
-            if is_domain {
-                self.inspect_category(&name, &path);
+            if is_domain && [Phase::Pre, Phase::Post].iter().any(|phase| phase.folder() == name) {
+                self.mounts.phase_folder.get_or_insert_with(|| Supply { source: self.index, path: path.clone() });
             }
             if !self.routing.leaves_alone(&output) {
-                self.assets(&path, &output)?;
+                self.folder(&path, &output)?;
             } else if self.is_visible(&output) {
                 self.mounts.folders.push((output, Supply { source: self.index, path }));
             }
         }
         Ok(())
-    }
-
-    fn inspect_category(&mut self, name: &str, path: &str) {
-        if [Phase::Pre, Phase::Post].iter().any(|phase| phase.folder() == name) {
-            self.mounts.phase_folder.get_or_insert_with(|| Supply { source: self.index, path: path.to_owned() });
-        }
-        if name.bytes().any(|byte| byte.is_ascii_uppercase())
-            && Category::named(&name.to_lowercase(), self.loader).is_some()
-        {
-            let warning =
-                Diagnostic::warning(Code::CapitalsInPath, format!("the game does not load the folder `{name}`"))
-                    .with_help(format!("rename it to `{}`", name.to_lowercase()));
-            self.mounts
-                .problems
-                .push(warning.in_mod(&self.source.owner).at(Location::file(self.source.store.display(path))));
-        }
     }
 
     /// Whether an asset source may supply this path on the side being built.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
 
-use super::{Supply, output_name, split_name};
+use super::{Supply, split_name};
 use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 use crate::json;
 use crate::pack::Pack;
@@ -52,13 +52,15 @@ impl Routing {
             let mut layers = Vec::new();
             for (file, name) in files.iter().zip(&names) {
                 let content = disk.read(&arena, file.clone()).map_err(|error| Diagnostic::io("read", file, &error))?;
-                layers.push((name.as_str(), json::decode_in(&arena, content.bytes)));
+                layers.push((name.as_str(), &*arena.alloc_str(&json::decode_strict(content.bytes, name)?)));
             }
             (!layers.is_empty()).then(|| Router::for_pack(&layers, &surroundings, problems)).transpose()
         };
         let tree_layers = |source: &Source| {
-            let layers =
-                TREE_LAYERS.iter().filter(|_| source.kind.is_plain_tree()).map(|name| source.store.root.join(name));
+            let layers = TREE_LAYERS
+                .iter()
+                .filter(|_| source.kind.is_plain_tree() && source.store.is_folder())
+                .map(|name| source.store.root.join(name));
             layers.filter(|file| disk.probe(file).is_ok()).collect()
         };
         let trees = sources.iter().map(|source| load(tree_layers(source))).collect::<Result<_>>()?;
@@ -110,7 +112,7 @@ pub(super) fn refuse_collisions(source: &Source, log: &[Rerouted]) -> Result<()>
             for entry in source.store.list(&real).unwrap_or_default().into_iter().filter(|entry| !entry.is_folder) {
                 let path = join(&real, &entry.name);
                 if !moved.contains_key(&*path) {
-                    holders.insert(join(folder, &output_name(source.kind, entry.name)), path);
+                    holders.insert(join(folder, &source.output_name(entry.name)), path);
                 }
             }
         }
@@ -141,7 +143,7 @@ fn find(source: &Source, output: &str) -> Option<String> {
         _ => {}
     }
     names.iter().enumerate().try_fold(String::new(), |folder, (depth, &name)| {
-        let is_lowered = matches!((source.kind, depth), (SourceKind::Game(_), _) | (SourceKind::Mod { .. }, 1));
+        let is_lowered = source.is_lower_cased || matches!((source.kind, depth), (SourceKind::Mod { .. }, 1));
         let entries = source.store.list(&folder).ok()?;
         let entry = entries
             .iter()

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::{Mod, ModKind, Requirement, is_valid_id};
-use crate::diagnostic::{Code, Diagnostic, SourceText};
+use super::version::misreading;
+use super::{Mod, ModKind, Requirement, id_from_name, is_valid_id};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceText};
 use crate::edit::patch::{BOTH_SIDES, fields};
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError, Value};
 
 const KIND_NAMES: [&str; 3] = ["theme", "content", "code"];
-const KINDS: [ModKind; 3] = [ModKind::Theme, ModKind::Content, ModKind::Code];
 
 struct Field<'a> {
     name: &'a str,
@@ -35,20 +35,32 @@ pub(super) fn read(arena: &Bump, bytes: &[u8], file: &str, file_name: &str) -> C
     let kind = info.get("type").and_then(|field| fields::named_number(&field.value, &KIND_NAMES, 0));
     let kind = kind.ok_or_else(|| info.invalid(0..1, "it has no `type`", "add \"type\": \"content\""))?;
     let (id, span) = info.id()?;
-    Ok(Mod {
-        id,
+    let mut found = Mod {
         version: info.text("version").map(|(text, _)| text.to_owned()).unwrap_or_default(),
         dependencies: info.dependencies()?,
-        kind: KINDS[kind as usize],
+        kind: match kind {
+            0 => ModKind::Theme,
+            2 => ModKind::Code,
+            _ => ModKind::Content,
+        },
         sides: info.get("side").and_then(|field| fields::sides(&field.value)).unwrap_or(BOTH_SIDES),
         is_optional: ["requiredonclient", "requiredonserver"]
             .iter()
             .any(|name| info.get(name).is_some_and(|field| fields::flag(&field.value) == Some(false))),
-        file_name: file_name.to_owned(),
-        has_source_code: false,
         location: Some(info.source.locate(file, span)),
-        store: None,
-    })
+        ..Mod::new(&id, file_name)
+    };
+    let own = info.text("version").and_then(|(text, span)| misread(text, || Some(info.source.locate(file, span))));
+    let wanted = found.dependencies.iter().filter_map(|wanted| misread(&wanted.version, || wanted.location.clone()));
+    found.warnings = own.into_iter().chain(wanted).collect();
+    Ok(found)
+}
+
+fn misread(version: &str, place: impl FnOnce() -> Option<Location>) -> Option<Diagnostic> {
+    let meaning = misreading(version)?;
+    let warning =
+        Diagnostic::warning(Code::MisreadVersion, format!("the game takes the version `{version}` for {meaning}"));
+    Some(warning.at(place()?).with_help("write three numbers and nothing else, such as 1.2.0, or 1.2.0-rc.1"))
 }
 
 /// A root that is no object has no fields.
@@ -78,17 +90,21 @@ impl<'a> ModInfo<'a> {
 
     fn check_type(&self, Field { name, value, span }: &Field) -> Checked<()> {
         let is_text = |value: &Value| fields::text(value, "").is_some();
+        let is_integer = |value: &Value| fields::named_number(value, &[], 0).is_some();
         let (fits, wanted) = match name.to_ascii_lowercase().as_str() {
-            "type" => (matches!(fields::named_number(value, &KIND_NAMES, 0), Some(0..=2)), "theme, content or code"),
+            "type" => (fields::named_number(value, &KIND_NAMES, 0).is_some(), "theme, content or code"),
             "side" => (fields::sides(value).is_some(), "server, client or universal"),
-            "name" | "modid" | "version" | "networkversion" | "description" | "website" => (is_text(value), "a text"),
-            "requiredonclient" | "requiredonserver" => (fields::flag(value).is_some(), "true or false"),
-            "authors" | "contributors" => (
+            "name" | "modid" | "version" | "networkversion" | "description" | "website" | "iconpath" => {
+                (is_text(value), "a text")
+            }
+            "texturesize" => (is_integer(value), "a whole number"),
+            "coremod" | "requiredonclient" | "requiredonserver" => (fields::flag(value).is_some(), "true or false"),
+            "authors" | "contributors" | "backgroundpaths" => (
                 fields::is_blank(value) || value.as_array().is_some_and(|names| names.iter().all(is_text)),
                 "a list of texts, such as [\"me\"]",
             ),
             "dependencies" => (
-                *value == Value::Null || value.as_object().is_some_and(|all| all.iter().all(|one| is_text(&one.value))),
+                value.as_object().is_some_and(|all| all.iter().all(|one| is_text(&one.value))),
                 "an object of ids and versions, such as { \"game\": \"1.19.0\" }",
             ),
             _ => return Ok(()),
@@ -101,17 +117,12 @@ impl<'a> ModInfo<'a> {
 
     fn id(&self) -> Checked<(String, Range<usize>)> {
         let (name, span) = self.text("name").ok_or_else(|| self.invalid(0..1, "it has no `name`", "add a \"name\""))?;
-        if let Some((id, span)) = self.text("modid").filter(|(id, _)| !id.is_empty()) {
+        if let Some((id, span)) = self.text("modid") {
             return Ok((id.to_owned(), span));
         }
-        let id: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-        if id.is_empty() || name.starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(self.invalid(
-                span,
-                "no id can be made from its name",
-                "add a \"modid\" that starts with a letter",
-            ));
-        }
+        let help = "add a \"modid\" that starts with a letter";
+        let id =
+            id_from_name(name).ok_or_else(|| self.invalid(span.clone(), "no id can be made from its name", help))?;
         Ok((id, span))
     }
 

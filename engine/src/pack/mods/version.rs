@@ -1,40 +1,78 @@
-//! Versions of mods and of the game.
+//! Versions of mods and of the game. The game reads them in one way for dependencies, and in another for duplicates.
 
-/// Ordered as SemVer is, with any number of parts; missing parts are 0.
+/// A version as dependencies compare it: SemVer, read leniently.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version<'a> {
-    numbers: Vec<u64>,
+pub struct Version {
+    numbers: [u32; 3],
     is_release: bool,
-    /// `dev`, `pre` and `rc` happen to be in alphabetical order.
-    prerelease: Vec<Identifier<'a>>,
+    prerelease: Vec<Identifier>,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Identifier<'a> {
+enum Identifier {
     Number(u64),
-    Word(&'a str),
+    Word(String),
 }
 
-impl<'a> Version<'a> {
-    /// Never fails: a part that is no number, such as the `*` of `1.19.*`, is 0.
-    pub fn parse(text: &'a str) -> Self {
-        let text = text.trim().trim_start_matches(['v', 'V']);
-        let text = text.split_once('+').map_or(text, |(version, _build)| version);
-        let (numbers, prerelease) = text.split_once('-').unwrap_or((text, ""));
-        let leading_number = |part: &str| part.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
-        let mut numbers: Vec<u64> = numbers.split('.').map(|part| leading_number(part).unwrap_or(0)).collect();
-        while numbers.pop_if(|number| *number == 0).is_some() {}
-        let identifier = |word: &'a str| word.parse().map_or(Identifier::Word(word), Identifier::Number);
-        Self { numbers, is_release: prerelease.is_empty(), prerelease: prerelease.split('.').map(identifier).collect() }
+/// The three numbers that a version starts with, and the text after them. Missing numbers are 0.
+fn split(text: &str) -> ([u32; 3], &str) {
+    let mut numbers = [0; 3];
+    let mut rest = text;
+    for (at, number) in numbers.iter_mut().enumerate() {
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        *number = if digits == 0 { 0 } else { rest[..digits].parse().unwrap_or(u32::MAX) };
+        rest = &rest[digits..];
+        match rest.strip_prefix('.') {
+            Some(next) if at < 2 => rest = next,
+            _ => break,
+        }
+    }
+    (numbers, rest)
+}
+
+impl Version {
+    /// Never fails: from the first character that does not fit, the rest is a pre-release.
+    pub fn parse(text: &str) -> Self {
+        let (numbers, rest) = split(text);
+        let rest = rest.split_once('+').map_or(rest, |(prerelease, _build)| prerelease);
+        let mut rest = rest.strip_prefix('-').unwrap_or(rest).to_owned();
+        rest.retain(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '.'));
+        let identifier =
+            |word: &str| word.parse().map_or_else(|_| Identifier::Word(word.to_owned()), Identifier::Number);
+        let prerelease: Vec<_> = rest.split('.').filter(|word| !word.is_empty()).map(identifier).collect();
+        Self { numbers, is_release: prerelease.is_empty(), prerelease }
     }
 
     pub fn major_minor_patch(&self) -> [u32; 3] {
-        [0, 1, 2].map(|at| self.numbers.get(at).map_or(0, |&number| number.try_into().unwrap_or(u32::MAX)))
+        self.numbers
     }
+}
+
+/// What the game takes a version for, if that is not what it says.
+pub(super) fn misreading(text: &str) -> Option<String> {
+    let ([major, minor, patch], rest) = split(text);
+    let is_meant = rest.starts_with(['-', '+']) || Version::parse(text).is_release;
+    (!is_meant).then(|| format!("a pre-release of {major}.{minor}.{patch}"))
 }
 
 pub(super) fn satisfies(present: &str, wanted: &str) -> bool {
     present.is_empty() || matches!(wanted, "" | "*") || Version::parse(present) >= Version::parse(wanted)
+}
+
+/// Of two copies of one mod, the game loads that with the greater rank.
+pub(super) fn rank(text: &str) -> Vec<i32> {
+    let (start, end) = text.split_at(text.find('-').unwrap_or(text.len()));
+    let text = [start, if start.matches('.').count() == 1 { ".0" } else { "" }, end].concat();
+    let parts: Vec<_> = text.split(['.', '-']).collect();
+    let mut rank: Vec<i32> = parts.iter().map(|part| part.trim().parse().unwrap_or(0)).collect();
+    rank.resize(rank.len().max(4), 0);
+    rank[3] = match parts.get(3).copied() {
+        None => 3,
+        Some("rc") => 2,
+        Some("pre") => 1,
+        Some(_) => 0,
+    };
+    rank
 }
 
 #[cfg(test)]
@@ -42,9 +80,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn orders_numbers_then_prereleases() {
-        let versions = ["1.2", "1.10.0-dev.9", "1.10-pre.2", "1.10.0-pre.10", "1.10.0-rc.1", "1.10", "1.10.0.1"];
+    fn dependencies_compare_numbers_then_prereleases() {
+        let versions =
+            ["v9.0", "0.0.1", "1.2.0.1", "1.2.0b", "1.2", "1.10-pre.2", "1.10.0-pre.10", "1.10.0-rc.1", "1.10"];
         assert!(versions.map(Version::parse).is_sorted_by(|a, b| a < b));
         assert_eq!(Version::parse("1.19.*"), Version::parse("1.19.0+build"));
+    }
+
+    #[test]
+    fn duplicates_put_a_fourth_number_lowest() {
+        let versions = ["v2.0.0", "1.0.0.9", "1.0-pre.1", "1.0.0-rc.1", "1.0.0-rc.2", "1.0", "1.0.1"];
+        assert!(versions.map(rank).is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn only_a_version_that_changes_its_meaning_is_misread() {
+        assert!(["", "*", "1", "1.19.*", "1.2.0-rc.1", "1.2.0+5"].iter().all(|text| misreading(text).is_none()));
+        assert!(["v1.2.0", ">=1.2.0", "1.2.0.1", "1.2.0b"].iter().all(|text| misreading(text).is_some()));
     }
 }

@@ -28,5 +28,5 @@ pub(super) fn read<'w>(workspace: &'w Workspace) -> Result<Settings<'w>> {
         let text = value.as_str().unwrap_or_else(|| arena.alloc_str(&value.to_string()));
         Ok((key.as_str(), (value, text)))
     };
-    workspace.pack.world_config.iter().map(read).collect()
+    workspace.world.settings.iter().map(read).collect()
 }

@@ -11,11 +11,10 @@ use std::time::SystemTime;
 use ahash::AHashMap;
 use bumpalo::Bump;
 
-use super::listing::{Kind, read_folder};
-use super::seen::{Memory, Seen, pack_entries, unpack_entries};
 use super::stamp::nanoseconds;
-use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, Stamp, below, digest, too_large, too_many_entries};
+use super::{Content, Digest, MAX_FILE_SIZE, Seen, Stamp, digest, too_large};
 use crate::diagnostic::{Code, Diagnostic, Location, display_path};
+use crate::folder::{self, Entry};
 
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
@@ -36,7 +35,7 @@ impl Disk {
     pub fn noting(earlier: Vec<Seen>) -> Self {
         let mut by_path = AHashMap::with_capacity(earlier.len());
         let notes = Vec::with_capacity(earlier.len());
-        let useful = earlier.into_iter().filter(|seen| !matches!(seen.memory, Memory::Nothing));
+        let useful = earlier.into_iter().filter(|seen| seen.digest.is_some());
         by_path.extend(useful.map(|seen| (seen.path.clone().into(), seen)));
         Self {
             notes: Some(Mutex::new(notes)),
@@ -60,24 +59,24 @@ impl Disk {
         }
     }
 
-    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, memory: Memory) {
+    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, digest: Option<Digest>) {
         let stamp = found.ok().map(Stamp::of);
         let settled = match found {
             Ok(metadata) => Stamp::of(metadata).is_settled_at(self.started),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
-        self.keep(Seen { path, stamp, settled, memory });
+        self.keep(Seen { path, stamp, settled, digest });
     }
 
     pub fn probe(&self, path: &Path) -> io::Result<Metadata> {
         let found = fs::metadata(path);
-        self.note(path.to_owned(), found.as_ref(), Memory::Nothing);
+        self.note(path.to_owned(), found.as_ref(), None);
         found
     }
 
     pub(super) fn open(&self, path: &Path) -> io::Result<File> {
         let opened = open_file(path);
-        self.note(path.to_owned(), opened.as_ref().map(|(_, metadata)| metadata), Memory::Nothing);
+        self.note(path.to_owned(), opened.as_ref().map(|(_, metadata)| metadata), None);
         Ok(opened?.0)
     }
 
@@ -85,64 +84,34 @@ impl Disk {
         let read =
             open_file(&path).and_then(|(file, metadata)| Ok((read_file(arena, file, metadata.len())?, metadata)));
         let digest = read.as_ref().ok().filter(|_| self.notes.is_some()).map(|(bytes, _)| digest(bytes));
-        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest.map_or(Memory::Nothing, Memory::Content));
+        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest);
         Ok(Content { bytes: read?.0, digest: digest.unwrap_or_default() })
     }
 
-    fn recall(&self, path: &Path) -> Option<&Memory> {
-        let seen = self.earlier.get(path.as_os_str()).filter(|seen| seen.holds())?;
-        self.keep(seen.clone());
-        Some(&seen.memory)
-    }
-
+    /// Where stamps can be trusted, a file that the last build read is not opened again.
     pub(super) fn known_digest(&self, path: PathBuf) -> Option<Digest> {
-        match self.recall(&path)? {
-            Memory::Content(digest) => Some(*digest),
-            _ => None,
+        let seen = self.earlier.get(path.as_os_str())?;
+        if seen.holds() {
+            self.keep(seen.clone());
+            return seen.digest;
         }
+        self.read(&Bump::new(), path).ok().map(|content| content.digest)
     }
 
     /// Sorted by name. Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
-        let path = below(root, folder);
-        if let Some(Memory::Listing(packed)) = self.recall(&path) {
-            return Ok(unpack_entries(packed));
-        }
-        let (mut entries, mut is_plain) = (Vec::new(), true);
-        let listed = read_folder(&path, |name, kind| {
-            is_plain &= kind != Kind::Other;
-            let is_folder = match kind {
-                Kind::File => false,
-                Kind::Folder => true,
-                Kind::Other => match self.follow(root, folder, path.join(name))? {
-                    Some(is_folder) => is_folder,
-                    None => return Ok(()),
-                },
-            };
-            entries.push(Entry { name: name.to_string_lossy().into_owned(), is_folder });
-            if entries.len() > MAX_ENTRIES { Err(too_many_entries()) } else { Ok(()) }
+        // Stamped first, so that a change during the listing shows.
+        let before = self.notes.is_some().then(|| fs::metadata(folder::below(root, folder)));
+        let listed = folder::list(root, folder, |link, is_followed| {
+            let _ = self.probe(&link);
+            if let Ok(mut links) = self.links.lock() {
+                links.insert(link, is_followed);
+            }
         });
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        let memory = if is_plain && listed.is_ok() && self.notes.is_some() {
-            Memory::Listing(pack_entries(&entries))
-        } else {
-            Memory::Nothing
-        };
-        self.note(path, listed.as_ref(), memory);
-        listed.map(|_| entries)
-    }
-
-    /// Whether an entry leads to a folder or to a file, or `None` if it is left out.
-    fn follow(&self, root: &Path, folder: &str, entry: PathBuf) -> io::Result<Option<bool>> {
-        let is_folder = match self.probe(&entry) {
-            Ok(target) if target.is_file() => Some(false),
-            Ok(target) if target.is_dir() && may_follow(root, folder, &entry)? => Some(true),
-            _ => None,
-        };
-        if let (true, Ok(mut links)) = (entry.is_symlink(), self.links.lock()) {
-            links.insert(entry, is_folder.is_some());
+        if let Some(before) = before {
+            self.note(folder::below(root, folder), listed.as_ref().and(before.as_ref()), None);
         }
-        Ok(is_folder)
+        listed
     }
 
     /// The links that listings have met, and whether each was followed.
@@ -152,20 +121,12 @@ impl Disk {
 
     pub fn broken_links(&self) -> impl Iterator<Item = Diagnostic> {
         self.links().into_iter().filter(|(_, was_followed)| !was_followed).map(|(link, _)| {
-            let problem =
-                if link.exists() { "leads back up, or lies in another linked folder" } else { "leads nowhere" };
+            let problem = folder::link_problem(&link);
             Diagnostic::warning(Code::SkippedLink, format!("this link is left out, because it {problem}"))
                 .at(Location::file(display_path(&link)))
                 .with_help("put the file or folder itself there")
         })
     }
-}
-
-/// A linked folder is followed unless it leads back up or lies in another linked folder: so no walk can loop.
-fn may_follow(root: &Path, folder: &str, link: &Path) -> io::Result<bool> {
-    let parent = root.join(folder).canonicalize()?;
-    let unlinked = folder.split('/').fold(root.canonicalize()?, |path, name| path.join(name));
-    Ok(!link.is_symlink() || (parent == unlinked && !parent.starts_with(link.canonicalize()?)))
 }
 
 fn open_file(path: &Path) -> io::Result<(File, Metadata)> {

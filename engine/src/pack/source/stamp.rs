@@ -29,6 +29,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// Whether an equal stamp shows that nothing changed. On Windows a program can edit a file and keep its size and
+    /// all its times, and FAT does not stamp a folder that gains a file. There, content is compared instead.
+    pub const IS_PROOF: bool = cfg!(unix);
+
     #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
@@ -54,7 +58,7 @@ impl Stamp {
 
     /// Whether every change after `now` must give another stamp.
     pub(super) fn is_settled_at(self, now: i64) -> bool {
-        self.latest() < now - if self.modified % SECOND == 0 { COARSE_TICK } else { FINE_TICK }
+        Self::IS_PROOF && self.latest() < now - if self.modified % SECOND == 0 { COARSE_TICK } else { FINE_TICK }
     }
 }
 

@@ -1,35 +1,56 @@
 //! A zip, read in place.
+//!
+//! It is opened anew for each member. A memory map would kill the process when someone copies over the zip, and a
+//! pack may have more zips than a process may keep open.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 use libdeflater::Decompressor;
-use memmap2::Mmap;
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ReaderAt, ZipArchive};
 
-use super::{Content, Digest, Entry, MAX_ENTRIES, MAX_FILE_SIZE, digest, too_large, too_many_entries};
+use super::{Content, Digest, MAX_FILE_SIZE, Stamp, digest, sorted, too_large};
+use crate::folder::{Entry, MAX_ENTRIES, too_many_entries};
 
 /// The most that a zip may hold once unzipped.
 const MAX_UNZIPPED_SIZE: u64 = 8 << 30;
+/// A member starts with this many bytes, which end in the lengths of its name and its extra fields.
+const HEADER_SIZE: usize = 30;
+/// The upper half of code page 437, in which Windows' own zip tool writes names.
+const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+                     └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
 
 pub struct Zip {
-    archive: ZipSliceArchive<Mmap>,
+    path: PathBuf,
+    stamp: Stamp,
     /// Every member's name, end to end.
     names: String,
-    /// Sorted by name, so that a folder is a run of members.
+    /// Sorted by name.
     members: Vec<Member>,
+    pub odd_names: OddNames,
+}
+
+/// Names that not every computer unpacks alike, as the zip spells them.
+#[derive(Default)]
+pub struct OddNames {
+    /// These would lead outside the zip, and are left out.
     pub refused: Vec<String>,
+    pub first_with_backslash: Option<String>,
 }
 
 struct Member {
     name: Range<usize>,
-    place: ZipArchiveEntryWayfinder,
+    offset: u64,
+    packed_size: u64,
+    size: u64,
     method: CompressionMethod,
     crc: u32,
-    encrypted: bool,
+    is_encrypted: bool,
 }
 
 fn damaged(reason: impl std::fmt::Display) -> io::Error {
@@ -37,100 +58,96 @@ fn damaged(reason: impl std::fmt::Display) -> io::Error {
 }
 
 impl Zip {
-    pub fn open(file: File) -> io::Result<Self> {
-        // SAFETY: the map is only read, and lives for one job. If another program shortens the zip in that time the
-        // process may die of SIGBUS, which the output survives as it does any kill. Mapping spares copying zips that
-        // are mostly textures which nothing reads.
-        #[allow(unsafe_code)]
-        let map = unsafe { Mmap::map(&file) }?;
-        let archive = ZipArchive::from_slice(map).map_err(damaged)?;
-        let (mut names, mut members, mut refused, mut unzipped) = (String::new(), Vec::new(), Vec::new(), 0_u64);
-        for (count, record) in archive.entries().enumerate() {
-            let record = record.map_err(damaged)?;
-            unzipped = unzipped.saturating_add(record.uncompressed_size_hint());
-            if count >= MAX_ENTRIES {
-                return Err(too_many_entries());
-            }
-            if unzipped > MAX_UNZIPPED_SIZE {
-                return Err(io::Error::other(format!(
-                    "it unzips to more than the limit of {} GiB",
-                    MAX_UNZIPPED_SIZE >> 30
-                )));
-            }
-            let (raw, start) = (record.file_path(), names.len());
-            let written = String::from_utf8_lossy(raw.as_ref());
+    pub fn open(file: File, path: &Path) -> io::Result<Self> {
+        let stamp = Stamp::of(&file.metadata()?);
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        let archive = ZipArchive::from_file(file, &mut buffer).map_err(damaged)?;
+        let mut records = archive.entries(&mut buffer);
+        let mut names = String::new();
+        let mut members = Vec::new();
+        let mut odd_names = OddNames::default();
+        let mut unzipped_size = 0_u64;
+        while let Some(record) = records.next_entry().map_err(damaged)? {
+            unzipped_size = unzipped_size.saturating_add(record.uncompressed_size_hint());
+            refuse_excess(members.len() + odd_names.refused.len(), unzipped_size)?;
+            let raw_name = record.file_path();
+            let written = decode_name(raw_name.as_ref());
             if written.ends_with(['/', '\\']) {
                 continue;
             }
-            if push_normalised(&mut names, &written) {
-                let (method, encrypted) = (record.compression_method(), record.flags().is_encrypted());
-                members.push(Member {
-                    name: start..names.len(),
-                    place: record.wayfinder(),
-                    method,
-                    crc: record.crc32(),
-                    encrypted,
-                });
-            } else {
+            let start = names.len();
+            if !push_normalised(&mut names, &written) {
                 names.truncate(start);
-                refused.push(written.into_owned());
+                odd_names.refused.push(written.into_owned());
+                continue;
             }
+            if odd_names.first_with_backslash.is_none() && written.contains('\\') {
+                odd_names.first_with_backslash = Some(written.into_owned());
+            }
+            members.push(Member {
+                name: start..names.len(),
+                offset: record.local_header_offset(),
+                packed_size: record.compressed_size_hint(),
+                size: record.uncompressed_size_hint(),
+                method: record.compression_method(),
+                crc: record.crc32(),
+                is_encrypted: record.flags().is_encrypted(),
+            });
         }
         // Of two members with one name the later wins, as it does when the game unpacks the zip.
         members.reverse();
-        members.sort_by(|a, b| names[a.name.clone()].cmp(&names[b.name.clone()]));
+        members.sort_by(|a, b| names.as_bytes()[a.name.clone()].cmp(&names.as_bytes()[b.name.clone()]));
         members.dedup_by(|a, b| names[a.name.clone()] == names[b.name.clone()]);
-        Ok(Self { archive, names, members, refused })
+        Ok(Self { path: path.to_owned(), stamp, names, members, odd_names })
     }
 
     fn name(&self, member: &Member) -> &str {
         &self.names[member.name.clone()]
     }
 
-    pub fn list(&self, folder: &str) -> Vec<Entry> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let mut rest = &self.members[self.members.partition_point(|member| *self.name(member) < *prefix)..];
-        let mut entries = Vec::new();
-        while let Some(first) = rest.first().map(|member| self.name(member)).filter(|name| name.starts_with(&prefix)) {
-            let slash = first[prefix.len()..].find('/').map(|at| prefix.len() + at);
-            entries.push(Entry {
-                name: first[prefix.len()..slash.unwrap_or(first.len())].to_owned(),
-                is_folder: slash.is_some(),
-            });
-            rest = &rest
-                [slash.map_or(1, |at| rest.partition_point(|member| self.name(member).starts_with(&first[..=at])))..];
-        }
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        entries
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().map(|member| self.name(member))
     }
 
-    fn packed(&self, path: &str) -> io::Result<(&Member, &[u8])> {
+    pub fn list(&self, folder: &str) -> Vec<Entry> {
+        sorted::list(self.members.len(), |at| self.name(&self.members[at]), folder)
+    }
+
+    fn member(&self, path: &str) -> io::Result<&Member> {
         let found = self.members.binary_search_by(|member| self.name(member).cmp(path));
-        let member = &self.members[found.map_err(|_| io::ErrorKind::NotFound)?];
-        Ok((member, self.archive.get_entry(member.place).map_err(damaged)?.data()))
+        Ok(&self.members[found.map_err(|_| io::ErrorKind::NotFound)?])
+    }
+
+    fn packed(&self, member: &Member) -> io::Result<Vec<u8>> {
+        if member.size.max(member.packed_size) > MAX_FILE_SIZE {
+            return Err(too_large());
+        }
+        if member.offset.saturating_add(member.packed_size) > self.stamp.size {
+            return Err(damaged("it is cut short"));
+        }
+        let file = FileReader::from(File::open(&self.path)?);
+        let mut header = [0; HEADER_SIZE];
+        file.read_exact_at(&mut header, member.offset).map_err(damaged)?;
+        let length = |at: usize| u64::from(u16::from_le_bytes([header[at], header[at + 1]]));
+        let start = member.offset + HEADER_SIZE as u64 + length(HEADER_SIZE - 4) + length(HEADER_SIZE - 2);
+        let mut packed = vec![0; member.packed_size as usize];
+        file.read_exact_at(&mut packed, start).map_err(damaged)?;
+        Ok(packed)
     }
 
     pub fn digest(&self, path: &str) -> Option<Digest> {
-        self.packed(path).ok().map(|(member, packed)| member.digest(packed))
+        let member = self.member(path).ok()?;
+        Some(member.digest(&self.packed(member).ok()?))
     }
 
-    pub fn read<'a>(&'a self, arena: &'a Bump, path: &str) -> io::Result<Content<'a>> {
-        let (member, packed) = self.packed(path)?;
-        let size = member.place.uncompressed_size_hint();
-        let bytes = match member.method {
-            _ if size.max(packed.len() as u64) > MAX_FILE_SIZE => return Err(too_large()),
-            _ if member.encrypted => {
-                return Err(io::Error::new(io::ErrorKind::Unsupported, "it is locked with a password"));
+    pub fn read<'a>(&self, arena: &'a Bump, path: &str) -> io::Result<Content<'a>> {
+        let member = self.member(path)?;
+        self.packed(member).and_then(|packed| member.unpack(arena, &packed)).map_err(|error| {
+            if self.path.metadata().is_ok_and(|now| Stamp::of(&now) == self.stamp) {
+                return error;
             }
-            // Copied, because a text that was checked as UTF-8 must not change under its readers.
-            CompressionMethod::STORE => arena.alloc_slice_copy(packed),
-            CompressionMethod::DEFLATE => inflate(arena, packed, size as usize)?,
-            other => return Err(io::Error::new(io::ErrorKind::Unsupported, format!("it is packed with {other}"))),
-        };
-        if libdeflater::crc32(bytes) != member.crc {
-            return Err(damaged("wrong checksum"));
-        }
-        Ok(Content { bytes, digest: member.digest(packed) })
+            io::Error::new(io::ErrorKind::ResourceBusy, "the zip changed while packmill was reading it")
+        })
     }
 }
 
@@ -138,21 +155,52 @@ impl Member {
     fn digest(&self, packed: &[u8]) -> Digest {
         digest(packed) ^ Digest::from(self.crc)
     }
+
+    fn unpack<'a>(&self, arena: &'a Bump, packed: &[u8]) -> io::Result<Content<'a>> {
+        let unsupported = |reason: String| Err(io::Error::new(io::ErrorKind::Unsupported, reason));
+        let bytes = match self.method {
+            _ if self.is_encrypted => return unsupported("it is locked with a password".to_owned()),
+            CompressionMethod::STORE => arena.alloc_slice_copy(packed),
+            CompressionMethod::DEFLATE => inflate(arena, packed, self.size as usize)?,
+            other => return unsupported(format!("it is packed with {other}")),
+        };
+        if libdeflater::crc32(bytes) != self.crc {
+            return Err(damaged("wrong checksum"));
+        }
+        Ok(Content { bytes, digest: self.digest(packed) })
+    }
+}
+
+fn refuse_excess(files: usize, unzipped_size: u64) -> io::Result<()> {
+    if files >= MAX_ENTRIES {
+        return Err(too_many_entries());
+    }
+    if unzipped_size > MAX_UNZIPPED_SIZE {
+        return Err(io::Error::other(format!("it unzips to more than the limit of {} GiB", MAX_UNZIPPED_SIZE >> 30)));
+    }
+    Ok(())
+}
+
+/// Many tools write UTF-8 without saying so, so the bytes decide.
+fn decode_name(name: &[u8]) -> Cow<'_, str> {
+    let letter = |&byte: &u8| byte.checked_sub(0x80).and_then(|at| CP437.chars().nth(at.into())).unwrap_or(byte.into());
+    str::from_utf8(name).map_or_else(|_| name.iter().map(letter).collect(), Cow::Borrowed)
 }
 
 /// Appends a name with `/` between its parts. Returns false for one that is absolute or climbs out.
 fn push_normalised(names: &mut String, written: &str) -> bool {
-    let start = names.len();
-    for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." || part.contains([':', '\0']) {
-            return false;
-        }
-        if names.len() > start {
-            names.push('/');
-        }
-        names.push_str(part);
+    let mut previous = b'/';
+    let is_usual = written.bytes().all(|byte| {
+        let starts_part = std::mem::replace(&mut previous, byte) == b'/';
+        !(matches!(byte, b'\\' | b':' | 0) || (starts_part && matches!(byte, b'/' | b'.')))
+    });
+    if is_usual {
+        names.push_str(written);
+        return !written.is_empty();
     }
-    names.len() > start && !written.starts_with(['/', '\\'])
+    let parts: Vec<_> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    names.push_str(&parts.join("/"));
+    !(parts.is_empty() || parts.contains(&"..") || written.contains([':', '\0']) || written.starts_with(['/', '\\']))
 }
 
 fn inflate<'a>(arena: &'a Bump, packed: &[u8], size: usize) -> io::Result<&'a [u8]> {
@@ -160,4 +208,16 @@ fn inflate<'a>(arena: &'a Bump, packed: &[u8], size: usize) -> io::Result<&'a [u
     let bytes = arena.alloc_slice_fill_copy(size, 0);
     let length = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.deflate_decompress(packed, bytes));
     Ok(&bytes[..length.map_err(damaged)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_of_an_old_name_has_a_letter_of_its_own() {
+        let bytes: Vec<u8> = (0..=255).collect();
+        assert_eq!(decode_name(&bytes).chars().collect::<std::collections::BTreeSet<_>>().len(), 256);
+        assert_eq!(decode_name(b"b\x84r \xE1"), "bär ß");
+    }
 }

@@ -1,0 +1,12 @@
+//! An installed game: where it is, which mods it has enabled, and its world's settings.
+
+mod data;
+mod find;
+mod new_world;
+mod save;
+mod tree;
+mod world;
+
+pub use data::DataFolder;
+pub use find::{find_data, find_game};
+pub use world::{World, WorldSource};
