@@ -191,3 +191,62 @@ fn an_output_may_not_be_reached_through_a_link_in_a_source() {
     std::os::unix::fs::symlink(sandbox.path("out"), sandbox.path("mods/a/assets/a/config")).unwrap();
     build(&sandbox, &[]).exits(2).says("the source mods/a/assets/a/config");
 }
+
+#[test]
+fn a_users_identical_file_is_never_deleted_or_overwritten() {
+    let sandbox = Sandbox::new();
+    let build = || sandbox.run(&["build", "--custom", "tree", "--out", "live"]).exits(0);
+    for name in ["tree/a.txt", "tree/b.txt", "live/a.txt", "live/b.txt"] {
+        sandbox.write(name, "mine");
+    }
+    build().says("2 unchanged");
+    build();
+    fs::remove_file(sandbox.path("tree/a.txt")).unwrap();
+    sandbox.write("tree/b.txt", "new");
+    build().says("packmill did not write it");
+    let files = ["live/a.txt", "live/b.txt", "live/.packmill/kept/1/b.txt"];
+    assert_eq!(files.map(|name| sandbox.read(name)), ["mine", "new", "mine"]);
+}
+
+#[test]
+fn a_mistyped_tree_does_not_empty_an_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tree/a.txt", "text");
+    for (out, file) in [("out", "out/a.txt"), ("out.zip", "out.zip")] {
+        sandbox.run(&["build", "--custom", "tree", "--out", out]).exits(0);
+        let before = fs::read(sandbox.path(file)).unwrap();
+        for option in ["--custom", "--default"] {
+            sandbox.run(&["build", option, "tere", "--out", out]).exits(2).says("tere does not exist");
+        }
+        assert_eq!(fs::read(sandbox.path(file)).unwrap(), before);
+    }
+}
+
+#[test]
+fn a_rename_that_changes_only_case_keeps_the_output() {
+    let sandbox = Sandbox::new();
+    let only_name = |folder: &str| {
+        let names = fs::read_dir(sandbox.path(folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        names.map(|name| name.into_string().unwrap()).filter(|name| name != ".packmill").collect::<String>()
+    };
+    let steps =
+        [("Wild", "Wolf.txt", "1"), ("Wild", "wolf.txt", "1"), ("wild", "wolf.txt", "1"), ("WILD", "WOLF.txt", "2")];
+    for (folder, file, text) in steps {
+        sandbox.write(&format!("tree/{folder}/{file}"), text);
+        assert_eq!(sandbox.run(&["build", "--custom", "tree", "--out", "out"]).exits(0).stderr, "");
+        assert_eq!([only_name("out"), only_name(&format!("out/{folder}"))], [folder, file]);
+        assert_eq!(sandbox.read(&format!("out/{folder}/{file}")), text);
+        fs::remove_dir_all(sandbox.path("tree")).unwrap();
+    }
+}
+
+#[test]
+fn outputs_that_differ_only_in_case_are_refused_where_they_would_be_one_file() {
+    let sandbox = Sandbox::new();
+    let build = || sandbox.run(&["build", "--default", "one", "--custom", "two", "--out", "out"]);
+    sandbox.write("one/Wild/Wolf.txt", "1").write("two/wild/fox.txt", "2");
+    build().exits(0).says("2 files written");
+    sandbox.write("two/wild/wolf.txt", "2");
+    build().exits(if sandbox.path("ONE").exists() { 2 } else { 0 }).says("case-collision");
+    assert_eq!(sandbox.read("out/Wild/Wolf.txt"), "1");
+}

@@ -18,11 +18,15 @@ struct Watch<'s> {
 }
 
 impl<'s> Watch<'s> {
-    fn start(sandbox: &'s Sandbox, command: &str) -> Self {
+    fn start(sandbox: &'s Sandbox, command: &[&str]) -> Self {
         sandbox.write("packmill.ini", "game = game\nmods = mods\nout = out");
         let log = File::create(sandbox.path("log")).unwrap();
-        let child =
-            sandbox.command(&[command, "--watch"]).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let child = sandbox
+            .command(&[command, &["--watch"]].concat())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
         Self { sandbox, child, read: 0 }
     }
 
@@ -50,7 +54,7 @@ impl Drop for Watch<'_> {
 #[test]
 fn a_build_survives_half_saved_files_and_says_what_is_new_or_mended() {
     let sandbox = stick_pack(&set_size(2));
-    let mut watch = Watch::start(&sandbox, "build");
+    let mut watch = Watch::start(&sandbox, &["build"]);
     watch.says("1 file written");
     sandbox.write(PATCH, &set_size(3)[..30]);
     watch.says("1 new problem since the last run, 0 mended");
@@ -73,10 +77,36 @@ fn a_build_survives_half_saved_files_and_says_what_is_new_or_mended() {
 #[test]
 fn a_check_shows_only_what_is_new() {
     let sandbox = stick_pack(&set_size(2));
-    let mut watch = Watch::start(&sandbox, "check");
+    let mut watch = Watch::start(&sandbox, &["check"]);
     watch.says("0 errors");
     sandbox.write("mods/b/modinfo.json", super::modinfo("b")).write("mods/b/assets/b/patches/p.json", set_size(3));
     watch.says("warning[overwritten]");
     sandbox.write(PATCH, set_size(3));
     watch.says("0 new problems since the last run, 1 mended");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_followed_even_if_the_link_is_new() {
+    let sandbox = stick_pack(&set_size(2));
+    let mut watch = Watch::start(&sandbox, &["build"]);
+    watch.says("1 file written");
+    sandbox.write("elsewhere/q.json", set_size(3));
+    std::os::unix::fs::symlink(sandbox.path("elsewhere/q.json"), sandbox.path(&PATCH.replace("p.json", "q.json")))
+        .unwrap();
+    watch.says("1 file written");
+    sandbox.write("elsewhere/q.json", set_size(4));
+    watch.says("1 file written");
+    assert_eq!(sandbox.json(STICK)["size"], 4);
+}
+
+#[test]
+fn its_own_report_does_not_start_it_again() {
+    let sandbox = stick_pack(&set_size(2));
+    let mut watch = Watch::start(&sandbox, &["check", "--report", "mods/report.html"]);
+    watch.says("0 errors");
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(sandbox.read("log").matches("Watching").count(), 1);
+    sandbox.write(PATCH, set_size(3));
+    watch.says("0 new problems");
 }

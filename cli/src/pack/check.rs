@@ -89,6 +89,10 @@ impl Job for Args {
         Ok(diagnosis)
     }
 
+    fn outputs(&self) -> Vec<std::path::PathBuf> {
+        self.page.report.iter().cloned().collect()
+    }
+
     fn diagnostics(diagnosis: &Diagnosis) -> Vec<Diagnostic> {
         diagnosis.findings.iter().map(|finding| finding.diagnostic.clone()).collect()
     }

@@ -9,7 +9,7 @@ use packmill::Code;
 pub struct PageArgs {
     /// Also write one self-contained web page, to search or to send to a mod's author
     #[arg(long, value_name = "FILE.html", value_parser = page_name)]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 }
 
 /// Insisting on the ending keeps a slip from overwriting a manifest.

@@ -19,6 +19,7 @@ pub(crate) mod category;
 pub(crate) mod dialect;
 #[allow(dead_code)]
 pub(crate) mod documents;
+mod inputs;
 mod install;
 mod installation;
 pub(crate) mod jobs;

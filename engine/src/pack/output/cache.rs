@@ -14,7 +14,6 @@ use crate::pack::report::Tally;
 use crate::pack::source::{Digest, Seen, Stamp, digest};
 use crate::pack::{Loader, Report, Side, Summary};
 
-const VERSION: u32 = 1;
 const DIGEST_SIZE: usize = size_of::<Digest>();
 /// In bytes, with its share of the report. A buffer that grows by doubling would touch thrice the memory.
 const USUAL_ITEM_SIZE: usize = 256;
@@ -104,9 +103,10 @@ impl Cache {
     }
 }
 
+/// The sources tell two wheels of one version apart, which Python's executable cannot.
 fn program() -> Digest {
     let executable = std::env::current_exe().and_then(std::fs::metadata).ok().map(|metadata| Stamp::of(&metadata));
-    digest(format!("{VERSION} {} {executable:?}", env!("CARGO_PKG_VERSION")).as_bytes())
+    digest(format!("{} {executable:?}", env!("PACKMILL_SOURCE_DIGEST")).as_bytes())
 }
 
 // The public types serialise as the JSON output, which leaves fields out; these keep everything.

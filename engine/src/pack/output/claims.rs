@@ -3,6 +3,9 @@
 //! A claim is a path with the digest of its content. New claims are appended before the files are put in place, so
 //! the list covers the output wherever a build is killed. The format is a line `packmill-outputs 1`, then for each
 //! claim a line of 32 hex digits, a space and the path as a JSON string.
+//!
+//! A file that was found already right may be someone else's. Its claim has the digest [`FOUND`], which no content has:
+//! so it is set aside when it must change, and is never deleted.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -15,6 +18,7 @@ use crate::pack::source::Digest;
 
 const FORMAT: &str = "packmill-outputs";
 const VERSION: u32 = 1;
+pub const FOUND: Digest = 0;
 
 pub struct Claims {
     file: PathBuf,
@@ -55,6 +59,14 @@ impl Claims {
 
     pub fn covers(&self, path: &str, digest: Digest) -> bool {
         self.digests.get(path).is_some_and(|digests| digests.contains(&digest))
+    }
+
+    /// Passes the claims on `old` to `new`, another spelling of the same file.
+    pub fn share(&mut self, old: &str, new: &str) -> Result<()> {
+        let digests = self.digests.get(old).cloned().unwrap_or_default();
+        self.extend(digests.iter().map(|&digest| (new, digest)))?;
+        self.digests.entry(new.to_owned()).or_default().extend(digests);
+        Ok(())
     }
 
     /// Adds the claims that the list lacks.

@@ -1,5 +1,6 @@
 //! Moves staged files into an output folder and removes those that are no longer due.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -7,13 +8,13 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
-use super::claims::Claims;
+use super::claims::{Claims, FOUND};
 use super::folder::{Delivery, OutputFolder, Present, in_the_way};
-use super::writes;
+use super::{case, refuse_missing_tree, writes};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 use crate::pack::Report;
 use crate::pack::catalog::split_name;
-use crate::pack::source::{Disk, Stamp, Store};
+use crate::pack::source::{Digest, Disk, Stamp, Store};
 
 /// Old claims on files that are still due do no harm, so the list is rewritten only when it has this many.
 const SPARE_CLAIMS: usize = 1000;
@@ -22,19 +23,38 @@ fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at])
 }
 
+fn claim<'p>(delivery: &Delivery<'p>, claims: &Claims) -> (&'p str, Digest) {
+    let is_ours = delivery.replaces.is_some() || claims.covers(delivery.path, delivery.file.digest);
+    (delivery.path, if is_ours { delivery.file.digest } else { FOUND })
+}
+
 impl OutputFolder {
     pub fn claims(&self) -> Result<Claims> {
         Claims::load(&self.state, &self.cache_file())
     }
 
     /// Every conflict is found before anything changes. Adds the counts and its warnings to `report`.
-    pub fn commit(&self, claims: &Claims, deliveries: &mut [Delivery], report: &mut Report) -> Result<()> {
+    pub fn commit(&self, mut claims: Claims, deliveries: &mut [Delivery], report: &mut Report) -> Result<()> {
         let due: AHashSet<&str> = deliveries.iter().map(|delivery| delivery.path).collect();
-        let stale: Vec<&str> = claims.digests.keys().map(String::as_str).filter(|path| !due.contains(path)).collect();
+        let unwanted: Vec<String> =
+            claims.digests.keys().filter(|path| !due.contains(path.as_str())).cloned().collect();
+        let mut stale: Vec<&str> = unwanted.iter().map(String::as_str).collect();
+        let mut respelled = Vec::new();
+        if self.ignores_case {
+            respelled = case::take_respelled(&mut stale, due.iter().copied());
+        }
+        if let Some(path) = stale.first() {
+            refuse_missing_tree(report, &format!("remove {path} from {}", display_path(&self.root)))?;
+        }
+        respelled.iter().try_for_each(|(old, new)| claims.share(old, new))?;
+        let claims = &claims;
         let obstacles = self.obstacles(deliveries, claims, &stale)?;
 
         writes::remove_file(&self.cache_file())?;
-        let current = deliveries.iter().map(|delivery| (delivery.path, delivery.file.digest)).collect::<Vec<_>>();
+        for (old, new) in respelled.into_iter().filter(|(old, _)| !self.is_behind_link(old)) {
+            case::respell(&self.root, old, new)?;
+        }
+        let current: Vec<_> = deliveries.iter().map(|delivery| claim(delivery, claims)).collect();
         if claims.is_damaged && !self.was_empty {
             self.set_aside_unclaimed(|path| due.contains(path) || claims.digests.contains_key(path), report)?;
         }
@@ -46,7 +66,9 @@ impl OutputFolder {
             report.diagnostics.push(self.set_aside(path)?);
         }
         self.move_into_place(deliveries)?;
-        if !stale.is_empty() || claims.digests.values().map(|digests| digests.len() - 1).sum::<usize>() > SPARE_CLAIMS {
+        if !unwanted.is_empty()
+            || claims.digests.values().map(|digests| digests.len() - 1).sum::<usize>() > SPARE_CLAIMS
+        {
             claims.replace(current.into_iter())?;
         }
         report.summary.written = deliveries.iter().filter(|delivery| delivery.replaces.is_some()).count();
@@ -143,9 +165,11 @@ impl OutputFolder {
                 report.summary.removed += 1;
             }
             Present::File(_) => {
+                let reason =
+                    if claims.covers(path, FOUND) { "packmill did not write it" } else { "someone changed it" };
                 let warning = Diagnostic::warning(
                     Code::OutputChanged,
-                    format!("{path} is no longer due, but someone changed it, so it is not deleted"),
+                    format!("{path} is no longer due, but {reason}, so it is not deleted"),
                 );
                 report.diagnostics.push(warning.with_target(path).with_help("delete it if you do not need it"));
             }
@@ -156,13 +180,16 @@ impl OutputFolder {
     }
 
     /// A folder that the output lacks is moved whole, so a first build takes one rename.
-    fn move_into_place(&self, deliveries: &mut [Delivery]) -> Result<()> {
-        let (mut existing, mut moved) = (AHashSet::new(), AHashSet::new());
+    fn move_into_place<'p>(&self, deliveries: &mut [Delivery<'p>]) -> Result<()> {
+        let mut existing = AHashSet::new();
+        let mut moved = AHashSet::new();
+        let identity =
+            |folder: &'p str| if self.ignores_case { folder.to_lowercase().into() } else { Cow::from(folder) };
         for Delivery { path, file, .. } in deliveries.iter_mut().filter(|delivery| delivery.replaces.is_some()) {
             let mut exists =
                 |folder| existing.contains(folder) || (self.root.join(folder).exists() && existing.insert(folder));
-            match folders_of(path).find(|&folder| moved.contains(folder) || !exists(folder)) {
-                Some(folder) if moved.insert(folder) => {
+            match folders_of(path).find(|&folder| moved.contains(&identity(folder)) || !exists(folder)) {
+                Some(folder) if moved.insert(identity(folder)) => {
                     writes::rename(&self.stage.join(folder), &self.root.join(folder))?
                 }
                 Some(_) => {}

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::cache::{Cache, Written};
-use super::names::is_contained;
-use super::{STATE, writes};
-use crate::diagnostic::{Code, Diagnostic, Result, display_path};
+use super::names::{case_collisions, is_contained};
+use super::{STATE, case, writes};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, Severity, display_path};
 use crate::pack::source::{Digest, Stamp, digest};
 
 pub struct OutputFolder {
@@ -17,6 +17,8 @@ pub struct OutputFolder {
     pub(super) force: bool,
     /// It held nothing but packmill's state, so nothing can be in an output's way.
     pub(super) was_empty: bool,
+    /// Its file system takes names that differ only in case for one.
+    pub(super) ignores_case: bool,
     /// If this build made the state folder: the nearest folder that existed before.
     pub(super) made_below: Option<PathBuf>,
     /// When the cache was saved, by the output's own clock. A file stamped in that tick may have changed since.
@@ -72,11 +74,30 @@ impl OutputFolder {
         let lock = Some(lock(root, &state.join("lock"))?);
         let was_empty = fs::read_dir(root)
             .is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == STATE)));
+        let ignores_case = case::is_ignored_at(&state.join("lock"));
         let stage = state.join("stage");
-        let folder =
-            Self { root: root.to_owned(), state, stage, force, was_empty, made_below, cache_time: i64::MIN, lock };
+        let folder = Self {
+            root: root.to_owned(),
+            state,
+            stage,
+            force,
+            was_empty,
+            ignores_case,
+            made_below,
+            cache_time: i64::MIN,
+            lock,
+        };
         writes::remove_tree(&folder.stage)?;
         Ok(folder)
+    }
+
+    /// Refuses paths that this folder would take for one file.
+    pub fn refuse_case_collisions<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<()> {
+        let mut collisions = if self.ignores_case { case_collisions(paths) } else { Vec::new() };
+        for collision in &mut collisions {
+            collision.severity = Severity::Error;
+        }
+        Error::check(collisions).map(drop)
     }
 
     pub(super) fn cache_file(&self) -> PathBuf {
@@ -108,7 +129,9 @@ impl OutputFolder {
             let stamp = Stamp::of(&metadata);
             Ok(match earlier {
                 _ if !metadata.is_file() => Present::Other,
-                Some(earlier) if earlier.stamp == stamp && stamp.latest() < self.cache_time => Present::File(earlier),
+                Some(earlier) if Stamp::IS_PROOF && earlier.stamp == stamp && stamp.latest() < self.cache_time => {
+                    Present::File(earlier)
+                }
                 _ => Present::File(Written { digest: digest(&fs::read(&path)?), stamp }),
             })
         });
@@ -143,8 +166,9 @@ impl Drop for OutputFolder {
 }
 
 fn lock(root: &Path, path: &Path) -> Result<File> {
-    let file =
-        File::options().append(true).create(true).open(path).map_err(|error| Diagnostic::io("create", path, &error))?;
+    // Windows locks only a file that is open for reading or writing.
+    let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    let file = opened.map_err(|error| Diagnostic::io("create", path, &error))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             let problem =
@@ -152,8 +176,20 @@ fn lock(root: &Path, path: &Path) -> Result<File> {
             Err(problem.with_help("wait for it to end, or build into another folder").into())
         }
         // Some network drives have no locks, and building there is still better than not building.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+        Err(TryLockError::Error(error)) if has_no_locks(&error) => Ok(file),
+        Err(TryLockError::Error(error)) => Err(Diagnostic::io("lock", path, &error).into()),
+        Ok(()) => Ok(file),
     }
+}
+
+fn has_no_locks(error: &io::Error) -> bool {
+    // Windows' "incorrect function" and "not supported"; elsewhere ENOLCK, and macOS's ENOTSUP.
+    let codes: &[i32] = cfg_select! {
+        windows => &[1, 50],
+        target_os = "linux" => &[37],
+        _ => &[77, 45],
+    };
+    error.kind() == io::ErrorKind::Unsupported || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 pub(super) fn in_the_way(path: &Path, problem: &str) -> Diagnostic {

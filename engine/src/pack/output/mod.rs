@@ -1,6 +1,7 @@
 //! Puts a build's files on disk without ever harming what is there.
 
 mod cache;
+mod case;
 mod claims;
 mod commit;
 mod folder;
@@ -15,10 +16,10 @@ pub use folder::{Delivery, OutputFolder};
 pub use names::unportable_names;
 #[cfg(test)]
 pub use writes::FAULT;
-pub use zip::{Archive, Effort, OutputZip, check_name, is_zip};
+pub use zip::{Archive, Effort, Member, OutputZip, Queue, check_name, is_zip};
 
-use super::Pack;
 use super::source::Disk;
+use super::{Pack, Report};
 use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 
 /// packmill's own folder inside an output.
@@ -47,6 +48,13 @@ fn refuse_overlap_with<'s>(sources: impl Iterator<Item = &'s PathBuf>, out: &Pat
         return Err(Diagnostic::error(Code::OutputOverlap, message).with_help("give --out a folder of its own").into());
     }
     Ok(())
+}
+
+/// A tree that does not exist counts as empty, but a slip in its name must not cost anything. `loss` completes "would".
+fn refuse_missing_tree(report: &Report, loss: &str) -> Result<()> {
+    let Some(missing) = report.diagnostics.iter().find(|found| found.code == Code::MissingTree) else { return Ok(()) };
+    let problem = Diagnostic::error(Code::MissingTree, format!("{}; that would {loss}", missing.message));
+    Err(problem.with_help("check the spelling of the path; if the tree is meant to be empty, create its folder").into())
 }
 
 /// Every file and folder that the last build into `out` looked at, for measuring the floor of its I/O.

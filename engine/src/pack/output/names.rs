@@ -28,26 +28,25 @@ fn windows_objection(name: &str) -> Option<&'static str> {
     }
 }
 
-pub fn unportable_names<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<Diagnostic> {
-    let (mut spellings, mut warnings) = (AHashMap::new(), Vec::new());
-    for path in paths {
-        if let Some((name, objection)) = path.split('/').find_map(|name| Some((name, windows_objection(name)?))) {
-            let message = format!("Windows cannot hold {path}: `{name}` {objection}");
-            warnings.push(
-                Diagnostic::warning(Code::ReservedName, message)
-                    .with_target(path)
-                    .with_help("rename it, or skip it with a routing rule"),
-            );
-        }
-        if let Some(other) = spellings.insert(path.to_lowercase(), path) {
-            let message =
-                format!("{other} and {path} differ only in case, so Windows and macOS take them for one file");
-            warnings.push(
-                Diagnostic::warning(Code::CaseCollision, message).with_target(path).with_help("rename one of them"),
-            );
-        }
-    }
-    warnings
+/// Warnings for the paths that another platform could not hold.
+pub fn unportable_names<'p>(paths: impl Iterator<Item = &'p str> + Clone) -> Vec<Diagnostic> {
+    let reserved = paths.clone().filter_map(|path| {
+        let (name, objection) = path.split('/').find_map(|name| Some((name, windows_objection(name)?)))?;
+        let warning =
+            Diagnostic::warning(Code::ReservedName, format!("Windows cannot hold {path}: `{name}` {objection}"));
+        Some(warning.with_target(path).with_help("rename it, or skip it with a routing rule"))
+    });
+    reserved.chain(case_collisions(paths)).collect()
+}
+
+pub(super) fn case_collisions<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<Diagnostic> {
+    let mut spellings = AHashMap::new();
+    let collision = |path: &'p str| {
+        let other = spellings.insert(path.to_lowercase(), path)?;
+        let message = format!("{other} and {path} differ only in case, so Windows and macOS take them for one file");
+        Some(Diagnostic::warning(Code::CaseCollision, message).with_target(path).with_help("rename one of them"))
+    };
+    paths.filter_map(collision).collect()
 }
 
 #[cfg(test)]

@@ -1,18 +1,18 @@
 //! A zip as the output: written beside its place under another name, and renamed into place whole.
 
 mod archive;
-mod build;
 mod queue;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-pub use archive::{Archive, Effort};
+pub use archive::{Archive, Effort, Member};
+pub use queue::Queue;
 
 use super::folder::in_the_way;
 use super::names::is_contained;
-use super::{unportable_names, writes};
+use super::{refuse_missing_tree, unportable_names, writes};
 use crate::atomic::{AtomicFile, folder_of};
 use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::Report;
@@ -72,6 +72,9 @@ impl OutputZip {
         if have_same_bytes(self.staged.file(), &self.path).unwrap_or(false) {
             report.summary.unchanged = names.len();
             return Ok(());
+        }
+        if self.path.exists() {
+            refuse_missing_tree(report, &format!("replace {}", display_path(&self.path)))?;
         }
         let kept = must_keep(&self.path, self.force)?.then(|| free_name(&self.path));
         if let Some(kept) = &kept {

@@ -1,87 +1,22 @@
-//! A build: plan, run the jobs whose inputs changed, and put their files into the output.
+//! A build into a folder, which runs only the jobs whose inputs changed.
 
-use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ahash::AHashMap;
-use rayon::prelude::*;
-use thread_local::ThreadLocal;
 
-use super::Pack;
-use super::jobs::{self, Job, Scratch};
-use super::output::{self, Cache, Delivery, OutputFolder, Record};
-use super::plan::Plan;
-use super::planner::{PlanOptions, Planned};
-use super::report::{self, Detail, Report, Tally};
-use super::source::{Digest, Disk, digest};
+use super::options::BuildOptions;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::json::Style;
-
-/// How a pack is built.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct BuildOptions {
-    /// Write the whole merged pack, not only what changes.
-    pub all: bool,
-    /// Indent JSON for reading, which makes the files larger.
-    pub pretty: bool,
-    /// Move other programs' files aside when they stand where an output belongs, rather than fail.
-    pub force: bool,
-    /// Add notes: why each patch was skipped, what each query matched, and why each file was redone.
-    pub verbose: bool,
-    /// Keep a clone to watch the build from another thread.
-    pub progress: Progress,
-}
-
-/// How far a job has come.
-#[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<[AtomicUsize; 2]>);
-
-impl Progress {
-    /// The files that are done, and their total. Both are 0 while the job plans.
-    pub fn files(&self) -> (usize, usize) {
-        (self.0[0].load(Ordering::Relaxed), self.0[1].load(Ordering::Relaxed))
-    }
-
-    /// Runs `work` on every job in parallel, lending it a worker's memory, and returns the results in order.
-    pub(crate) fn run<'j, T: Send>(
-        &self,
-        jobs: &'j [Job<'j>],
-        work: impl Fn(&'j Job<'j>, &mut Scratch) -> T + Sync,
-    ) -> Vec<T> {
-        let ([done, total], scratches) = (&*self.0, ThreadLocal::<RefCell<Scratch>>::new());
-        done.store(0, Ordering::Relaxed);
-        total.store(jobs.len(), Ordering::Relaxed);
-        let run_one = |job| {
-            let mut scratch = scratches.get_or_default().borrow_mut();
-            scratch.arena.reset();
-            let result = work(job, &mut scratch);
-            done.fetch_add(1, Ordering::Relaxed);
-            result
-        };
-        jobs.par_iter().with_max_len(16).map(run_one).collect()
-    }
-}
-
-impl BuildOptions {
-    pub(crate) fn style(&self) -> Style {
-        if self.pretty { Style::Pretty } else { Style::Compact }
-    }
-}
+use crate::pack::Pack;
+use crate::pack::jobs::{self, Job, Scratch};
+use crate::pack::output::{self, Cache, Delivery, OutputFolder, Record};
+use crate::pack::plan::Plan;
+use crate::pack::planner::{PlanOptions, Planned};
+use crate::pack::report::{self, Detail, Report, Tally};
+use crate::pack::source::{Digest, Disk, digest};
 
 impl Pack {
-    /// Builds the pack into the folder `out`, redoing only what has changed since the last build there.
-    /// If `out` ends in `.zip`, it is one file, which is made anew and replaced in one step.
-    ///
-    /// Patches that fail are in the report, as they are in the game's log. An error means that the job could not be
-    /// done at all, and that the output is as it was or, after a failed write, will be repaired by the next build.
-    pub fn build(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
-        output::refuse_overlap(self, out)?;
-        if output::is_zip(out) {
-            return self.build_zip(out, options);
-        }
+    pub(super) fn build_folder(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
         let mut folder = OutputFolder::open(out, options.force)?;
         let settings = digest(
             format!("{self:?} {:?} {} {}", std::env::current_dir().ok(), options.all, options.pretty).as_bytes(),
@@ -131,7 +66,9 @@ struct Built<'b> {
 impl Builder<'_> {
     /// `settings` and what `disk` has seen go into the cache.
     fn run(&self, settings: Digest, disk: &Disk) -> Result<(Report, Cache)> {
-        let (jobs, verbose) = (jobs::list(self.plan, self.options.all), self.options.verbose);
+        let jobs = jobs::list(self.plan, self.options.all);
+        let verbose = self.options.verbose;
+        self.folder.refuse_case_collisions(jobs.iter().filter_map(|job| job.output))?;
         output::refuse_links_into(disk, &self.folder.root)?;
         let results = self.options.progress.run(&jobs, |job, scratch| self.build(job, scratch));
         let (mut tallies, mut records, mut deliveries, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -152,7 +89,7 @@ impl Builder<'_> {
         report.diagnostics.append(&mut unportable);
         // What the commit adds is true of this build alone, and a later one may not be verbose.
         let lasting = report.diagnostics.len();
-        self.folder.commit(&claims?, &mut deliveries, &mut report)?;
+        self.folder.commit(claims?, &mut deliveries, &mut report)?;
         let lasting = report.diagnostics[..lasting]
             .iter()
             .filter(|found| !matches!(found.code, Code::Skipped | Code::QueryMatches));
@@ -166,7 +103,8 @@ impl Builder<'_> {
             let tally = job.run(self.plan, &scratch.arena, self.options.verbose).tally;
             return Ok(Built { tally, record: None, delivery: None, reason: None });
         };
-        let (earlier, chain) = (self.earlier.get(path).copied(), self.chain_digest(job));
+        let earlier = self.earlier.get(path).copied();
+        let chain = self.chain_digest(job);
         let present = self.folder.inspect(path, earlier.and_then(|record| record.output))?;
         let staleness = |source: Option<Digest>| match earlier {
             None => Some("it is new"),

@@ -3,29 +3,32 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::archive::{Effort, Member};
-use super::queue::Queue;
-use super::{OutputZip, check_name};
+use super::options::BuildOptions;
 use crate::diagnostic::Result;
+use crate::pack::output::{Member, OutputZip, Queue, check_name, refuse_links_into};
 use crate::pack::planner::Planned;
 use crate::pack::report::{self, Detail};
-use crate::pack::{BuildOptions, Pack, Report, jobs};
+use crate::pack::{Pack, Report, jobs};
 
 impl Pack {
-    pub(in crate::pack) fn build_zip(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
+    pub(super) fn build_zip(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
         let zip = OutputZip::open(out, options.force)?;
         let planned = Planned::once(self)?;
         let plan = planned.plan();
         let jobs = jobs::list(plan, options.all);
-        crate::pack::output::refuse_links_into(&plan.workspace.disk, out)?;
-        let (queue, turns) = (Queue::new(zip.archive()), AtomicUsize::new(0));
+        refuse_links_into(&plan.workspace.disk, out)?;
+        let queue = Queue::new(zip.archive());
+        let turns = AtomicUsize::new(0);
         // A worker takes the first job not yet started, not the one that it is offered, so that few results wait.
         let mut results = options.progress.run(&jobs, |_, scratch| {
             let turn = turns.fetch_add(1, Ordering::Relaxed);
             let product = jobs[turn].run(plan, &scratch.arena, options.verbose);
             let bytes = product.content.as_ref().map(|made| made.bytes(options.style(), &mut scratch.buffer));
             let file = jobs[turn].output.zip(bytes);
-            queue.hand_in(turn, file.map(|(name, bytes)| Member::pack(name, bytes, Effort::Deflate)));
+            queue.hand_in(
+                turn,
+                file.map(|(name, bytes)| Member::pack(name, bytes, crate::pack::output::Effort::Deflate)),
+            );
             (turn, file.map(|(name, _)| name), product.tally)
         });
         results.sort_unstable_by_key(|&(turn, ..)| turn);
