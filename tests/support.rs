@@ -55,7 +55,8 @@ impl Sandbox {
     /// The binary, set to run in this folder and to find no installed game.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_packmill"));
-        command.args(args).current_dir(self.0.path()).env_remove("VINTAGE_STORY").env_remove("CLICOLOR_FORCE");
+        command.args(args).current_dir(self.0.path()).env_remove("XDG_CONFIG_HOME").env_remove("CLICOLOR_FORCE");
+        command.env("VINTAGE_STORY", self.path("no-game")).env("VINTAGE_STORY_DATA", self.path("no-data"));
         command.env("HOME", self.0.path()).env("APPDATA", self.0.path());
         command
     }

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use packmill::pack::{BuildOptions, CheckOptions, Found, Manifest, Query, Setting, find_game};
+use packmill::pack::{BuildOptions, CheckOptions, Found, Manifest, Query, Setting};
 use packmill::{Code, Diagnostic, Severity};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -20,7 +20,10 @@ use crate::{raise, to_json};
 pub struct Settings {
     manifest: Option<PathBuf>,
     game: Option<PathBuf>,
+    data: Option<PathBuf>,
+    world: Option<PathBuf>,
     mods: Option<Vec<PathBuf>>,
+    disable: Option<Vec<String>>,
     default: Option<PathBuf>,
     custom: Option<PathBuf>,
     loader: Option<String>,
@@ -36,11 +39,14 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Lays the settings over the manifest, and finds the game if the pack needs one.
+    /// Lays the settings over the manifest, and finds the installation if the pack needs one.
     fn open(self) -> PyResult<Manifest> {
         let mut manifest = self.manifest.as_deref().map(Manifest::load).transpose().map_err(raise)?.unwrap_or_default();
         let pack = &mut manifest.pack;
         pack.game = self.game.or(pack.game.take());
+        pack.data = self.data.or(pack.data.take());
+        pack.world = self.world.or(pack.world.take());
+        pack.disabled.extend(self.disable.unwrap_or_default());
         pack.default = self.default.or(pack.default.take());
         pack.custom = self.custom.or(pack.custom.take());
         pack.rules = self.rules.or(pack.rules.take());
@@ -56,11 +62,7 @@ impl Settings {
         let setting = |(value, is_json)| if is_json { Setting::Json(value) } else { Setting::Text(value) };
         pack.world_config.extend(self.world_config.into_iter().map(|(key, value)| (key, setting(value))));
         pack.defines.extend(self.defines);
-        let is_only_trees = pack.mods.is_empty() && (pack.default.is_some() || pack.custom.is_some());
-        if pack.game.is_none() && !is_only_trees {
-            let missing = || failure(Code::NoGame, "cannot find Vintage Story", "name its folder with `game=`");
-            pack.game = Some(find_game().ok_or_else(missing)?);
-        }
+        pack.find_installation().map_err(raise)?;
         Ok(manifest)
     }
 }
@@ -106,7 +108,11 @@ pub fn build(
 /// The findings, the summary, and how many findings were accepted.
 #[pyfunction]
 pub fn check(py: Python, pack: Settings, only: Option<String>, all_assets: bool, threads: Threads) -> PyResult<String> {
+    let names_game = pack.game.is_some() && pack.manifest.is_none();
     let (manifest, mut options) = (pack.open()?, CheckOptions::default());
+    if !names_game || manifest.pack.data.is_some() {
+        threads::run(py, threads_for(&manifest, threads), || manifest.pack.installation()?.require_mods())?;
+    }
     (options.only_mod, options.all_assets, options.accepted) = (only, all_assets, manifest.accepted.clone());
     let diagnosis = threads::run(py, threads_for(&manifest, threads), || manifest.pack.check(&options))?;
     Ok(to_json(&(diagnosis.findings, diagnosis.summary, diagnosis.accepted)))

@@ -1,9 +1,10 @@
 //! The options that say what a pack is, laid over its manifest.
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use packmill::Code;
-use packmill::pack::{Loader, Manifest, Pack, Setting, Side, find_game};
+use packmill::pack::{Loader, Manifest, Pack, Setting, Side};
 
 use crate::console::{Console, Failure, printable};
 
@@ -13,9 +14,18 @@ pub struct PackFlags {
     /// The game's folder, which holds `assets` [default: VINTAGE_STORY, or the usual place]
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
+    /// The game's data folder, with `Mods` and `Saves` [default: the usual place, if no source is named]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The save whose settings count, by name or path [default: the server's, or the newest]
+    #[arg(long, value_name = "SAVE")]
+    world: Option<PathBuf>,
     /// One mod, or a folder of mods; may be repeated
     #[arg(long, value_name = "PATH")]
     mods: Vec<PathBuf>,
+    /// Leave out a mod, as if it were disabled; may be repeated
+    #[arg(long, value_name = "ID")]
+    disable: Vec<String>,
     /// A plain tree of default files
     #[arg(long, value_name = "DIR")]
     default: Option<PathBuf>,
@@ -53,7 +63,8 @@ pub struct PackFlags {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct PackArgs {
-    /// The pack's manifest, or its folder [default: packmill.ini, if it is here]
+    /// A manifest, a data folder, a folder of mods or one mod [default: packmill.ini here, else the installed game]
+    #[arg(value_name = "PATH")]
     pub manifest: Option<PathBuf>,
     #[command(flatten)]
     pub flags: PackFlags,
@@ -80,28 +91,65 @@ fn setting(text: &str) -> Result<(String, Setting), &'static str> {
 }
 
 impl PackArgs {
+    /// The manifest that is read, or that would be if it existed.
+    pub fn manifest_file(&self) -> PathBuf {
+        self.manifest.as_deref().and_then(Manifest::file_at).unwrap_or_else(|| Manifest::FILE_NAME.into())
+    }
+
+    /// The mods that `--disable` names.
+    pub fn disabled(&self) -> &[String] {
+        &self.flags.disable
+    }
+
     /// Reads the manifest and lays the flags over it.
-    pub fn manifest(&self) -> Result<Manifest, Failure> {
-        let path =
-            self.manifest.as_deref().or_else(|| Some(Path::new(Manifest::FILE_NAME)).filter(|path| path.is_file()));
-        let mut manifest = path.map(Manifest::load).transpose()?.unwrap_or_default();
+    fn manifest(&self) -> Result<Manifest, Failure> {
+        let file = self.manifest_file();
+        let mut manifest = match &self.manifest {
+            Some(path) => Manifest::load(path)?,
+            None if file.is_file() => Manifest::load(&file)?,
+            None => Manifest::default(),
+        };
+        // A mod or a data folder has no manifest, so its accepted findings are kept in the current folder.
+        if self.manifest.as_deref().is_some_and(|path| Manifest::file_at(path).is_none()) && file.is_file() {
+            manifest.accepted = Manifest::load(&file)?.accepted;
+        }
         self.flags.clone().lay_over(&mut manifest.pack);
         Ok(manifest)
     }
 
-    /// As [`PackArgs::manifest`], and also finds the game if the pack needs one, and starts the threads.
-    pub fn open(&self, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+    /// Reads the manifest and the flags, finds what they leave out, and starts the threads. Says whether it found any.
+    fn complete(&self, threads: Option<u16>) -> Result<(Manifest, bool), Failure> {
         let mut manifest = self.manifest()?;
-        let pack = &mut manifest.pack;
-        let is_only_trees = pack.mods.is_empty() && (pack.default.is_some() || pack.custom.is_some());
-        if pack.game.is_none() && !is_only_trees {
-            let help =
-                "name its folder with --game or in VINTAGE_STORY; `packmill init` writes a manifest to keep it in";
-            let game = find_game().ok_or_else(|| Failure::new(Code::NoGame, "cannot find Vintage Story", help))?;
-            console.status(&format!("Using the game at {}", printable(&game.to_string_lossy())));
-            pack.game = Some(game);
-        }
+        let given = manifest.pack.clone();
+        manifest.pack.find_installation()?;
         crate::start_threads(threads.or(manifest.threads))?;
+        let has_found = manifest.pack != given || given.data.is_some() || given.world.is_some();
+        Ok((manifest, has_found))
+    }
+
+    /// The pack of a command. Says what is read, unless the user named all of it.
+    pub fn open(&self, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+        let (manifest, has_found) = self.complete(threads)?;
+        if has_found && !console.quiet {
+            console.status(&printable(&manifest.pack.installation()?.to_string()));
+        }
+        Ok(manifest)
+    }
+
+    /// As [`PackArgs::open`], but what is read is the first result, and a pack without mods is refused.
+    pub fn open_for_check(&self, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+        let (manifest, _) = self.complete(threads)?;
+        let installation = manifest.pack.installation()?;
+        // With --game, the game's own files may be what is meant.
+        if self.flags.game.is_none() || self.manifest.is_some() || manifest.pack.data.is_some() {
+            installation.require_mods()?;
+        }
+        if !console.reports_as_json() {
+            console.result(&printable(&installation.to_string()))?;
+        } else if manifest.pack.data.is_some() || manifest.pack.world.is_some() {
+            console.json_line(&installation)?;
+        }
+        console.out.flush()?;
         Ok(manifest)
     }
 }
@@ -110,6 +158,8 @@ impl PackFlags {
     fn lay_over(self, pack: &mut Pack) {
         for (flag, setting) in [
             (self.game, &mut pack.game),
+            (self.data, &mut pack.data),
+            (self.world, &mut pack.world),
             (self.default, &mut pack.default),
             (self.custom, &mut pack.custom),
             (self.rules, &mut pack.rules),
@@ -140,6 +190,7 @@ impl PackFlags {
             Some(SideFlag::Client) => Side::Client,
         };
         pack.world_config.extend(self.world_config);
+        pack.disabled.extend(self.disable);
         pack.defines.extend(self.defines);
     }
 }

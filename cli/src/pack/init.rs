@@ -1,9 +1,9 @@
 //! `packmill init`
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
 use std::path::PathBuf;
 
+use packmill::AtomicFile;
 use packmill::Code;
 use packmill::pack::Manifest;
 
@@ -20,14 +20,13 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let folder = args.folder.clone().unwrap_or_default();
     let path = folder.join(Manifest::FILE_NAME);
     let name = printable(&path.to_string_lossy()).into_owned();
-    let created = fs::create_dir_all(&folder).and_then(|()| File::create_new(&path));
-    let written = created.and_then(|mut file| file.write_all(Manifest::TEMPLATE.as_bytes()));
-    written.and_then(|()| fs::create_dir_all(folder.join("mods"))).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Failure::new(Code::Io, format!("{name} is there already"), "edit it, or delete it first")
-        }
-        _ => Failure::new(Code::Io, format!("cannot write {name}: {error}"), "check the folder's permissions"),
+    if path.exists() {
+        return Err(Failure::new(Code::Io, format!("{name} is there already"), "edit it, or delete it first"));
+    }
+    fs::create_dir_all(folder.join("mods")).map_err(|error| {
+        Failure::new(Code::Io, format!("cannot write {name}: {error}"), "check the folder's permissions")
     })?;
+    AtomicFile::write_new(&path, Manifest::TEMPLATE.as_bytes())?;
     console.result(&format!("Wrote {name}. Put your mods into `mods` beside it, then run `packmill build` there."))?;
     Ok(Answer::Yes)
 }

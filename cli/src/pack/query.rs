@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use packmill::pack::{Found, Query};
@@ -10,7 +10,7 @@ use packmill::{Code, Severity};
 
 use super::args::{PackArgs, PackFlags};
 use crate::Outcome;
-use crate::console::{Answer, Console, Failure, Format, printable};
+use crate::console::{Answer, Console, Format, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,13 +47,6 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let (manifests, paths): (Vec<_>, Vec<_>) = args.paths.iter().partition(is_manifest);
     let pack = PackArgs { manifest: manifests.last().copied().cloned(), flags: args.flags };
     let has_pack = pack.manifest.is_some() || pack.flags != PackFlags::default();
-    if paths.is_empty() && !has_pack && !Path::new(packmill::pack::Manifest::FILE_NAME).is_file() {
-        return Err(Failure::new(
-            Code::NoInput,
-            "nothing says what to search",
-            "name a file, a folder or a zip, or give pack options",
-        ));
-    }
     let manifest = (has_pack || paths.is_empty()).then(|| pack.open(console, threads)).transpose()?;
     let styles = [AnsiColor::Magenta, AnsiColor::Green].map(|colour| console.style(colour.on_default()));
     let mut printer = Printer { console, format: args.format, styles, matched: false, failed: false, state: Ok(()) };

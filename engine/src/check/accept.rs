@@ -1,37 +1,16 @@
 //! Findings that a pack's author knows of.
 
-use std::fmt;
 use std::hash::Hasher;
 
 use twox_hash::XxHash3_64;
 
 use crate::diagnostic::Diagnostic;
-use crate::pack::Phase;
+use crate::pack::{Acceptance, Phase};
 
 /// Stands for the mod in a finding that is about none.
 const NO_MOD: &str = "-";
-const FINGERPRINT_DIGITS: usize = 8;
-
-/// One line of a manifest's `[accept]` section, which is also how it displays: `CODE = MOD [FINGERPRINT]`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Acceptance {
-    /// As written, since a manifest may name a code of another release.
-    code: String,
-    mod_id: String,
-    /// `None` covers every finding of that code in that mod.
-    fingerprint: Option<u32>,
-}
 
 impl Acceptance {
-    /// Reads the two sides of a line's `=`. A comment may follow, after a `;`.
-    pub fn parse(code: &str, value: &str) -> Option<Self> {
-        let value = value.split(';').next()?.trim().trim_matches('"');
-        let exact = value.rsplit_once(char::is_whitespace).filter(|(_, digits)| digits.len() == FINGERPRINT_DIGITS);
-        let exact = exact.and_then(|(id, digits)| Some((id.trim_end(), Some(u32::from_str_radix(digits, 16).ok()?))));
-        let (mod_id, fingerprint) = exact.unwrap_or((value, None));
-        (!mod_id.is_empty()).then(|| Self { code: code.trim().to_lowercase(), mod_id: mod_id.to_owned(), fingerprint })
-    }
-
     /// The line for one finding. Lines, wording, the pack's place on disk and a zip's name have no part in it.
     pub(super) fn of(finding: &Diagnostic) -> Self {
         let location = finding.location.as_ref();
@@ -65,17 +44,4 @@ pub(super) fn name_in_mod(file: &str) -> &str {
     let from = |folder: &str| file.rfind(&format!("/{folder}/")).map(|slash| slash + 1);
     let start = ["assets", "master"].into_iter().chain(Phase::ALL.map(Phase::folder)).find_map(from);
     &file[start.or_else(|| Some(file.rfind('/')? + 1)).unwrap_or(0)..]
-}
-
-impl fmt::Display for Acceptance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = {}", self.code, self.mod_id)?;
-        self.fingerprint.map_or(Ok(()), |fingerprint| write!(f, " {fingerprint:0FINGERPRINT_DIGITS$x}"))
-    }
-}
-
-impl serde::Serialize for Acceptance {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
 }

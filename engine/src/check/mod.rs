@@ -12,7 +12,7 @@ mod page;
 mod reach;
 mod run;
 
-pub use accept::Acceptance;
+use crate::pack::Acceptance;
 pub use diff::{DiffOptions, Difference, ValueChange};
 pub use explain::{Event, EventOutcome, History, Route, Supplier};
 pub use json_text::JsonText;

@@ -45,7 +45,7 @@ pub(crate) mod workspace;
 pub use build::{BuildOptions, Progress};
 pub use install::{WorldSource, find_data, find_game};
 pub use installation::Installation;
-pub use manifest::Manifest;
+pub use manifest::{Acceptance, Manifest};
 pub use options::{Loader, Pack, Phase, Setting, Side};
 pub use outline::{Outline, OutlineChain, OutlineEdit, OutlineScript};
 pub use query::{Found, Match, Query};
@@ -53,7 +53,7 @@ pub use report::{Report, Summary};
 
 // Users meet `check` and `mend` as methods of `Pack`, so their types are named here. No code in this folder uses them.
 pub use crate::check::{
-    Acceptance, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
-    Route, Supplier, ValueChange,
+    CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText, Route, Supplier,
+    ValueChange,
 };
 pub use crate::mend::BakeOptions;

@@ -86,7 +86,8 @@ impl Query {
         if !path.is_dir() {
             let name = store.display("");
             if !has_extension(&name, "zip") {
-                return (store, Vec::from_iter(self.admits(&name).then(|| Ok(String::new()))));
+                let file = if json::holds_secrets(&name) { Err(secret(&name)) } else { Ok(String::new()) };
+                return (store, Vec::from_iter(self.admits(&name).then_some(file)));
             }
             match Store::zip(disk, path) {
                 Ok(zip) => store = zip,
@@ -94,7 +95,8 @@ impl Query {
             }
         }
         let mut files = store.walk("");
-        files.retain(|file| file.as_ref().map_or(true, |file| has_extension(file, "json") && self.admits(file)));
+        let is_searched = |file: &str| has_extension(file, "json") && self.admits(file) && !json::holds_secrets(file);
+        files.retain(|file| file.as_deref().map_or(true, is_searched));
         (store, files)
     }
 
@@ -164,6 +166,12 @@ fn in_batches<T: Sync>(
     let mut batches =
         items.chunks(BATCH).map(|batch| batch.par_iter().with_max_len(8).filter_map(search_one).collect::<Vec<_>>());
     let _ = batches.try_for_each(|batch| batch.into_iter().try_for_each(&mut *each));
+}
+
+fn secret(file: &str) -> Box<Diagnostic> {
+    let problem =
+        Diagnostic::error(Code::BadInput, "the game's settings hold passwords, so packmill never prints them");
+    Box::new(problem.at(Location::file(file)).with_help("open the file in an editor"))
 }
 
 fn failure(problem: Diagnostic) -> Found {

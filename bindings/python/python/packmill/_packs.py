@@ -15,12 +15,18 @@ from packmill._types import StrPath
 
 @dataclass(frozen=True)
 class Pack:
-    """A manifest, or its folder, with settings laid over it. They mean what the command's pack options do."""
+    """A manifest, a data folder, a folder of mods or one mod, with settings laid over it.
+
+    They mean what the command's pack options do. With no source at all, it is the installed game and its mods.
+    """
 
     manifest: StrPath | None = None
     _: KW_ONLY
     game: StrPath | None = None
+    data: StrPath | None = None
+    world: StrPath | None = None
     mods: StrPath | Sequence[StrPath] | None = None
+    disable: str | Sequence[str] | None = None
     default: StrPath | None = None
     custom: StrPath | None = None
     loader: Literal["auto", "game", "patchwars"] | None = None
@@ -39,7 +45,7 @@ class Pack:
             for key, value in self.world_config.items()
         }
         defines = [f"{key}={value}" for key, value in self.defines.items()]
-        lists = {"mods": _listed(self.mods), "modifiers": _listed(self.modifiers)}
+        lists = {"mods": _listed(self.mods), "disable": _listed(self.disable), "modifiers": _listed(self.modifiers)}
         return {**vars(self), **lists, "world_config": world, "defines": defines}
 
 

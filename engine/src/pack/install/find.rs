@@ -74,7 +74,7 @@ fn not_found(code: Code, what: &str, places: &[PathBuf]) -> Diagnostic {
     Diagnostic::error(code, format!("cannot find {what}; looked in {}", places.join(", ")))
 }
 
-fn is_mod(folder: &Path) -> bool {
+pub fn is_mod(folder: &Path) -> bool {
     let has_modinfo = |names: Vec<String>| names.iter().any(|name| name.eq_ignore_ascii_case("modinfo.json"));
     crate::folder::names(folder).is_ok_and(has_modinfo)
 }
@@ -87,7 +87,7 @@ fn has_settings(folder: &Path) -> bool {
     [CLIENT_SETTINGS, SERVER_SETTINGS].iter().any(|name| folder.join(name).is_file())
 }
 
-fn is_data(folder: &Path) -> bool {
+pub fn is_data(folder: &Path) -> bool {
     has_settings(folder) || (folder.join("Mods").is_dir() && !is_mod(folder) && !is_game(folder))
 }
 

@@ -1,21 +1,22 @@
-//! `packmill.ini`: a pack's options in a file.
+//! Reads a manifest's lines.
 
 use std::path::{Path, PathBuf};
 
-use bumpalo::Bump;
 use ini::{Ini, ParseOption};
 
-use super::source::Disk;
-use super::{Acceptance, Loader, Pack, Setting, Side};
-use crate::diagnostic::{Code, Diagnostic, Error, Result, SourceText, display_path, nearest};
+use super::{Acceptance, Manifest, VERSION};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, SourceText, display_path, nearest};
+use crate::pack::Setting;
 
-const VERSION: u32 = 1;
 const SECTIONS: [&str; 4] = ["pack", "world-config", "define", "accept"];
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 19] = [
     "manifest-version",
     "game",
     "game-version",
+    "data",
+    "world",
     "mods",
+    "disable",
     "default",
     "custom",
     "loader",
@@ -30,58 +31,41 @@ const KEYS: [&str; 16] = [
     "threads",
 ];
 
-/// A pack and its build options, read from a file. Its paths are resolved against that file's folder.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Manifest {
-    /// The pack.
-    pub pack: Pack,
-    /// Where it is built.
-    pub out: Option<PathBuf>,
-    /// See [`BuildOptions::all`](super::BuildOptions::all).
-    pub all: bool,
-    /// See [`BuildOptions::pretty`](super::BuildOptions::pretty).
-    pub pretty: bool,
-    /// The number of threads to use.
-    pub threads: Option<u16>,
-    /// See [`CheckOptions::accepted`](super::CheckOptions::accepted).
-    pub accepted: Vec<Acceptance>,
-}
-
 /// What is wrong with a line, and the next step.
 type Problem = (String, String);
 
-impl Manifest {
-    /// The name under which commands look for a manifest.
-    pub const FILE_NAME: &str = "packmill.ini";
-    /// A manifest that explains every key in comments.
-    pub const TEMPLATE: &str = include_str!("manifest.ini");
+pub(super) struct Parsed {
+    pub manifest: Manifest,
+    /// Its last section is `[accept]`.
+    pub ends_in_accept: bool,
+}
 
-    /// Reads a manifest, or the `packmill.ini` in a folder. Every bad line is reported.
-    pub fn load(path: &Path) -> Result<Self> {
-        let path = if path.is_dir() { path.join(Self::FILE_NAME) } else { path.to_owned() };
-        let arena = Bump::new();
-        let content =
-            Disk::forgetful().read(&arena, path.clone()).map_err(|error| Diagnostic::io("read", &path, &error))?;
-        let source = SourceText::new(content.text(&arena));
-        let mut reader =
-            Reader { manifest: Self::default(), folder: path.parent().unwrap_or(Path::new("")), section: Some("pack") };
-        let lines = source.text().split(['\n', '\r']).map(without_comment);
-        let problems = lines.filter(|line| !line.is_empty()).filter_map(|line| {
-            let (message, help) = reader.line(line).err()?;
-            Some(
-                Diagnostic::error(Code::BadManifest, message)
-                    .with_help(help)
-                    .at(source.locate(display_path(&path), source.span_of(line)?)),
-            )
-        });
-        Error::check(problems.collect()).map(|_| reader.manifest)
+pub(super) fn parse(text: &str, file: &Path) -> Result<Parsed> {
+    let name = display_path(file);
+    if text.trim_start().starts_with('{') {
+        // Nothing is quoted, because it may be a copy of the game's settings.
+        let problem =
+            Diagnostic::error(Code::BadManifest, "this is a JSON file, not a manifest").at(Location::file(name));
+        return Err(problem.with_help("give a packmill.ini, a data folder, a folder of mods or one mod").into());
     }
+    let source = SourceText::new(text);
+    let folder = file.parent().unwrap_or(Path::new(""));
+    let mut reader = Reader { manifest: Manifest::default(), folder, section: Some("pack") };
+    let lines = text.split(['\n', '\r']).map(without_comment).filter(|line| !line.is_empty());
+    let problems = lines.filter_map(|line| {
+        let (message, help) = reader.line(line).err()?;
+        let place = source.locate(&name, source.span_of(line)?);
+        Some(Diagnostic::error(Code::BadManifest, message).with_help(help).at(place))
+    });
+    Error::check(problems.collect())?;
+    Ok(Parsed { ends_in_accept: reader.section == Some("accept"), manifest: reader.manifest })
 }
 
 /// A `;` after a blank or a `#` between blanks starts a comment too, unless it is between quotes. A path may hold `#2`.
 fn without_comment(line: &str) -> &str {
-    let (line, mut is_quoted, mut follows_blank) = (line.trim(), false, true);
+    let line = line.trim();
+    let mut is_quoted = false;
+    let mut follows_blank = true;
     if line.starts_with('#') || line.starts_with("//") {
         return "";
     }
@@ -139,7 +123,8 @@ impl Reader<'_> {
         if value.is_empty() {
             return Ok(());
         }
-        let (path, text) = (self.folder.join(expand(value)), Some(value.to_owned()));
+        let path = self.folder.join(expand(value));
+        let text = Some(value.to_owned());
         let flag = || {
             one_of("value", value, &["false", "no", "0", "true", "yes", "1"])
                 .map(|word| matches!(word, "true" | "yes" | "1"))
@@ -147,7 +132,11 @@ impl Reader<'_> {
         let Manifest { pack, out, all, pretty, threads, .. } = &mut self.manifest;
         match key {
             "game" => pack.game = Some(path),
+            "data" => pack.data = Some(path),
+            "world" if path.is_file() || value.contains(['/', '\\']) => pack.world = Some(path),
+            "world" => pack.world = Some(value.into()),
             "mods" => pack.mods.push(path),
+            "disable" => pack.disabled.extend(text),
             "default" => pack.default = Some(path),
             "custom" => pack.custom = Some(path),
             "rules" => pack.rules = Some(path),
@@ -164,17 +153,8 @@ impl Reader<'_> {
             "tempo" => pack.tempo = text,
             "all" => *all = flag()?,
             "pretty" => *pretty = flag()?,
-            "side" => {
-                pack.side =
-                    if one_of("side", value, &["server", "client"])? == "server" { Side::Server } else { Side::Client }
-            }
-            "loader" => {
-                pack.loader = match one_of("loader", value, &["auto", "game", "patchwars"])? {
-                    "game" => Some(Loader::Game),
-                    "patchwars" => Some(Loader::PatchWars),
-                    _ => None,
-                };
-            }
+            "side" => pack.side = one_of("side", value, &["server", "client"])?.parse().unwrap_or_default(),
+            "loader" => pack.loader = one_of("loader", value, &["auto", "game", "patchwars"])?.parse().ok(),
             "threads" => {
                 let count = value.parse().ok().filter(|count| (1..=1024).contains(count));
                 *threads = Some(count.ok_or_else(|| {
