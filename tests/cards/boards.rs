@@ -1,5 +1,8 @@
 //! Reading board lines.
 
+use std::io::Read;
+use std::process::Stdio;
+
 use super::eval;
 use crate::support::Sandbox;
 
@@ -85,4 +88,28 @@ fn ids_stay_text_in_csv_and_in_the_terminal() {
 {"id":"\u001b[2J"}"#;
     Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).says("\"'=1+1,\"\"x\"\"\",1\n");
     Sandbox::new().run_with_input(&["eval", "1"], boards).says("\\u{1b}[2J");
+    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).says("\n\\u{1b}[2J,1\n");
+}
+
+#[test]
+fn a_whole_number_may_have_a_decimal_point() {
+    let line = br#"{"id":7.0,"turn":2.0,"my":{"deck":3.0,"hand":[{"cost":1e1,"taunt":1.0}],"player":{"mana":-0.0}}}"#;
+    let args = ["eval", "my_hero(turn()) + my_deck(count()) + my_hand(sum(cost), taunt)", "--format", "csv"];
+    assert_eq!(Sandbox::new().run_with_input(&args, line).exits(0).stdout, "id,result\n7,15\n");
+    eval(TURN, r#"{"turn":3e9}"#).exits(2).says("a whole number");
+    eval(TURN, r#"{"id":1e19}"#).exits(2).says("a whole number");
+}
+
+#[test]
+fn a_file_that_is_copied_over_during_a_run_is_an_error() {
+    let sandbox = Sandbox::new();
+    // The first block's answers overfill the pipe, so packmill waits there with more than two blocks unread.
+    sandbox.write("boards.jsonl", format!("{{\"_\":\"{}\"}}\n", "x".repeat(200)).repeat(70_000));
+    let mut command = sandbox.command(&["eval", TURN, "--boards", "boards.jsonl", "--threads", "1"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
+    sandbox.write("boards.jsonl", "{}\n");
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("changed while it was being read"));
 }

@@ -91,6 +91,89 @@ fn the_next_step_fits_the_mistake() {
 }
 
 #[test]
-fn a_folder_without_configs_is_noted() {
-    Sandbox::new().write("cards/zoo/A.json", "{}").run(&["lint", "cards"]).exits(0).says("files directly in");
+fn having_read_no_file_is_no_pass() {
+    Sandbox::new().write("cards/zoo/A.json", "{}").run(&["lint", "cards"]).exits(2).says("files directly in");
+}
+
+#[test]
+fn findings_go_to_standard_output() {
+    let run =
+        with_conditions(&["my_minions(count()) <= 1", "my_minions(count()) == 0"]).run(&["lint", "cards"]).exits(0);
+    assert!(run.stdout.contains("warning[hidden-rule]") && run.stdout.contains("move it above rule 0"), "{run:?}");
+    assert!(run.stdout.ends_with("0 errors, 1 warning in 1 file with 2 rules\n"), "{run:?}");
+    assert!(run.stderr.is_empty() && !run.stdout.contains('\u{1b}'), "{run:?}");
+}
+
+/// The code and file of each finding.
+fn found(sandbox: &Sandbox, options: &[&str]) -> Vec<String> {
+    let rows = sandbox.run(&[&["lint", "cards", "--format", "json"], options].concat()).rows();
+    rows.iter().filter_map(|row| Some(format!("{} {}", row["code"].as_str()?, row["file"].as_str()?))).collect()
+}
+
+fn write_file(sandbox: &Sandbox, id: &str, key: &str, rules: serde_json::Value) {
+    sandbox.write(&format!("cards/{id}.json"), format!("{:#}", json!({"GameCardId": id, key: {"values": rules}})));
+}
+
+#[test]
+fn the_special_files_are_checked_but_not_scored() {
+    let sandbox = Sandbox::new();
+    let hold = |cards, condition| json!({"mulligan": cards, "condition": condition, "value": "hold"});
+    let rules = json!([hold("A, B", "*"), hold("C", "*"), hold("D", "coin coin"), hold("C", "coin")]);
+    write_file(&sandbox, "Mulligan", "Mulligan", rules);
+    write_file(
+        &sandbox,
+        "Concede",
+        "ExtraConcdeSettings",
+        json!([{"condition": "my_hero(count(), health) < 9", "value": "1"}]),
+    );
+    write_file(&sandbox, "Combo", "ComboList", json!([{"condition": "*", "combo": "A >> B", "value": "9 >> 0"}]));
+    write_file(
+        &sandbox,
+        "Presume",
+        "PresumeOppInHandCard",
+        json!([{"condition": "my_target(count())", "inhand": "A", "value": 1}]),
+    );
+    write_file(&sandbox, "Tactic", "AttackOppHeroBonus", json!([{"condition": "*", "value": "1 +"}]));
+    let expected = [
+        "counted-number cards/Concede.json",
+        "bad-expression cards/Mulligan.json",
+        "hidden-rule cards/Mulligan.json",
+        "empty-collection cards/Presume.json",
+        "bad-expression cards/Tactic.json",
+    ];
+    assert_eq!(found(&sandbox, &[]), expected);
+    sandbox.run_with_input(&["score", "--cards", "cards"], b"{}").exits(0);
+}
+
+#[test]
+fn card_defs_show_unknown_ids_idle_hooks_and_missed_reprints() {
+    let cards = [("MIN_1", 4), ("CORE_MIN_1", 4), ("SPELL_2", 5), ("POWER_3", 10)];
+    let entities =
+        cards.map(|(id, kind)| format!(r#"<Entity CardID="{id}"><Tag enumID="202" value="{kind}"/></Entity>"#));
+    let xml = format!("<?xml version=\"1.0\"?>\n<CardDefs>{}</CardDefs>", entities.concat());
+    let sandbox = Sandbox::new();
+    sandbox.write("CardDefs.xml", &xml).write("short.xml", &xml[..xml.len() - "</CardDefs>".len()]);
+    let rules = |condition| json!([{"condition": condition, "value": 1}]);
+    write_file(&sandbox, "GHOST_9", "InHandBonus", rules("*"));
+    write_file(&sandbox, "MIN_1", "OnBoardBonus", rules("my_hand(count(), cardid = SPEL_2)"));
+    write_file(&sandbox, "POWER_3", "BeforeUseHeroPowerBonus", rules("my_minions(count(), cardid = spell_2)"));
+    write_file(&sandbox, "SPELL_2", "OnBoardBonus", rules("my_minions(count(), cardid = MIN_1)"));
+    assert_eq!(found(&sandbox, &[]), [""; 0]);
+    let mut expected = vec![
+        "unknown-card cards/GHOST_9.json",
+        "missed-reprint cards/MIN_1.json",
+        "unknown-card cards/MIN_1.json",
+        "never-holds cards/POWER_3.json",
+        "hook-never-runs cards/SPELL_2.json",
+        "missed-reprint cards/SPELL_2.json",
+    ];
+    let defs = ["--card-defs", "CardDefs.xml"];
+    assert_eq!(found(&sandbox, &defs), expected);
+    sandbox.run(&["lint", "cards", defs[0], defs[1]]).exits(0).says("did you mean `SPELL_2`?").says("CORE_MIN_1.json");
+    write_file(&sandbox, "core_min_1", "OnBoardBonus", rules("*"));
+    expected.remove(1);
+    assert_eq!(found(&sandbox, &defs), expected);
+    for (file, reason) in [("short.xml", "cut short"), ("cards/MIN_1.json", "no `Entity`")] {
+        sandbox.run(&["lint", "cards", "--card-defs", file]).exits(2).says(reason);
+    }
 }

@@ -1,6 +1,7 @@
 //! The cards commands.
 
 mod boards;
+mod choices;
 mod lint;
 mod score;
 #[cfg(feature = "arrow")]

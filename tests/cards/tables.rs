@@ -52,6 +52,17 @@ fn a_long_table_of_results_keeps_its_order() {
 }
 
 #[test]
+fn crowded_boards_are_written_in_parts_and_keep_their_order() {
+    let line = |turn| format!("{{\"turn\":{turn},\"my\":{{\"deck\":{}}},\"opp\":{{\"hand\":1000}}}}\n", 1000 - turn);
+    let expected = "2000\n".repeat(80);
+    for table in ["b.parquet", "b.arrow"] {
+        let sandbox = converted(&String::from_iter((0..80).map(line)), table);
+        let total = "my_hero(turn()) + my_deck(count()) + opp_hand(count())";
+        assert_eq!(sandbox.run(&["eval", total, "--boards", table, "--format", "json"]).exits(0).stdout, expected);
+    }
+}
+
+#[test]
 fn a_failure_leaves_the_old_table_and_nothing_else() {
     let sandbox = converted("{\"turn\":5}", "b.parquet");
     sandbox.run_with_input(&["boards", "convert", "-", "b.parquet"], b"{}\n{\"trun\":1}").exits(2).says(":2:");

@@ -11,9 +11,44 @@ fn copies_bytes_and_leaves_equal_files_alone() {
     route(&sandbox, &["--apply"]).exits(0).says("2 copied, 0 already");
     assert_eq!(std::fs::read(sandbox.path("root/Engine/Source/z.bin")).unwrap(), b"\xff\r\n\0");
     assert!(!sandbox.path("root/Engine/Source/skipped").exists());
-    sandbox.write("root/Engine/Source/b/x.h", "a/x.c");
+    sandbox.write(&format!("{FILES}/a/x.h"), "newer");
     route(&sandbox, &["--apply"]).exits(0).says("1 copied, 1 already");
-    assert_eq!(sandbox.read("root/Engine/Source/b/x.h"), "a/x.h");
+    assert_eq!(sandbox.read("root/Engine/Source/b/x.h"), "newer");
+}
+
+#[test]
+fn a_users_file_is_replaced_only_by_force() {
+    let sandbox = plugin("", &["a.h", "x.h"]);
+    // First a file that packmill never wrote, then one of its own that was edited.
+    for _ in 0..2 {
+        sandbox.write("root/Engine/Source/x.h", "mine").write(&format!("{FILES}/a.h"), "newer");
+        route(&sandbox, &["--apply"]).exits(2).says("target-differs").says("nothing was written");
+        assert_eq!(sandbox.read("root/Engine/Source/x.h"), "mine");
+        assert!(!sandbox.path("root/Engine/Source/a.h").exists());
+        route(&sandbox, &["--apply", "--force"]).exits(0).says("2 copied");
+        assert_eq!(sandbox.read("root/Engine/Source/x.h"), "x.h");
+        std::fs::remove_file(sandbox.path("root/Engine/Source/a.h")).unwrap();
+    }
+}
+
+#[test]
+fn version_1_of_the_record_is_read_and_a_later_one_refused() {
+    let sandbox = plugin("", &["x.h"]);
+    let record = r#"{"version": 1, "files": {"Engine/Source/x.h": "99aa06d3014798d86001c324468d497f"}}"#;
+    sandbox
+        .write("root/Engine/Source/x.h", "")
+        .write("root/Engine/.packmill/routed.json", record.replace(": 1", ": 2"));
+    route(&sandbox, &["--apply"]).exits(2).says("newer packmill");
+    sandbox.write("root/Engine/.packmill/routed.json", record);
+    route(&sandbox, &["--apply"]).exits(0).says("1 copied");
+}
+
+#[test]
+fn rules_that_are_not_utf_8_are_refused() {
+    let sandbox = plugin("", &["a/x.h"]);
+    sandbox.write(&format!("{FILES}/Crysknife.ini"), b"[a]\nRemapIf=Always\nRemapTarget=f\xfcr\n");
+    route(&sandbox, &["--apply"]).exits(2).says("not UTF-8").says("Crysknife.ini:3");
+    assert!(!sandbox.path("root/Engine/Source").exists());
 }
 
 #[test]
@@ -68,7 +103,7 @@ fn a_hard_link_is_replaced_not_written_through() {
     let sandbox = plugin("", &["x.h"]);
     sandbox.write("outside", "mine").write("root/Engine/Source/other.h", "");
     std::fs::hard_link(sandbox.path("outside"), sandbox.path("root/Engine/Source/x.h")).unwrap();
-    route(&sandbox, &["--apply"]).exits(0);
+    route(&sandbox, &["--apply", "--force"]).exits(0);
     assert_eq!([sandbox.read("outside"), sandbox.read("root/Engine/Source/x.h")], ["mine", "x.h"]);
 }
 
@@ -77,5 +112,5 @@ fn a_hard_link_is_replaced_not_written_through() {
 fn a_loop_of_links_among_the_sources_is_refused() {
     let sandbox = plugin("", &["a/x.h"]);
     std::os::unix::fs::symlink("..", sandbox.path(&format!("{FILES}/a/up"))).unwrap();
-    route(&sandbox, &[]).exits(2).says("more than once");
+    route(&sandbox, &[]).exits(2).says("leads back up");
 }

@@ -2,10 +2,19 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::support::each_case;
+use crate::support::{Sandbox, each_case};
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
+}
+
+/// The files of a case that the file system merged with one whose name differs only in case.
+fn lost_to_case<'c>(case: &'c Value, sandbox: &Sandbox) -> Vec<&'c String> {
+    let is_listed = |name: &str| {
+        let path = sandbox.path(name);
+        path.parent().unwrap().read_dir().unwrap().any(|entry| Some(&*entry.unwrap().file_name()) == path.file_name())
+    };
+    case["files"].as_object().unwrap().keys().filter(|name| !is_listed(name)).collect()
 }
 
 #[test]
@@ -23,7 +32,11 @@ fn routes() {
         let files = found["files"].as_array().unwrap();
         let route =
             |file: &Value| (format!("{}:{}", text(&file["plugin"]), text(&file["source"])), file["target"].clone());
-        assert_eq!(json!(files.iter().map(route).collect::<Map<_, _>>()), wanted["routes"]);
+        let mut wanted_routes = wanted["routes"].as_object().unwrap().clone();
+        for lost in lost_to_case(case, sandbox) {
+            wanted_routes.retain(|route, _| !lost.ends_with(&route.replace(':', "/SourcePatch/")));
+        }
+        assert_eq!(files.iter().map(route).collect::<Map<_, _>>(), wanted_routes);
         for (name, value) in wanted["variables"].as_object().unwrap() {
             assert_eq!(&found["variables"][name], value, "{name}");
         }

@@ -22,7 +22,7 @@ pub enum Layer {
 
 #[pyclass(frozen, module = "packmill._native")]
 pub struct Program {
-    program: cards::Program,
+    pub program: cards::Program,
     spare: Spare,
 }
 

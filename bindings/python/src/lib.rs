@@ -7,6 +7,7 @@ mod boards;
 mod capsules;
 mod cards;
 mod dicts;
+mod inspect;
 mod packs;
 mod results;
 mod threads;
@@ -24,6 +25,7 @@ mod _native {
         boards::{to_table, write_table},
         capsules::Table,
         cards::{Batch, Program},
+        inspect::{coverage, explain, reads},
         packs::{build, check, query},
         results::Results,
     };

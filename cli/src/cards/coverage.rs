@@ -2,34 +2,20 @@
 
 use std::io::{self, Write};
 
-use packmill::cards::{BoardSource, Chunk, Coverage, Program, RuleCoverage};
+use packmill::cards::{BoardSource, Coverage, Program, RuleCoverage};
 
-use super::RowFormat;
-use super::explain::one_line;
-use super::rows::inert;
+use super::cells::{RowFormat, one_line, text_cell, write_csv};
 use crate::Outcome;
-use crate::console::{Answer, Console, Failure, count, printable};
+use crate::console::{Answer, Console, count, printable};
 
 pub fn print(console: &mut Console, program: &Program, source: BoardSource, format: RowFormat) -> Outcome {
-    let (mut coverage, mut boards) = (Coverage::new(program), 0);
-    let record = |part: &mut Coverage, chunk: Chunk| {
-        part.record(chunk.boards);
-        chunk.boards.len()
-    };
-    let parts = source.for_program(program).process(
-        || Coverage::new(program),
-        record,
-        |recorded| {
-            boards += recorded;
-            Ok::<_, Failure>(())
-        },
-    )?;
-    parts.iter().for_each(|part| coverage.merge(part));
+    let coverage = Coverage::of(program, source)?;
+    let boards = coverage.board_count();
     let rules = Vec::from_iter(coverage.rules());
     match format {
         RowFormat::Text => write_table(console, &rules)?,
         RowFormat::Json => rules.iter().try_for_each(|rule| console.json_line(rule))?,
-        RowFormat::Csv => write_csv(&mut console.out, &rules)?,
+        RowFormat::Csv => write_rows(&mut console.out, &rules)?,
     }
     let dead = rules.iter().filter(|rule| rule.matched == 0).count();
     console.status(&format!("{dead} of {} never matched on {}", count(rules.len(), "rule"), count(boards, "board")));
@@ -55,21 +41,11 @@ fn write_table(console: &mut Console, rules: &[RuleCoverage]) -> io::Result<()> 
     Ok(())
 }
 
-fn write_csv(out: impl Write, rules: &[RuleCoverage]) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(["card", "key", "rule", "tried", "matched", "condition", "file", "line"])?;
-    for RuleCoverage { card, key, rule, tried, matched, condition, location, .. } in rules {
-        let condition = one_line(condition);
-        writer.serialize((
-            inert(card),
-            key,
-            rule,
-            tried,
-            matched,
-            inert(&condition),
-            inert(&location.file),
-            location.line,
-        ))?;
-    }
-    writer.flush()
+fn write_rows(out: &mut impl Write, rules: &[RuleCoverage]) -> io::Result<()> {
+    write_csv(&mut *out, [["card", "key", "rule", "tried", "matched", "condition", "file", "line"]])?;
+    let rows = rules.iter().map(|RuleCoverage { card, key, rule, tried, matched, condition, location, .. }| {
+        let condition = text_cell(&one_line(condition)).into_owned();
+        (text_cell(card), key, rule, tried, matched, condition, text_cell(&location.file), location.line)
+    });
+    write_csv(out, rows)
 }

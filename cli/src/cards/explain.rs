@@ -8,8 +8,8 @@ use packmill::cards::{
 };
 use serde::Serialize;
 
-use super::RowFormat;
-use super::rows::{Value, rounded};
+use super::boards::BoardArgs;
+use super::cells::{RowFormat, Value, one_line, rounded};
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, printable};
 
@@ -18,8 +18,9 @@ pub fn print(
     program: &Program,
     source: BoardSource,
     wanted: Option<&str>,
-    format: RowFormat,
+    args: &BoardArgs,
 ) -> Outcome {
+    let format = args.format;
     if format == RowFormat::Csv {
         return Err(Failure::new(
             Code::BadFormat,
@@ -56,17 +57,18 @@ pub fn print(
         |text: io::Result<Vec<u8>>| {
             let text = text?;
             any_found |= !text.is_empty();
-            console.out.write_all(&text).map_err(Failure::from)
+            args.print(console, &text)
         },
     )?;
     match wanted.filter(|_| !any_found) {
-        Some(id) => Err(Failure::new(
-            Code::NoSuchBoard,
-            format!("no board has the id `{id}`"),
-            "a board without an id goes by its line number",
-        )),
+        Some(id) => Err(no_such_board(id)),
         None => Ok(Answer::Yes),
     }
+}
+
+pub fn no_such_board(id: &str) -> Failure {
+    let help = "a board without an id goes by its line number";
+    Failure::new(Code::NoSuchBoard, format!("no board has the id `{id}`"), help)
 }
 
 struct Explained<'a> {
@@ -96,7 +98,9 @@ impl Explained<'_> {
                 entities: &'a [Contribution],
             },
         }
-        let (id, total, Explanation { lists, entities, .. }) = (self.id, Value::of(self.total), &self.working);
+        let id = self.id;
+        let total = Value::of(self.total);
+        let Explanation { lists, entities, .. } = &self.working;
         let line = match is_hook {
             true => Line::Hook { id, bonus: total, rule: self.rule, hook: lists.first() },
             false => Line::Value { id, value: total, bonus: Value::of(self.board.bonus()), weights: lists, entities },
@@ -164,9 +168,4 @@ fn write_terms(out: &mut Vec<u8>, trace: &ExpressionTrace, margin: &str) -> io::
         .terms
         .iter()
         .try_for_each(|term| writeln!(out, "{margin}      {} = {}", one_line(&term.text), rounded(term.result)))
-}
-
-/// An expression that parsed holds nothing unprintable but white space.
-pub fn one_line(expression: &str) -> String {
-    Vec::from_iter(expression.split_whitespace()).join(" ")
 }

@@ -1,19 +1,27 @@
 //! The cards commands.
 
+mod against;
+mod boards;
+mod cells;
 mod coverage;
 mod explain;
+mod lint;
+mod rank;
 mod rows;
 #[cfg(feature = "arrow")]
 mod tables;
 
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
-use packmill::cards::{BoardLines, BoardSource, Configs, Hook, Program};
+use packmill::cards::{BoardSource, Comparison, Configs, Hook, Program, Ranker, RecordedHooks};
 use packmill::{Code, Diagnostic, Severity};
 
 use crate::Outcome;
-use crate::console::{Answer, Console, Failure, Format, count};
+use crate::console::{Console, Failure, count};
+use boards::BoardArgs;
+use lint::LintArgs;
+use rows::Kind;
 
 /// Warnings that `eval` and `score` show in full. The rest are for `lint` or `--verbose`.
 const WARNINGS_SHOWN: usize = 3;
@@ -30,9 +38,14 @@ pub enum Command {
     #[command(after_long_help = "Examples:
   packmill score --cards defaults --cards zoo --boards games.jsonl
   packmill score --cards zoo --hook BeforePlayCardBonus --boards games.jsonl --explain g1-42
-  packmill score --cards zoo --hook BeforePlayCardBonus --boards games.jsonl --coverage")]
+  packmill score --cards zoo --hook BeforePlayCardBonus --boards games.jsonl --coverage
+  packmill score --cards zoo --boards games.jsonl --rank g1-42
+  packmill score --cards zoo --against zoo-old --hook BeforePlayCardBonus --boards games.jsonl")]
     Score(ScoreArgs),
     /// Find the errors and likely mistakes in folders of card configs
+    #[command(after_long_help = "Examples:
+  packmill lint zoo
+  packmill lint defaults zoo --card-defs CardDefs.xml")]
     Lint(LintArgs),
     /// Work with files of boards
     #[cfg(feature = "arrow")]
@@ -58,54 +71,25 @@ pub struct ScoreArgs {
     #[arg(long)]
     hook: Option<String>,
     /// Show each rule tried, each term and what each entity adds: for every board, or the one with this id
-    #[arg(long, value_name = "ID", conflicts_with = "coverage")]
+    #[arg(long, value_name = "ID", group = "view")]
     #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
     #[allow(clippy::option_option, reason = "clap's spelling of a flag whose value is optional")]
     explain: Option<Option<String>>,
+    /// Try each legal target of `self`, and order the hand by priority: for every board, or the one with this id
+    #[arg(long, value_name = "ID", group = "view")]
+    #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
+    #[allow(clippy::option_option, reason = "clap's spelling of a flag whose value is optional")]
+    rank: Option<Option<String>>,
     /// Count how often each rule is tried and matches, instead of scoring
-    #[arg(long)]
+    #[arg(long, group = "view")]
     #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
     coverage: bool,
+    /// Show the boards that this other version of the profile scores differently, and why. Repeat it to layer folders
+    #[arg(long, value_name = "DIR", group = "view")]
+    #[cfg_attr(feature = "arrow", arg(conflicts_with = "out"))]
+    against: Vec<PathBuf>,
     #[command(flatten)]
     boards: BoardArgs,
-}
-
-#[derive(clap::Args)]
-pub struct LintArgs {
-    /// A folder of card configs
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
-    /// Exit with 1 for warnings too
-    #[arg(long)]
-    strict: bool,
-    /// How to print the findings
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(clap::Args)]
-struct BoardArgs {
-    /// A file with one board a line in JSON, or a Parquet or Arrow table [default: standard input]
-    #[arg(long = "boards", value_name = "FILE")]
-    file: Option<PathBuf>,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    format: RowFormat,
-    /// Write the results as a table instead: a file that ends in .parquet or .arrow
-    #[cfg(feature = "arrow")]
-    #[arg(short, long, value_name = "FILE", conflicts_with = "format")]
-    out: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum RowFormat {
-    /// A table for people
-    #[default]
-    Text,
-    /// One JSON value a line
-    Json,
-    /// Comma-separated values, with a header
-    Csv,
 }
 
 impl Command {
@@ -120,60 +104,73 @@ impl Command {
     }
 }
 
-impl BoardArgs {
-    fn open(&self) -> Result<BoardSource<'static>, Failure> {
-        match &self.file {
-            None if io::stdin().is_terminal() => {
-                Err(Failure::new(Code::NoBoards, "there are no boards to read", "give --boards FILE, or pipe them in"))
-            }
-            file => open_boards(file.as_deref().unwrap_or("-".as_ref())),
-        }
+fn answer(console: &mut Console, program: &Program, source: BoardSource, args: &BoardArgs, kind: Kind) -> Outcome {
+    #[cfg(feature = "arrow")]
+    if let Some(out) = &args.out {
+        return tables::write_results(console, program, (source, args.file.as_deref()), kind, out);
     }
-
-    fn answer(&self, console: &mut Console, program: &Program, kind: rows::Kind) -> Outcome {
-        #[cfg(feature = "arrow")]
-        if let Some(out) = &self.out {
-            return tables::write_results(console, program, self, kind, out);
-        }
-        let is_stream = !self.file.as_ref().is_some_and(|path| path.is_file());
-        rows::print(console, program, self.open()?, is_stream, kind, self.format)
-    }
-}
-
-fn open_boards(file: &Path) -> Result<BoardSource<'static>, Failure> {
-    match file.to_str() {
-        Some("-") => Ok(BoardLines::from_reader("<stdin>", io::stdin().lock()).into()),
-        _ => Ok(BoardSource::open(file)?),
-    }
+    rows::print(console, program, source, kind, args)
 }
 
 impl EvalArgs {
     fn run(self, console: &mut Console) -> Outcome {
         let program = Program::expressions([&self.expression])?;
         warn(console, program.warnings())?;
-        self.boards.answer(console, &program, rows::Kind::Result)
+        answer(console, &program, self.boards.open()?, &self.boards, Kind::Result)
     }
 }
 
 impl ScoreArgs {
     fn run(self, console: &mut Console) -> Outcome {
         let hook = self.hook.as_deref().map(str::parse::<Hook>).transpose()?;
-        let configs = Configs::load(&self.cards)?;
+        let configs = load(console, &self.cards, "--cards")?;
         warn(console, configs.warnings())?;
-        if configs.file_count() == 0 {
-            console.status("note: --cards holds no card configs; only the .json files directly in it are read");
+        let source = self.boards.open()?;
+        let recorded = source.recorded_hooks();
+        let answer = self.score(console, &configs, hook, source)?;
+        // Ordering cards uses nothing of the recorded action.
+        if let Some(hook) = hook.filter(|&hook| self.rank.is_none() || !Ranker::orders_cards(hook)) {
+            console.diagnostics(&other_hooks(hook, &recorded))?;
         }
-        let (program, kind) = match hook {
-            Some(hook) => (Program::hook(&configs, hook), rows::Kind::Bonus),
-            None => (Program::board_value(&configs), rows::Kind::Value),
-        };
-        let boards = &self.boards;
-        match self.explain {
-            Some(id) => explain::print(console, &program, boards.open()?, id.as_deref(), boards.format),
-            None if self.coverage => coverage::print(console, &program, boards.open()?, boards.format),
-            None => boards.answer(console, &program, kind),
+        Ok(answer)
+    }
+
+    fn score(&self, console: &mut Console, configs: &Configs, hook: Option<Hook>, source: BoardSource) -> Outcome {
+        let format = self.boards.format;
+        let kind = if hook.is_some() { Kind::Bonus } else { Kind::Value };
+        if let Some(id) = &self.rank {
+            return rank::print(console, &Ranker::new(configs, hook)?, source, id.as_deref(), &self.boards);
+        }
+        if !self.against.is_empty() {
+            let comparison = Comparison::new([configs, &load(console, &self.against, "--against")?], hook);
+            return against::print(console, &comparison, source, kind, format);
+        }
+        let program = hook.map_or_else(|| Program::board_value(configs), |hook| Program::hook(configs, hook));
+        match &self.explain {
+            Some(id) => explain::print(console, &program, source, id.as_deref(), &self.boards),
+            None if self.coverage => coverage::print(console, &program, source, format),
+            None => answer(console, &program, source, &self.boards, kind),
         }
     }
+}
+
+fn load(console: &mut Console, folders: &[PathBuf], option: &str) -> Result<Configs, Failure> {
+    let configs = Configs::load(folders)?;
+    if configs.file_count() == 0 {
+        console.status(&format!("note: {option} holds no card configs; only the .json files directly in it are read"));
+    }
+    Ok(configs)
+}
+
+fn other_hooks(hook: Hook, recorded: &RecordedHooks) -> Option<Diagnostic> {
+    let mut counts = recorded.counts();
+    counts.remove(&hook);
+    let total: usize = counts.values().sum();
+    let names = Vec::from_iter(counts.iter().map(|(other, boards)| format!("{boards} for {other}"))).join(", ");
+    let verb = if total == 1 { "was" } else { "were" };
+    let message = format!("{} {verb} recorded for another hook than {hook}: {names}", count(total, "board"));
+    let help = format!("their `self` and `target` are another action's; keep the lines whose `_hook` is {hook}");
+    (total > 0).then(|| Diagnostic::new(Severity::Warning, Code::OtherHook, message).with_help(help))
 }
 
 fn warn(console: &mut Console, warnings: &[Diagnostic]) -> io::Result<()> {
@@ -186,39 +183,4 @@ fn warn(console: &mut Console, warnings: &[Diagnostic]) -> io::Result<()> {
         ));
     }
     Ok(())
-}
-
-impl LintArgs {
-    fn run(self, console: &mut Console) -> Outcome {
-        console.report_as(self.format);
-        let loaded = Configs::load(&self.folders);
-        let found = loaded.as_ref().map_or_else(|error| error.diagnostics(), Configs::warnings);
-        console.diagnostics(found)?;
-        if loaded.as_ref().is_ok_and(|configs| configs.file_count() == 0) {
-            console.status("note: there are no card configs; only the .json files directly in a folder are read");
-        }
-        let errors = found.iter().filter(|problem| problem.severity == Severity::Error).count();
-        let warnings = found.len() - errors;
-        if self.format == Format::Json {
-            console.json_line(&LintSummary { errors, warnings })?;
-        } else {
-            let size = |configs: &Configs| {
-                format!(" in {} with {}", count(configs.file_count(), "file"), count(configs.rule_count(), "rule"))
-            };
-            let checked = loaded.as_ref().map(size).unwrap_or_default();
-            console.status(&format!("{}, {}{checked}", count(errors, "error"), count(warnings, "warning")));
-        }
-        Ok(match errors {
-            _ if found.iter().any(|problem| problem.code == Code::Io) => Answer::Incomplete,
-            0 if !self.strict || warnings == 0 => Answer::Yes,
-            _ => Answer::No,
-        })
-    }
-}
-
-#[derive(serde::Serialize)]
-#[serde(tag = "type", rename = "summary")]
-struct LintSummary {
-    errors: usize,
-    warnings: usize,
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use packmill::Code;
-use packmill::cards::{Program, arrow};
+use packmill::cards::{BoardSource, Program, arrow};
 
+use super::boards::open_boards;
 use super::rows::Kind;
-use super::{BoardArgs, open_boards};
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, count, elapsed, printable};
 
@@ -35,9 +35,15 @@ impl Command {
     }
 }
 
-pub fn write_results(console: &mut Console, program: &Program, boards: &BoardArgs, kind: Kind, out: &Path) -> Outcome {
-    let job = || Ok(arrow::write_results(boards.open()?, program, &[kind.name()], out)?);
-    write(console, boards.file.as_deref(), out, "result", job)
+/// `input` is the file that `source` reads.
+pub fn write_results(
+    console: &mut Console,
+    program: &Program,
+    (source, input): (BoardSource, Option<&Path>),
+    kind: Kind,
+    out: &Path,
+) -> Outcome {
+    write(console, input, out, "result", || Ok(arrow::write_results(source, program, &[kind.name()], out)?))
 }
 
 fn write(

@@ -40,12 +40,15 @@ struct PluginArgs {
 pub struct RouteArgs {
     #[command(flatten)]
     plugin: PluginArgs,
-    /// Say which section and line decided each file's fate
+    /// Say which section and line decided where each file goes
     #[arg(long)]
     explain: bool,
-    /// Copy the files; if any two collide, nothing is written
+    /// Copy the files; if any two collide, or one would replace a file of yours, nothing is written
     #[arg(long)]
     apply: bool,
+    /// With --apply, also replace files that packmill did not write, or that you have edited
+    #[arg(long, requires = "apply")]
+    force: bool,
     /// How to print the routes
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -87,8 +90,8 @@ impl RouteArgs {
     fn run(self, console: &mut Console) -> Outcome {
         let routing = self.plugin.into_plugin().route()?;
         console.diagnostics(routing.warnings())?;
-        // Copying comes before printing, so that a closed pipe cannot cancel it.
-        let applied = self.apply.then(|| routing.apply()).transpose()?;
+        let applied =
+            self.apply.then(|| if self.force { routing.force_apply() } else { routing.apply() }).transpose()?;
         let explain = self.explain || console.verbose;
         if self.format == Format::Json {
             report::json(console, &routing, explain)?;

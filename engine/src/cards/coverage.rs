@@ -3,16 +3,19 @@
 use serde::Serialize;
 
 use super::board::Board;
+use super::lines::Chunk;
 use super::plain::Scene;
 use super::program::{Goal, Program};
 use super::scoring::Valuation;
-use crate::diagnostic::Location;
+use super::source::BoardSource;
+use crate::diagnostic::{Error, Location, Result};
 
 /// Counts the matches of a hook's rules, or of every rule that has a part in the board value.
 #[derive(Clone, Debug)]
 pub struct Coverage {
     program: Program,
     counts: Vec<Vec<Counts>>,
+    boards: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,28 +49,51 @@ impl Coverage {
     /// Every count is 0.
     pub fn new(program: &Program) -> Self {
         let counts = program.0.lists.iter().map(|list| vec![Counts::default(); list.rules.len()]).collect();
-        Self { program: program.clone(), counts }
+        Self { program: program.clone(), counts, boards: 0 }
+    }
+
+    /// The counts for every board of `source`, made on the current rayon pool.
+    ///
+    /// # Errors
+    /// The first bad board.
+    pub fn of(program: &Program, source: BoardSource) -> Result<Self> {
+        let record = |part: &mut Self, chunk: Chunk| part.record(chunk.boards);
+        let mut all = Self::new(program);
+        for part in source.for_program(program).process(|| Self::new(program), record, |()| Ok::<_, Error>(()))? {
+            all.merge(&part);
+        }
+        Ok(all)
+    }
+
+    /// How many boards have been counted.
+    pub fn board_count(&self) -> usize {
+        self.boards
     }
 
     /// Counts the matches on `boards`.
     pub fn record(&mut self, boards: &[Board]) {
-        let Self { program: Program(compiled), counts } = self;
+        self.boards += boards.len();
+        let Self { program: Program(compiled), counts, .. } = self;
         let mut run = |list: usize, scene: Scene| {
-            let (matched, counts) = (scene.matching_rule(&compiled.lists[list]), &mut counts[list]);
-            counts.iter_mut().take(matched.map_or(usize::MAX, |rule| rule + 1)).for_each(|counts| counts.tried += 1);
-            matched.inspect(|&rule| counts[rule].matched += 1);
+            let matched = scene.matching_rule(&compiled.lists[list]);
+            for (rule, counts) in counts[list].iter_mut().enumerate().take(matched.map_or(usize::MAX, |rule| rule + 1))
+            {
+                counts.tried += 1;
+                counts.matched += u64::from(matched == Some(rule));
+            }
         };
         for board in boards {
             match &compiled.goal {
                 Goal::Expressions { .. } => {}
-                Goal::Hook(cards) => cards.acting(board).into_iter().for_each(|(list, scene)| run(list, scene)),
+                Goal::Hook(cards) => {
+                    if let Some((list, scene)) = cards.acting(board) {
+                        run(list, scene);
+                    }
+                }
                 Goal::Value { valuation, .. } => {
-                    valuation
-                        .weight_lists
-                        .iter()
-                        .flatten()
-                        .flatten()
-                        .for_each(|&list| run(list, Valuation::weight_scene(board)));
+                    for &list in valuation.weight_lists.iter().flatten().flatten() {
+                        run(list, Valuation::weight_scene(board));
+                    }
                     valuation.for_each_hook(board, |_, _, list, scene| run(list, scene));
                 }
             }
@@ -76,6 +102,7 @@ impl Coverage {
 
     /// Adds the counts that another thread made for the same program.
     pub fn merge(&mut self, other: &Self) {
+        self.boards += other.boards;
         for (counts, more) in self.counts.iter_mut().flatten().zip(other.counts.iter().flatten()) {
             counts.tried += more.tried;
             counts.matched += more.matched;

@@ -10,10 +10,12 @@ use super::plain::Scene;
 use super::program::{Goal, Program};
 use super::scoring::{Lists, Valuation, measure};
 
-/// The working behind a hook's bonus or a board value.
+/// The working behind a program's answers for one board.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
+    /// For plain expressions, each one with its terms.
+    pub expressions: Vec<ExpressionTrace>,
     /// For a hook, the acting card's rules. For the board value, those of each weight that depends on the board.
     pub lists: Vec<ListTrace>,
     /// For the board value, what each entity adds. These and the board's bonus add up to the value.
@@ -72,20 +74,23 @@ pub struct Contribution {
 }
 
 impl Program {
-    /// Shows the working for one board. It is empty for plain expressions, and for an acting card without rules.
+    /// Shows the working for one board. It is empty for an acting card without rules.
     pub fn explain(&self, board: &Board) -> Explanation {
         let lists = &self.0.lists;
         match &self.0.goal {
-            Goal::Expressions { .. } => Explanation::default(),
+            Goal::Expressions { expressions, .. } => {
+                let expressions = expressions.iter().map(|expression| trace(expression, Scene::of(board))).collect();
+                Explanation { expressions, ..Explanation::default() }
+            }
             Goal::Hook(cards) => {
                 let lists = Vec::from_iter(cards.acting(board).map(|(list, scene)| trace_list(&lists[list], scene)));
-                Explanation { lists, entities: Vec::new() }
+                Explanation { lists, ..Explanation::default() }
             }
             Goal::Value { valuation, .. } => {
                 let weights = valuation.weight_lists.iter().flatten().zip(valuation.fixed_weights.iter().flatten());
                 let ruled = weights.filter_map(|(list, fixed)| list.filter(|_| fixed.is_none()));
                 let traces = ruled.map(|list| trace_list(&lists[list], Valuation::weight_scene(board))).collect();
-                Explanation { lists: traces, entities: contributions(valuation, lists, board) }
+                Explanation { lists: traces, entities: contributions(valuation, lists, board), expressions: Vec::new() }
             }
         }
     }
@@ -112,7 +117,7 @@ fn base_values(valuation: &Valuation, lists: &Lists, board: &Board, place: Place
             factors.iter().map(|&(of, factor)| finite(factor * measure(of, board, side, std::slice::from_ref(entity))));
         Contribution {
             entity: reference(side, zone, index),
-            card: (entity.card() != Word::NONE).then(|| entity.card().to_string()),
+            card: card_of(entity),
             base: parts.fold(0.0, |total, part| finite(total + part)),
             bonus: 0.0,
             hook: None,
@@ -121,7 +126,12 @@ fn base_values(valuation: &Valuation, lists: &Lists, board: &Board, place: Place
     board.at(place).iter().enumerate().map(contribution).collect()
 }
 
-fn reference(side: Side, zone: Zone, index: usize) -> String {
+pub(super) fn card_of(entity: &Entity) -> Option<String> {
+    (entity.card() != Word::NONE).then(|| entity.card().to_string())
+}
+
+/// How a board line refers to an entity.
+pub(super) fn reference(side: Side, zone: Zone, index: usize) -> String {
     if zone.is_single() { format!("{side}.{zone}") } else { format!("{side}.{zone}.{index}") }
 }
 

@@ -145,6 +145,24 @@ impl<'a> BoardSource<'a> {
         })
     }
 
+    /// Counts the hooks that the boards were recorded for. Ask it once they have been read.
+    pub fn recorded_hooks(&self) -> super::RecordedHooks {
+        match &self.0 {
+            Input::Lines(lines) => lines.recorded_hooks(),
+            #[cfg(feature = "arrow")]
+            Input::Table(_) => super::RecordedHooks::default(),
+        }
+    }
+
+    /// Hands over the boards in order with the hooks that they note, and holds only one chunk of them at a time.
+    #[cfg(feature = "arrow")]
+    pub(super) fn stream(self, mut work: impl FnMut(Chunk<'_>, &[Option<super::Hook>]) -> Result<()>) -> Result<()> {
+        match self.0 {
+            Input::Lines(lines) => lines.for_each(work),
+            Input::Table(table) => table.for_each(|chunk| work(chunk, &[])),
+        }
+    }
+
     /// Hands over the boards in order, on this thread.
     pub(super) fn for_each(self, mut work: impl FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
         match self.0 {

@@ -54,7 +54,7 @@ pub fn parse(file: &str, text: &str, context: &mut Context) -> Result<Vec<Sectio
     let file = Arc::from(file);
     let mut sections: Vec<Section> = Vec::new();
     let (mut has_title, mut is_open) = (false, false);
-    let mut lines = lines(text.strip_prefix('\u{feff}').unwrap_or(text)).zip(1..);
+    let mut lines = lines(text).zip(1..);
     while let Some((first, number)) = lines.next() {
         let whole = glue(first, &mut lines.by_ref().map(|(line, _)| line));
         let title = sections.last().map_or_else(Arc::default, |section| Arc::clone(&section.title));

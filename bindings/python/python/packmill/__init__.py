@@ -8,6 +8,7 @@
 from packmill._cards import Batch, Program, compile, compile_cards, evaluate, score, to_arrow, write_boards
 from packmill._diagnostics import Diagnostic, Error, Related
 from packmill._native import __version__
+from packmill._inspect import Explanation, Reads, RuleCoverage
 from packmill._packs import Match, Pack, Report, Search, build, check, query
 from packmill._results import Column, Results
 
@@ -16,12 +17,15 @@ __all__ = [
     "Column",
     "Diagnostic",
     "Error",
+    "Explanation",
     "Match",
     "Pack",
     "Program",
+    "Reads",
     "Related",
     "Report",
     "Results",
+    "RuleCoverage",
     "Search",
     "__version__",
     "build",

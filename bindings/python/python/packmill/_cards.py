@@ -10,6 +10,7 @@ from typing import Any
 
 from packmill import _native
 from packmill._diagnostics import Diagnostic, read_diagnostics
+from packmill._inspect import Explanation, Reads, RuleCoverage, read_coverage, read_explanations
 from packmill._results import Results
 from packmill._types import ArrowStream, Boards, CardFolder, StrPath
 
@@ -40,6 +41,19 @@ class Program:
         else:
             native = self._native.evaluate_batch(boards._native, threads)
         return Results(native, self._outputs, self._has_rules)
+
+    def explain(self, boards: Boards, *, threads: int | None = None) -> list[Explanation]:
+        """For each board, the rules that were tried and what each of their terms came to."""
+        return read_explanations(_native.explain(self._native, boards, threads))
+
+    def coverage(self, boards: Boards, *, threads: int | None = None) -> list[RuleCoverage]:
+        """How often each rule is tried and matches on these boards."""
+        return read_coverage(_native.coverage(self._native, boards, threads))
+
+    @property
+    def reads(self) -> Reads:
+        """The zones and fields that it reads. A board needs no others."""
+        return Reads(**json.loads(_native.reads(self._native)))
 
     def __reduce__(self) -> _Source:
         return self._source

@@ -9,13 +9,14 @@ use arrow_array::{
     StringArray, StructArray,
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{Fields, Schema};
+use arrow_schema::{Fields, Schema, SchemaRef};
 use rayon::prelude::*;
 
 use super::survey::side_zones;
 use super::{VERSION, VERSION_KEY};
 use crate::cards::board::{Board, Entity, Field, Flag, Flags, Side, Word, Zone};
-use crate::cards::{BoardId, Column, Results};
+use crate::cards::lines::recorded::HOOK_NOTE;
+use crate::cards::{BoardId, Column, Hook, Results};
 
 type Named<'a> = (&'a str, ArrayRef);
 
@@ -52,21 +53,91 @@ pub fn results_with(results: &Results, names: &[impl AsRef<str>], ids: Option<Ar
     table(ids.map(|ids| ("id", ids)).into_iter().chain(outputs).chain(rules), results.len())
 }
 
-/// Every zone and field gets a column, so that all files have one schema.
-pub fn boards_with(boards: &[Board], ids: ArrayRef) -> RecordBatch {
-    let plain: [Named; 3] = [
-        ("id", ids),
-        ("turn", integers(boards, Board::turn)),
-        ("bonus", Arc::new(Float64Array::from_iter_values(boards.iter().map(Board::bonus)))),
-    ];
-    let sides = Side::ALL.iter().map(|&side| {
-        let zones = Vec::from_iter(side_zones()).into_par_iter();
-        let zones: Vec<_> = zones.map(|zone| (zone.name(), zone_column(boards, &[side], zone))).collect();
-        (side.name(), structs(zones, None))
-    });
-    let actions = Zone::ALL.iter().filter(|zone| zone.is_action());
-    let actions = actions.map(|&zone| (zone.name(), zone_column(boards, Side::ALL, zone)));
-    table(plain.into_iter().chain(sides).chain(actions), boards.len())
+/// Some boards, with the columns that a board does not hold.
+pub struct Rows<'a> {
+    pub boards: &'a [Board],
+    pub ids: ArrayRef,
+    pub hooks: Option<ArrayRef>,
+}
+
+/// Neighbouring columns of a table of boards.
+#[derive(Clone, Copy)]
+pub enum Section {
+    Plain,
+    Zone(Side, Zone),
+    Action(Zone),
+}
+
+impl Section {
+    /// In the order of the columns.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let zones = Side::ALL.iter().flat_map(|&side| side_zones().map(move |zone| Self::Zone(side, zone)));
+        [Self::Plain].into_iter().chain(zones).chain(action_zones().map(Self::Action))
+    }
+}
+
+impl Rows<'_> {
+    /// Every zone and field gets a column, whether or not a board uses it.
+    pub fn batch(&self) -> RecordBatch {
+        let boards = self.boards;
+        let sides = Side::ALL.iter().map(|&side| {
+            let zones = Vec::from_iter(side_zones()).into_par_iter();
+            let zones: Vec<_> = zones.map(|zone| (zone.name(), zone_column(boards, &[side], zone))).collect();
+            (side.name(), structs(zones, None))
+        });
+        let actions = action_zones().map(|zone| (zone.name(), zone_column(boards, Side::ALL, zone)));
+        table(self.plain_columns().chain(sides).chain(actions), boards.len())
+    }
+
+    pub fn schema(&self) -> SchemaRef {
+        let hooks = self.hooks.as_ref().map(|hooks| hooks.slice(0, 0));
+        Rows { boards: &[], ids: self.ids.slice(0, 0), hooks }.batch().schema()
+    }
+
+    pub fn section(&self, section: Section) -> RecordBatch {
+        let boards = self.boards;
+        let column = match section {
+            Section::Plain => return table(self.plain_columns(), boards.len()),
+            Section::Zone(side, zone) => {
+                (side.name(), structs([(zone.name(), zone_column(boards, &[side], zone))], None))
+            }
+            Section::Action(zone) => (zone.name(), zone_column(boards, Side::ALL, zone)),
+        };
+        table([column].into_iter(), boards.len())
+    }
+
+    /// Consecutive parts that have about `entities` each. There is at least one.
+    pub fn split(&self, entities: usize) -> Vec<Self> {
+        let mut parts = Vec::new();
+        let (mut start, mut held) = (0, 0);
+        for end in 0..=self.boards.len() {
+            if held >= entities || end == self.boards.len() {
+                let cut = |column: &ArrayRef| column.slice(start, end - start);
+                let hooks = self.hooks.as_ref().map(cut);
+                parts.push(Self { boards: &self.boards[start..end], ids: cut(&self.ids), hooks });
+                (start, held) = (end, 0);
+            }
+            held += self.boards.get(end).map_or(0, Board::entity_total);
+        }
+        parts
+    }
+
+    fn plain_columns(&self) -> impl Iterator<Item = Named<'static>> {
+        let columns: [Named; 3] = [
+            ("id", Arc::clone(&self.ids)),
+            ("turn", integers(self.boards, Board::turn)),
+            ("bonus", Arc::new(Float64Array::from_iter_values(self.boards.iter().map(Board::bonus)))),
+        ];
+        columns.into_iter().chain(self.hooks.clone().map(|hooks| (HOOK_NOTE, hooks)))
+    }
+}
+
+pub fn hook_names(hooks: &[Option<Hook>]) -> ArrayRef {
+    texts(hooks, |hook| hook.map(Hook::name))
+}
+
+fn action_zones() -> impl Iterator<Item = Zone> {
+    Zone::ALL.iter().copied().filter(|zone| zone.is_action())
 }
 
 fn table<'a>(columns: impl Iterator<Item = Named<'a>>, rows: usize) -> RecordBatch {

@@ -20,6 +20,7 @@ mod cells;
 mod decode;
 mod encode;
 mod entities;
+mod parquet_file;
 mod parts;
 mod survey;
 mod table;

@@ -8,31 +8,32 @@ use arrow_array::{ArrayRef, RecordBatch};
 use arrow_ipc::CompressionType;
 use arrow_ipc::writer::{FileWriter, IpcWriteOptions};
 use arrow_schema::{ArrowError, SchemaRef};
-use parquet::arrow::ArrowWriter;
-use parquet::basic::{Compression, ZstdLevel};
-use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use tempfile::NamedTempFile;
 
-use super::encode::{boards_with, integer_ids, results_with, text_ids};
-use super::{VERSION, VERSION_KEY};
+use super::encode::{Rows, Section, hook_names, integer_ids, results_with, text_ids};
+use super::parquet_file::ParquetFile;
+use crate::AtomicFile;
+use crate::atomic::write_error;
 use crate::cards::lines::fault::quote;
-use crate::cards::{Board, BoardId, BoardSource, Chunk, Program, Results};
+use crate::cards::{Board, BoardId, BoardSource, Hook, Program, Results};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 
-/// The least number of rows in a record batch that is not the last. The first batch settles the type of the ids.
-const ROWS_PER_BATCH: usize = 8192;
-/// A row group is one thread's work when the file is read.
+/// A row group is one thread's work when the file is read. The first group settles the type of the ids.
 const ROWS_PER_GROUP: usize = 32 << 10;
+/// A group of boards also ends once it has this many entities, which take 32 bytes each. A real board has about 110.
+const ENTITIES_PER_GROUP: usize = 3 << 19;
+/// As columns an entity takes about 100 bytes, so a group is encoded in parts.
+const ENTITIES_PER_BATCH: usize = 128 << 10;
+/// Parquet takes several times that again while it encodes them.
+const ENTITIES_PER_PARQUET_BATCH: usize = 32 << 10;
 
 /// Boards as record batches, of which there is at least one.
 ///
 /// # Errors
-/// The first bad board, or an id that is a text after thousands that were integers.
+/// The first bad board, or an id that is a text after many that were integers.
 pub fn board_batches(boards: BoardSource) -> Result<Vec<RecordBatch>> {
     let mut batches = Vec::new();
-    each_board_batch(boards, |batch| {
-        batches.push(batch);
+    each_group(boards, |rows| {
+        batches.extend(rows.split(ENTITIES_PER_BATCH).iter().map(Rows::batch));
         Ok(())
     })?;
     Ok(batches)
@@ -44,7 +45,7 @@ pub fn board_batches(boards: BoardSource) -> Result<Vec<RecordBatch>> {
 /// As [`board_batches`], or if the file cannot be written.
 pub fn write_boards(boards: BoardSource, path: &Path) -> Result<usize> {
     let mut file = TableFile::create(path)?;
-    each_board_batch(boards, |batch| file.write(&batch))?;
+    each_group(boards, |rows| file.write_boards(rows))?;
     file.finish()
 }
 
@@ -58,14 +59,16 @@ pub fn write_boards(boards: BoardSource, path: &Path) -> Result<usize> {
 /// # Panics
 /// If there are more names than outputs.
 pub fn write_results(boards: BoardSource, program: &Program, names: &[impl AsRef<str>], path: &Path) -> Result<usize> {
-    let (mut file, mut ids, mut waiting) = (TableFile::create(path)?, Ids::default(), Results::new(program));
+    let mut file = TableFile::create(path)?;
+    let mut ids = Ids::default();
+    let mut waiting = Results::new(program);
     let mut flush = |ids: &mut Ids, waiting: &mut Results| {
         let batch = results_with(waiting, names, Some(ids.take()?));
         waiting.reset(0);
-        file.write(&batch)
+        file.write_batch(batch)
     };
     boards.evaluate_in_parts(program, true, |part_ids, results| {
-        if waiting.len() >= ROWS_PER_BATCH {
+        if waiting.len() >= ROWS_PER_GROUP {
             flush(&mut ids, &mut waiting)?;
         }
         ids.waiting.append(part_ids);
@@ -76,20 +79,44 @@ pub fn write_results(boards: BoardSource, program: &Program, names: &[impl AsRef
     file.finish()
 }
 
-fn each_board_batch(source: BoardSource, mut deliver: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
-    let (mut ids, mut waiting) = (Ids::default(), Vec::new());
-    let mut flush =
-        |ids: &mut Ids, waiting: &mut Vec<Board>| deliver(boards_with(&std::mem::take(waiting), ids.take()?));
-    let gather = |chunk: Chunk| {
-        if waiting.len() >= ROWS_PER_BATCH {
-            flush(&mut ids, &mut waiting)?;
+fn each_group(source: BoardSource, mut deliver: impl FnMut(&Rows) -> Result<()>) -> Result<()> {
+    let mut group = Group::default();
+    source.stream(|chunk, hooks| {
+        if group.boards.len() >= ROWS_PER_GROUP || group.entities >= ENTITIES_PER_GROUP {
+            group.flush(&mut deliver)?;
         }
-        ids.waiting.extend_from_slice(chunk.ids);
-        waiting.extend_from_slice(chunk.boards);
+        group.ids.waiting.extend_from_slice(chunk.ids);
+        group.boards.extend_from_slice(chunk.boards);
+        group.hooks.extend_from_slice(hooks);
+        group.entities += chunk.boards.iter().map(Board::entity_total).sum::<usize>();
         Ok(())
-    };
-    source.for_each(gather)?;
-    flush(&mut ids, &mut waiting)
+    })?;
+    group.flush(&mut deliver)
+}
+
+#[derive(Default)]
+struct Group {
+    boards: Vec<Board>,
+    entities: usize,
+    ids: Ids,
+    hooks: Vec<Option<Hook>>,
+    /// Whether the table gets a column of hooks, which the first group settles.
+    has_hooks: Option<bool>,
+}
+
+impl Group {
+    fn flush(&mut self, deliver: impl FnOnce(&Rows) -> Result<()>) -> Result<()> {
+        let has_hooks = *self.has_hooks.get_or_insert_with(|| self.hooks.iter().any(Option::is_some));
+        deliver(&Rows {
+            boards: &self.boards,
+            ids: self.ids.take()?,
+            hooks: has_hooks.then(|| hook_names(&self.hooks)),
+        })?;
+        self.boards.clear();
+        self.hooks.clear();
+        self.entities = 0;
+        Ok(())
+    }
 }
 
 /// A column has one type, though board lines may mix ids of both kinds.
@@ -108,7 +135,7 @@ impl Ids {
         }
         integers.ok_or_else(|| {
             let odd = ids.chunks(1).find(|id| integer_ids(id).is_none()).map(|id| id[0].to_string());
-            let message = format!("the id `{}` follows thousands of integer ids", quote(&odd.unwrap_or_default()));
+            let message = format!("the id `{}` follows many integer ids", quote(&odd.unwrap_or_default()));
             let help = "a column has one type: make the first board's id a text, and all will be written as texts";
             Diagnostic::error(Code::MixedIds, message).with_help(help).into()
         })
@@ -120,12 +147,12 @@ struct TableFile<'a> {
     is_parquet: bool,
     /// Made for the first batch, which brings the schema.
     writer: Option<Writer>,
-    draft: NamedTempFile,
+    draft: AtomicFile,
     rows: usize,
 }
 
 enum Writer {
-    Parquet(Box<ArrowWriter<File>>),
+    Parquet(Box<ParquetFile>),
     Ipc(Box<FileWriter<BufWriter<File>>>),
 }
 
@@ -140,58 +167,62 @@ impl<'a> TableFile<'a> {
                 return Err(Diagnostic::error(Code::BadFormat, message).with_help(help).into());
             }
         };
-        // Made as any other file is: a temporary one would be private to its owner.
-        let create = |draft: &Path| File::create_new(draft);
-        let draft = tempfile::Builder::new().prefix(".packmill").make_in(path.parent().unwrap_or(path), create);
-        let draft = draft.map_err(|error| Diagnostic::io("write", path, &error))?;
-        Ok(Self { path, is_parquet, writer: None, draft, rows: 0 })
+        Ok(Self { path, is_parquet, writer: None, draft: AtomicFile::create(path)?, rows: 0 })
     }
 
-    fn write(&mut self, batch: &RecordBatch) -> Result<()> {
+    fn write_batch(&mut self, batch: RecordBatch) -> Result<()> {
         self.rows += batch.num_rows();
-        let mut write = || {
+        self.write(batch.schema(), |writer| match writer {
+            Writer::Parquet(file) => Ok(file.write_group([[batch]])?),
+            Writer::Ipc(file) => file.write(&batch),
+        })
+    }
+
+    fn write_boards(&mut self, rows: &Rows) -> Result<()> {
+        self.rows += rows.boards.len();
+        self.write(rows.schema(), |writer| match writer {
+            Writer::Parquet(file) => {
+                let parts = rows.split(ENTITIES_PER_PARQUET_BATCH);
+                let sections = Section::all().map(|section| parts.iter().map(move |part| part.section(section)));
+                Ok(file.write_group(sections)?)
+            }
+            Writer::Ipc(file) => rows.split(ENTITIES_PER_BATCH).iter().try_for_each(|part| file.write(&part.batch())),
+        })
+    }
+
+    fn write(&mut self, schema: SchemaRef, write: impl FnOnce(&mut Writer) -> Result<(), ArrowError>) -> Result<()> {
+        let start_and_write = || {
             let writer = match self.writer.take() {
                 Some(writer) => writer,
-                None => Writer::new(self.draft.as_file().try_clone()?, self.is_parquet, batch.schema())?,
+                None => Writer::new(self.draft.file().try_clone()?, self.is_parquet, schema)?,
             };
-            match self.writer.insert(writer) {
-                Writer::Parquet(writer) => Ok(writer.write(batch)?),
-                Writer::Ipc(writer) => writer.write(batch),
-            }
+            write(self.writer.insert(writer))
         };
-        write().map_err(|error| unwritable(self.path, error))
+        start_and_write().map_err(|error| unwritable(self.path, error))
     }
 
     fn finish(self) -> Result<usize> {
-        let finish = || {
-            match self.writer {
-                Some(Writer::Parquet(writer)) => drop(writer.close()?),
-                Some(Writer::Ipc(mut writer)) => writer.finish()?,
-                None => {}
-            }
-            self.draft.persist(self.path).map_err(|failure| failure.error)?;
-            Ok(self.rows)
+        let finished = match self.writer {
+            Some(Writer::Parquet(file)) => file.finish().map_err(ArrowError::from),
+            Some(Writer::Ipc(mut file)) => file.finish(),
+            None => Ok(()),
         };
-        finish().map_err(|error| unwritable(self.path, error))
+        finished.map_err(|error| unwritable(self.path, error))?;
+        self.draft.commit().map(|()| self.rows)
     }
 }
 
 impl Writer {
     fn new(file: File, is_parquet: bool, schema: SchemaRef) -> Result<Self, ArrowError> {
-        if !is_parquet {
-            let options = IpcWriteOptions::default().try_with_compression(Some(CompressionType::LZ4_FRAME))?;
-            return Ok(Self::Ipc(Box::new(FileWriter::try_new_with_options(BufWriter::new(file), &schema, options)?)));
+        if is_parquet {
+            return Ok(Self::Parquet(Box::new(ParquetFile::new(file, schema)?)));
         }
-        let properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .set_max_row_group_row_count(Some(ROWS_PER_GROUP))
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_key_value_metadata(Some(vec![KeyValue::new(VERSION_KEY.to_owned(), VERSION.to_owned())]));
-        Ok(Self::Parquet(Box::new(ArrowWriter::try_new(file, schema, Some(properties.build()))?)))
+        let options = IpcWriteOptions::default().try_with_compression(Some(CompressionType::LZ4_FRAME))?;
+        Ok(Self::Ipc(Box::new(FileWriter::try_new_with_options(BufWriter::new(file), &schema, options)?)))
     }
 }
 
 fn unwritable(path: &Path, error: ArrowError) -> Error {
     let error = if let ArrowError::IoError(_, error) = error { error } else { io::Error::other(error) };
-    Diagnostic::io("write", path, &error).into()
+    write_error("write", path, &error).into()
 }

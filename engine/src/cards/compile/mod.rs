@@ -77,7 +77,8 @@ impl Compiler {
             }
         };
         let collection = Collection { whose: Side::My, zone: feature.zone };
-        let call = Call { collection, aggregate, filters: Vec::from_iter(filter), span: 0..0 };
+        let call =
+            Call { collection, aggregate, filters: Vec::from_iter(filter), filter_spans: Vec::new(), span: 0..0 };
         self.expression(&Tree::Leaf(call), Context { viewpoint: side, actions: Actions::Nothing })
     }
 

@@ -1,53 +1,50 @@
-//! Reads one config file, and reports everything that is wrong with it.
+//! Reads one file of a profile, and reports everything that is wrong with it.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use bumpalo::Bump;
 
+use super::hook::Hook;
 use super::spanned::{Member, Shape, Spanned, StringOffsets};
-use super::{Rule, RuleList};
-use crate::cards::board::Word;
+use super::weight::per_weight;
+use super::written::{ConfigFile, FileKind, Subject, Written, WrittenList, WrittenRule};
 use crate::cards::language::{self, Expression, Tree};
-use crate::diagnostic::{Code, Diagnostic, Location, SourceText, nearest};
-use crate::json::Value;
+use crate::diagnostic::{Code, Diagnostic, SourceText, nearest};
+use crate::json::{self, Value};
 
 const ID_KEY: &str = "GameCardId";
 const NOTE_KEYS: [&str; 2] = ["ConfigComment", "comment"];
 /// The bot blends two turns with these, which is the search's job.
 const SEARCH_WEIGHTS: [&str; 2] = ["FirstTurnValueWeight", "SecondTurnValueWeight"];
+const MULLIGAN_VALUES: [&str; 2] = ["hold", "discard"];
 const HOOK_HELP: &str = r#"write {"values": [{"condition": "*", "value": "10"}]}"#;
 
-pub struct FileReader<'a> {
-    pub path: &'a str,
-    /// The file's name without `.json`.
-    pub id: &'a str,
-    pub source: SourceText<'a>,
-    pub problems: &'a mut Vec<Diagnostic>,
+/// Fills in `file`, which so far has only its name.
+pub fn read(file: &mut ConfigFile, content: &[u8]) {
+    file.text = json::decode(content).into_owned();
+    let mut reader = FileReader {
+        path: &file.path,
+        id: &file.id,
+        kind: file.kind,
+        source: SourceText::new(&file.text),
+        problems: &mut file.problems,
+        id_span: &mut file.id_span,
+    };
+    file.lists = reader.lists();
+    file.problems.sort_by_key(|problem| problem.location.as_ref().map(|at| (at.line, at.column)));
 }
 
-/// The parts of a rule that could be read.
-struct Draft {
-    condition: Option<(Expression, Location)>,
-    value: Option<Expression>,
-}
-
-impl Draft {
-    /// The place of its condition, if that always holds.
-    fn catch_all(&self) -> Option<&Location> {
-        let (condition, location) = self.condition.as_ref()?;
-        condition.tree.constant().is_some_and(|value| value != 0.0).then_some(location)
-    }
-
-    fn finish(self) -> Option<Rule> {
-        let (condition, location) = self.condition?;
-        Some(Rule { condition, value: self.value?, location })
-    }
+struct FileReader<'a> {
+    path: &'a str,
+    id: &'a str,
+    kind: FileKind,
+    source: SourceText<'a>,
+    problems: &'a mut Vec<Diagnostic>,
+    id_span: &'a mut Option<Range<usize>>,
 }
 
 impl FileReader<'_> {
-    /// The rule lists under `keys`.
-    pub fn read(&mut self, keys: &[&str]) -> Vec<Arc<RuleList>> {
+    fn lists(&mut self) -> Vec<WrittenList> {
         let arena = Bump::new();
         let start_help = |id| format!(r#"start with {{"{ID_KEY}": "{id}"}}"#);
         let root = match Spanned::parse(&arena, self.source.text()) {
@@ -64,11 +61,23 @@ impl FileReader<'_> {
             return Vec::new();
         };
         self.check_id(find(members, ID_KEY), &root);
-        let is_ignored = |key: &str| self.id.eq_ignore_ascii_case(super::GLOBAL_VALUES) && is_search_weight(key);
-        let others: Vec<_> = members.iter().filter(|member| member.key != ID_KEY && !is_ignored(member.key)).collect();
-        self.warn_of_unknown(others, keys);
-        let known = members.iter().filter(|member| keys.contains(&member.key));
-        known.filter_map(|member| self.rule_list(member.key, &member.value)).map(Arc::new).collect()
+        let weight_keys;
+        let keys: Vec<&str> = match self.kind {
+            FileKind::Card => Hook::ALL.iter().map(|hook| hook.name()).collect(),
+            FileKind::GlobalValues => {
+                weight_keys = per_weight(|side, weight| weight.key(side));
+                weight_keys.iter().flatten().map(String::as_str).collect()
+            }
+            _ => Vec::new(),
+        };
+        let kind = self.kind;
+        let is_list = |member: &&Member| match kind.is_scored() {
+            true => keys.contains(&member.key),
+            false => matches!(member.value.shape, Shape::Object(_)) && !NOTE_KEYS.contains(&member.key),
+        };
+        let is_ignored = |key: &str| key == ID_KEY || (kind == FileKind::GlobalValues && is_search_weight(key));
+        self.warn_of_unknown(members.iter().filter(|member| !is_list(member) && !is_ignored(member.key)), &keys);
+        members.iter().filter(is_list).filter_map(|member| self.list(member)).collect()
     }
 
     fn report(&mut self, diagnostic: Diagnostic, span: Range<usize>) {
@@ -81,13 +90,13 @@ impl FileReader<'_> {
 
     fn check_id(&mut self, value: Option<&Spanned>, root: &Spanned) {
         let id = self.id;
-        let (message, help) = match value.map(|value| &value.shape) {
-            Some(Shape::Other(Value::String(text))) if text.eq_ignore_ascii_case(id) => return,
-            Some(Shape::Other(Value::String(text))) => (
+        let (message, help) = match value.and_then(string) {
+            Some((text, span)) if text.eq_ignore_ascii_case(id) => return *self.id_span = Some(span.clone()),
+            Some((text, _)) => (
                 format!("{ID_KEY} is `{text}`, but the file is named for `{id}`"),
                 format!("rename the file to {text}.json, or change the id to `{id}`"),
             ),
-            _ => (format!("{ID_KEY} must name the card"), format!(r#"write "{ID_KEY}": "{id}""#)),
+            None => (format!("{ID_KEY} must name the card"), format!(r#"write "{ID_KEY}": "{id}""#)),
         };
         self.report(Diagnostic::error(Code::CardId, message).with_help(help), value.unwrap_or(root).span.clone());
     }
@@ -97,6 +106,7 @@ impl FileReader<'_> {
             if !known.contains(key) && !NOTE_KEYS.contains(key) {
                 let help = match nearest(key, known.iter().copied().chain(NOTE_KEYS).chain([ID_KEY])) {
                     Some(meant) if meant != *key => format!("did you mean `{meant}`?"),
+                    _ if !self.kind.is_scored() => continue,
                     _ => "remove it, or rename it to `comment` if it is a note".to_owned(),
                 };
                 let message = format!("`{key}` means nothing here, so it is ignored with all that it holds");
@@ -105,7 +115,7 @@ impl FileReader<'_> {
         }
     }
 
-    fn rule_list(&mut self, key: &str, hook: &Spanned) -> Option<RuleList> {
+    fn list(&mut self, Member { key, key_span, value: hook }: &Member) -> Option<WrittenList> {
         let members = if let Shape::Object(members) = &hook.shape { members.as_slice() } else { &[] };
         self.warn_of_unknown(members, &["values"]);
         let values = find(members, "values");
@@ -115,17 +125,17 @@ impl FileReader<'_> {
         };
         let rules: Vec<_> =
             elements.iter().enumerate().map(|(index, rule)| self.rule(&format!("{key}, rule {index}"), rule)).collect();
-        self.warn_of_unreachable(key, &rules);
-        Some(RuleList {
-            card: Word::new(self.id),
-            key: key.to_owned(),
-            rules: rules.into_iter().map(Draft::finish).collect::<Option<_>>()?,
-        })
+        if self.kind.subject_key().is_none() {
+            self.warn_of_unreachable(key, &rules);
+        }
+        Some(WrittenList { key: (*key).to_owned(), key_span: key_span.clone(), rules })
     }
 
-    fn warn_of_unreachable(&mut self, key: &str, rules: &[Draft]) {
-        let first = rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.catch_all()?)));
-        let Some((index, location)) = first else { return };
+    fn warn_of_unreachable(&mut self, key: &str, rules: &[WrittenRule]) {
+        let mut conditions =
+            rules.iter().enumerate().filter_map(|(index, rule)| Some((index, rule.condition.as_ref()?)));
+        let always_holds = |written: &Written| written.expression.tree.constant().is_some_and(|value| value != 0.0);
+        let Some((index, condition)) = conditions.find(|(_, condition)| always_holds(condition)) else { return };
         let lost = match rules.len() - index - 1 {
             0 => return,
             1 => "the rule below it is".to_owned(),
@@ -133,44 +143,80 @@ impl FileReader<'_> {
         };
         let message = format!("{key}, rule {index}: this always holds, so {lost} never tried");
         let warning = Diagnostic::warning(Code::UnreachableRule, message);
-        self.problems.push(warning.with_help("the first match wins: move this rule last").at(location.clone()));
+        self.report(warning.with_help("the first match wins: move this rule last"), condition.span.clone());
     }
 
-    fn rule(&mut self, label: &str, rule: &Spanned) -> Draft {
+    fn rule(&mut self, label: &str, rule: &Spanned) -> WrittenRule {
         let members = if let Shape::Object(members) = &rule.shape { members.as_slice() } else { &[] };
-        self.warn_of_unknown(members, &["condition", "value"]);
-        let (written_condition, written_value) = (find(members, "condition"), find(members, "value"));
-        let condition = self.expression(label, "condition", written_condition, rule);
-        let mut value = match written_value.and_then(number) {
-            Some(number) => Some(Expression { text: number.to_string(), tree: Tree::number(number) }),
-            None => self.expression(label, "value", written_value, rule),
-        };
-        if value.take_if(|value| value.text.trim() == "*").is_some() {
-            let message = format!("{label}: `*` is a condition, not a value");
-            self.malformed(message, "write a number", written_value.unwrap_or(rule));
-        }
-        let location = written_condition.map(|written| self.source.locate(self.path, written.span.clone()));
-        Draft { condition: condition.zip(location), value }
+        let subject_key = self.kind.subject_key();
+        self.warn_of_unknown(members, &Vec::from_iter(["condition", "value"].into_iter().chain(subject_key)));
+        let subject = subject_key.and_then(|key| find(members, key)).and_then(string).map(|(text, span)| Subject {
+            text: text.to_owned(),
+            offsets: StringOffsets::new(self.source.text(), span, text),
+        });
+        let condition = self.expression(label, "condition", find(members, "condition"), rule);
+        WrittenRule { condition, value: self.value(label, find(members, "value"), rule), subject }
     }
 
-    fn expression(&mut self, label: &str, key: &str, written: Option<&Spanned>, rule: &Spanned) -> Option<Expression> {
-        let Some(Spanned { span, shape: Shape::Other(Value::String(text)) }) = written else {
+    fn value(&mut self, label: &str, written: Option<&Spanned>, rule: &Spanned) -> Option<Written> {
+        match self.kind {
+            // A combo has a number for each of its cards, as in `25 >> 0`.
+            FileKind::Combo => return None,
+            FileKind::Mulligan => {
+                self.check_mulligan_value(label, written);
+                return None;
+            }
+            _ => {}
+        }
+        if let Some((number, span)) = written.and_then(|written| Some((number(written)?, &written.span))) {
+            let expression = Expression { text: number.to_string(), tree: Tree::number(number) };
+            let offsets = StringOffsets::new(self.source.text(), span, "");
+            return Some(Written { expression, span: span.clone(), offsets, warned: Vec::new() });
+        }
+        let mut value = self.expression(label, "value", written, rule);
+        if value.take_if(|value| value.expression.text.trim() == "*").is_some() {
+            let message = format!("{label}: `*` is a condition, not a value");
+            self.malformed(message, "write a number", written.unwrap_or(rule));
+        }
+        value
+    }
+
+    fn check_mulligan_value(&mut self, label: &str, written: Option<&Spanned>) {
+        if let Some((text, span)) = written.and_then(string)
+            && let Some(meant) = nearest(text.trim(), MULLIGAN_VALUES)
+            && !meant.eq_ignore_ascii_case(text.trim())
+        {
+            let warning =
+                Diagnostic::warning(Code::UnknownName, format!("{label}: `{text}` is not a mulligan's value"));
+            self.report(warning.with_help(format!("did you mean `{meant}`?")), span.clone());
+        }
+    }
+
+    fn expression(&mut self, label: &str, key: &str, written: Option<&Spanned>, rule: &Spanned) -> Option<Written> {
+        let Some((text, span)) = written.and_then(string) else {
             let help = r#"a rule looks like {"condition": "my_hand(count()) > 4", "value": "10"}"#;
             self.malformed(format!("{label} needs a `{key}`, in quotes"), help, written.unwrap_or(rule));
             return None;
         };
-        let (expression, problems) = language::parse(text);
+        let (expression, mut problems) = language::parse(text);
         let offsets = StringOffsets::new(self.source.text(), span, text);
+        let warned = problems.iter().map(|problem| problem.span.clone()).collect();
+        language::merge_counted_numbers(&mut problems);
         for mut problem in problems {
             problem.diagnostic.message.insert_str(0, &format!("{label}: "));
             self.report(*problem.diagnostic, offsets.in_source(problem.span));
         }
-        expression
+        Some(Written { expression: expression?, span: span.clone(), offsets, warned })
     }
 }
 
 fn find<'m, 'a>(members: &'m [Member<'a>], key: &str) -> Option<&'m Spanned<'a>> {
     members.iter().find(|member| member.key == key).map(|member| &member.value)
+}
+
+fn string<'m>(written: &'m Spanned) -> Option<(&'m str, &'m Range<usize>)> {
+    let Shape::Other(Value::String(text)) = &written.shape else { return None };
+    Some((text, &written.span))
 }
 
 fn number(written: &Spanned) -> Option<f64> {

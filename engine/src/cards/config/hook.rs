@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::cards::board::Zone;
+
 use crate::cards::board::names::named;
 use crate::diagnostic::{Code, Diagnostic, Error, nearest};
 
@@ -42,5 +44,22 @@ impl FromStr for Hook {
             );
             Diagnostic::error(Code::UnknownHook, format!("`{name}` is not a hook")).with_help(help).into()
         })
+    }
+}
+
+impl Hook {
+    /// Whether its boards have a `self`, a `target` or a `discover`, whichever `zone` is.
+    pub(crate) fn supplies(self, zone: Zone) -> bool {
+        match zone {
+            Zone::Target => matches!(
+                self,
+                Self::BeforePlayCard
+                    | Self::BeforeBattlecryTarget
+                    | Self::BeforeUseHeroPower
+                    | Self::BeforePhysicalAttack
+            ),
+            Zone::Discover => matches!(self, Self::OnDiscoverCard | Self::OnAdaptCard),
+            _ => true,
+        }
     }
 }

@@ -122,6 +122,15 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// The words within `span` of `text`, and where each is.
+pub fn words<'t>(text: &'t str, span: &Range<usize>) -> impl Iterator<Item = (&'t str, Range<usize>)> + use<'t> {
+    let words = text[span.clone()].split(|c| !is_word_part(c)).filter(|word| !word.is_empty());
+    words.map(|word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        (word, start..start + word.len())
+    })
+}
+
 /// As much of a token as a message should quote.
 pub fn shorten(token: &str) -> &str {
     &token[..token.floor_char_boundary(60)]

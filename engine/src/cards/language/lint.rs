@@ -1,27 +1,41 @@
 //! Filters that are valid but rarely do what their author meant.
 
-use super::parser::Parser;
-use super::{Aggregate, Collection, Filter, Problem, Quality, Quantity};
+use super::{Aggregate, Call, Collection, Filter, Op, Problem, Quality, Quantity, Tree};
 use crate::cards::board::{Flag, SideStat, Stat, Zone};
 use crate::diagnostic::{Code, Diagnostic};
 
-impl Parser<'_> {
-    /// Checks the filter that was just read, which began at `start`. `is_alone` if its call has no other.
-    pub fn lint(
-        &mut self,
-        collection: Collection,
-        aggregate: Aggregate,
-        filter: &Filter,
-        start: usize,
-        is_alone: bool,
-    ) {
-        if let Some(warning) = mistake(collection, aggregate, filter, self.cursor.since(start), is_alone) {
-            self.problems.push(Problem::new(warning, start..self.cursor.end));
+/// Withdraws the warning about a counted number where only "is there any?" is asked, which a count answers rightly.
+pub fn excuse_zero_test(problems: &mut Vec<Problem>, left: &Tree<Call>, op: Op, right: &Tree<Call>) {
+    let (Tree::Leaf(call), Some(limit)) = (left, right.constant()) else { return };
+    let is_zero_test = match op {
+        Op::Less | Op::AtLeast => limit == 1.0,
+        _ => limit == 0.0,
+    };
+    if is_zero_test {
+        let mut of_call = problems.split_off(problems.partition_point(|problem| problem.span.start < call.span.start));
+        of_call.retain(|problem| problem.diagnostic.code != Code::CountedNumber);
+        problems.append(&mut of_call);
+    }
+}
+
+/// Leaves one warning for all the counted numbers of an expression, since they are one misunderstanding.
+pub fn merge_counted_numbers(problems: &mut Vec<Problem>) {
+    let mut count = 0;
+    problems.retain(|problem| {
+        count += usize::from(problem.diagnostic.code == Code::CountedNumber);
+        problem.diagnostic.code != Code::CountedNumber || count == 1
+    });
+    if let Some(first) = problems.iter_mut().find(|problem| problem.diagnostic.code == Code::CountedNumber) {
+        match count - 1 {
+            0 => {}
+            1 => first.diagnostic.message += "; 1 more call here counts in the same way",
+            more => first.diagnostic.message += &format!("; {more} more calls here count in the same way"),
         }
     }
 }
 
-fn mistake(
+/// Checks a filter that is written as `text`. `is_alone` if its call has no other.
+pub fn mistake(
     collection: Collection,
     aggregate: Aggregate,
     filter: &Filter,

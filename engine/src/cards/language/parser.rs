@@ -1,6 +1,7 @@
 //! Parses conditions and values by recursive descent.
 
 use super::cursor::Cursor;
+use super::lint::{excuse_zero_test, mistake};
 use super::vocabulary::{self, AGGREGATES};
 use super::{Aggregate, Call, Collection, Expression, Filter, Op, Problem, Quality, Quantity, Tree};
 use crate::cards::board::{Side, SideFlag, Stat, Zone};
@@ -46,7 +47,9 @@ impl Grammar for Call {
             if parser.cursor.eat_keyword(keyword) {
                 let collection = Collection { whose: Side::My, zone: Zone::Player };
                 let filters = vec![Filter::AnyFlag { flags: vec![Quality::Side(SideFlag::Coin)], wanted }];
-                let call = Call { collection, aggregate: Aggregate::Count, filters, span: start..parser.cursor.end };
+                let span = start..parser.cursor.end;
+                let call =
+                    Call { collection, aggregate: Aggregate::Count, filters, filter_spans: vec![span.clone()], span };
                 return Ok(Tree::Leaf(call).binary(Op::Greater, Tree::number(0.0)));
             }
         }
@@ -119,6 +122,7 @@ impl<'a> Parser<'a> {
             let help = "write `a < b AND b < c`";
             return Err(Problem::syntax("comparisons cannot be chained", help, start..self.cursor.end));
         }
+        excuse_zero_test(&mut self.problems, &left, op, &right);
         Ok(left.binary(op, right))
     }
 
@@ -189,12 +193,15 @@ impl<'a> Parser<'a> {
         self.expect("(", CALL_HELP)?;
         let aggregate = self.aggregate()?;
         let mut filters = Vec::new();
+        let mut filter_spans = Vec::new();
         while self.cursor.eat(",") && !self.cursor.rest().starts_with(')') {
             let start = self.cursor.at;
             match self.filter() {
                 Ok(filter) => {
                     let is_alone = filters.is_empty() && !self.cursor.rest().starts_with(',');
-                    self.lint(collection, aggregate, &filter, start, is_alone);
+                    let warning = mistake(collection, aggregate, &filter, self.cursor.since(start), is_alone);
+                    self.problems.extend(warning.map(|warning| Problem::new(warning, start..self.cursor.end)));
+                    filter_spans.push(start..self.cursor.end);
                     filters.push(filter);
                 }
                 Err(problem) if problem.diagnostic.code == Code::UnknownName => {
@@ -205,7 +212,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.close(opened)?;
-        Ok(Call { collection, aggregate, filters, span: span.start..self.cursor.end })
+        Ok(Call { collection, aggregate, filters, filter_spans, span: span.start..self.cursor.end })
     }
 
     fn aggregate(&mut self) -> Parsed<Aggregate> {

@@ -2,12 +2,16 @@
 
 use simd_json::{Node, StaticNode};
 
-use super::BoardId;
+use super::chunk::BoardId;
 use super::fault::{Checked, Fault, Within};
+use super::recorded::HOOK_NOTE;
 use crate::cards::board::{Board, Dictionary, Entity, Field, Flag, Flags, Side, Word, Zone};
+use crate::cards::config::Hook;
 
 /// The most hidden cards that a count may stand for.
 pub const LARGEST_COUNT: usize = 1000;
+/// From here on, a number with a decimal point may stand for several whole ones.
+const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 pub const LINE_KEYS: [&str; 8] = ["id", "turn", "bonus", "my", "opp", "self", "target", "discover"];
 
 /// One value of a tape: its first node, then everything inside it.
@@ -60,6 +64,8 @@ fn integer(json: Json, least: i32, most: i32, what: &str) -> Checked<i32> {
     let value = match json[0] {
         Node::Static(StaticNode::I64(value)) => i32::try_from(value).ok(),
         Node::Static(StaticNode::U64(value)) => i32::try_from(value).ok(),
+        // Data frames write 3 as 3.0.
+        Node::Static(StaticNode::F64(value)) => Some(value as i32).filter(|&whole| f64::from(whole) == value),
         _ => None,
     };
     value.filter(|value| (least..=most).contains(value)).ok_or_else(|| Fault::expected(what, &json[0]))
@@ -97,6 +103,13 @@ fn names(json: Json, meaning: impl Fn(&str) -> Flags) -> Checked<Flags> {
 /// Adds to a zone the entities that a mark stands for, if it is one: see [`lift`](super::lift).
 type AddLifted<'a> = dyn FnMut(&str, &mut Board, Side, Zone) -> Option<()> + 'a;
 
+/// What a line says of itself.
+#[derive(Debug, Default, PartialEq)]
+pub struct Labels {
+    pub id: Option<BoardId>,
+    pub hook: Option<Hook>,
+}
+
 pub struct Decoder<'a> {
     pub board: &'a mut Board,
     /// With a dictionary, words that it lacks are read as no word. Without one they are made.
@@ -105,13 +118,16 @@ pub struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    /// Overwrites the board, and returns its id if it has one.
-    pub fn line(&mut self, json: Json) -> Checked<Option<BoardId>> {
+    /// Overwrites the board.
+    pub fn line(&mut self, json: Json) -> Checked<Labels> {
         self.board.reset();
-        let (mut id, mut actions, mut seen) = (None, [None; 3], [false; 2]);
+        let mut labels = Labels::default();
+        let mut actions = [None; 3];
+        let mut seen = [false; 2];
         each_member(json, "a board: an object such as {\"my\": {\"hand\": 3}}", |key, value| {
             match key {
-                "id" => id = Some(board_id(value)?),
+                "id" => labels.id = Some(board_id(value)?),
+                HOOK_NOTE => labels.hook = if let Node::String(name) = value[0] { Hook::from_name(name) } else { None },
                 "turn" => self.board.set_turn(integer(value, 0, i32::MAX, "a whole number from 0 to 2147483647")?),
                 "bonus" => self.board.set_bonus(bonus(value)?),
                 "self" => actions[0] = Some(value),
@@ -128,7 +144,7 @@ impl Decoder<'_> {
         for (zone, value) in [Zone::Acting, Zone::Target, Zone::Discover].into_iter().zip(actions) {
             value.map_or(Ok(()), |value| self.action(zone, value)).within_key(zone.name())?;
         }
-        Ok(id)
+        Ok(labels)
     }
 
     fn side(&mut self, side: Side, json: Json, is_repeated: bool) -> Checked {
@@ -279,6 +295,9 @@ fn board_id(json: Json) -> Checked<BoardId> {
         Node::String(text) => Ok(BoardId::Text(text.into())),
         Node::Static(StaticNode::I64(number)) => Ok(BoardId::Number(number.into())),
         Node::Static(StaticNode::U64(number)) => Ok(BoardId::Number(number.into())),
+        Node::Static(StaticNode::F64(number)) if number.fract() == 0.0 && number.abs() < LARGEST_EXACT => {
+            Ok(BoardId::Number(number as i128))
+        }
         _ => Err(Fault::expected("a text or a whole number of up to 64 bits", &json[0])),
     }
 }

@@ -1,62 +1,43 @@
 //! Board lines: strict JSON, one board a line, parsed in parallel and delivered in order.
 
+mod chunk;
 pub(super) mod decode;
 pub(super) mod fault;
 mod lift;
 mod parser;
+pub(super) mod recorded;
 mod source;
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::board::{Board, Dictionary};
+pub use chunk::{BoardId, Chunk};
+pub use recorded::RecordedHooks;
+
+use super::board::{Board, Dictionary, Place};
+use super::config::Hook;
 use crate::diagnostic::{Diagnostic, Error, Result, display_path};
 use parser::{LineParser, check_length, trim};
-use source::{Source, whole_lines};
+use source::{Block, Source, whole_lines};
 
 /// Bytes of text in one parallel job.
 const PIECE_SIZE: usize = 128 << 10;
 /// Jobs for each thread between two deliveries of results.
 const PIECES_PER_THREAD: usize = 32;
 const BOARDS_PER_CHUNK: usize = 256;
-
-/// A board line's `id`, or else its line number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum BoardId {
-    /// An integer id, or a line number from 1.
-    Number(i128),
-    /// A string id.
-    Text(Box<str>),
-}
-
-impl fmt::Display for BoardId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
-
-/// Consecutive boards of a file.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Chunk<'a> {
-    /// The boards.
-    pub boards: &'a [Board],
-    /// The id of each.
-    pub ids: &'a [BoardId],
-}
+/// A short line can stand for thousands of entities, so a chunk also ends once it has this many.
+const ENTITIES_PER_CHUNK: usize = 64 << 10;
 
 impl Board {
+    pub(super) fn entity_total(&self) -> usize {
+        Place::all().map(|place| self.zone(place.side, place.zone).len()).sum()
+    }
+
     /// Reads one board line. Its `id` is checked and dropped.
     ///
     /// # Errors
@@ -73,10 +54,11 @@ pub struct BoardLines<'a> {
     name: String,
     source: Source<'a>,
     keeps_new_words: bool,
+    hooks: RecordedHooks,
 }
 
 impl<'a> BoardLines<'a> {
-    /// The lines of a file. A large one is memory-mapped, so it must not be changed while it is read.
+    /// The lines of a file. It is an error if the file changes while they are read.
     ///
     /// # Errors
     /// If the file cannot be opened.
@@ -84,12 +66,17 @@ impl<'a> BoardLines<'a> {
         let path = path.as_ref();
         let source =
             File::open(path).and_then(Source::of_file).map_err(|error| Diagnostic::io("read", path, &error))?;
-        Ok(Self { name: display_path(path), source, keeps_new_words: true })
+        Ok(Self { name: display_path(path), source, keeps_new_words: true, hooks: RecordedHooks::default() })
     }
 
     /// The lines that `reader` gives. Errors call it `name`.
     pub fn from_reader(name: &str, reader: impl Read + 'a) -> Self {
-        Self { name: name.to_owned(), source: Source::of_reader(reader), keeps_new_words: true }
+        Self {
+            name: name.to_owned(),
+            source: Source::of_reader(reader),
+            keeps_new_words: true,
+            hooks: RecordedHooks::default(),
+        }
     }
 
     /// Reads a card id or deck type that is not a [`Word`](super::Word) yet as none at all.
@@ -99,6 +86,10 @@ impl<'a> BoardLines<'a> {
     #[must_use]
     pub fn known_words_only(self) -> Self {
         Self { keeps_new_words: false, ..self }
+    }
+
+    pub(super) fn recorded_hooks(&self) -> RecordedHooks {
+        self.hooks.clone()
     }
 
     /// Streams the boards through the current rayon pool, in bounded memory.
@@ -114,27 +105,56 @@ impl<'a> BoardLines<'a> {
         work: impl Fn(&mut S, Chunk<'_>) -> T + Sync,
         mut deliver: impl FnMut(T) -> Result<(), E>,
     ) -> Result<Vec<S>, E> {
-        let (idle, mut next_line) = (Mutex::new(Vec::new()), 1);
+        let idle = Mutex::new(Vec::new());
         let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let (name, keeps_new_words) = (self.name.as_str(), self.keeps_new_words);
-        loop {
-            let block = self.source.next_block(PIECE_SIZE * PIECES_PER_THREAD * rayon::current_num_threads());
-            let block = block.map_err(|error| Error::from(Diagnostic::io("read", Path::new(name), &error)))?;
-            if block.is_empty() {
-                return Ok(idle().drain(..).map(|(_, state)| state).collect());
-            }
-            let outcomes = split(block, &mut next_line).into_par_iter().with_max_len(1).map(|piece| {
-                let spare = idle().pop();
-                let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(name, keeps_new_words), init()));
-                let mut results = Vec::new();
-                let ending = worker.read(piece, |chunk| results.push(work(&mut state, chunk)));
-                idle().push((worker, state));
-                (results, ending)
+        let (name, keeps_new_words, hooks) = (self.name.as_str(), self.keeps_new_words, &self.hooks);
+        let read_piece = |piece: Piece<'_>| {
+            let spare = idle().pop();
+            let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(name, keeps_new_words), init()));
+            let mut results = Vec::new();
+            let ending = worker.read(piece, |chunk, noted| {
+                hooks.add(noted.iter().flatten().copied());
+                results.push(work(&mut state, chunk));
+                Ok(())
             });
-            for (results, ending) in outcomes.collect::<Vec<_>>() {
+            idle().push((worker, state));
+            (results, ending)
+        };
+        let size = PIECE_SIZE * PIECES_PER_THREAD * rayon::current_num_threads();
+        let (mut block, mut next_block) = (Block::default(), Block::default());
+        let mut next_line = 1;
+        self.source.read(&mut block, size).map_err(|error| unreadable(name, &error))?;
+        while !block.text().is_empty() {
+            let pieces = split(block.text(), &mut next_line);
+            let mut outcomes = Vec::new();
+            // A file is read ahead meanwhile. A pipe is not: its writer may be waiting for these answers.
+            let read_ahead = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| outcomes = pieces.into_par_iter().with_max_len(1).map(&read_piece).collect());
+                self.source.is_file().then(|| self.source.read(&mut next_block, size))
+            });
+            for (results, ending) in outcomes {
                 results.into_iter().try_for_each(&mut deliver)?;
                 ending?;
             }
+            let read = read_ahead.unwrap_or_else(|| self.source.read(&mut next_block, size));
+            read.map_err(|error| unreadable(name, &error))?;
+            std::mem::swap(&mut block, &mut next_block);
+        }
+        Ok(idle().drain(..).map(|(_, state)| state).collect())
+    }
+
+    /// Parses on this thread, and so holds only one chunk of boards at a time.
+    #[cfg(feature = "arrow")]
+    pub(super) fn for_each(mut self, mut work: impl FnMut(Chunk<'_>, &[Option<Hook>]) -> Result<()>) -> Result<()> {
+        let mut worker = Worker::new(&self.name, self.keeps_new_words);
+        let mut block = Block::default();
+        let mut next_line = 1;
+        loop {
+            self.source.read(&mut block, PIECE_SIZE).map_err(|error| unreadable(&self.name, &error))?;
+            if block.text().is_empty() {
+                return Ok(());
+            }
+            split(block.text(), &mut next_line).into_iter().try_for_each(|piece| worker.read(piece, &mut work))?;
         }
     }
 
@@ -159,6 +179,10 @@ impl fmt::Debug for BoardLines<'_> {
     }
 }
 
+fn unreadable(name: &str, error: &io::Error) -> Error {
+    Diagnostic::io("read", Path::new(name), error).into()
+}
+
 struct Piece<'a> {
     text: &'a [u8],
     first_line: usize,
@@ -180,14 +204,22 @@ struct Worker<'a> {
     /// The chunk's boards, then spare ones.
     boards: Vec<Board>,
     ids: Vec<BoardId>,
+    hooks: Vec<Option<Hook>>,
 }
 
 impl<'a> Worker<'a> {
     fn new(name: &'a str, keeps_new_words: bool) -> Self {
-        Self { name, keeps_new_words, parser: LineParser::default(), boards: Vec::new(), ids: Vec::new() }
+        Self {
+            name,
+            keeps_new_words,
+            parser: LineParser::default(),
+            boards: Vec::new(),
+            ids: Vec::new(),
+            hooks: Vec::new(),
+        }
     }
 
-    fn read(&mut self, piece: Piece, mut work: impl FnMut(Chunk<'_>)) -> Result<()> {
+    fn read(&mut self, piece: Piece, mut work: impl FnMut(Chunk<'_>, &[Option<Hook>]) -> Result<()>) -> Result<()> {
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', piece.text).chain([piece.text.len()]);
         let lines = ends.map(|end| &piece.text[std::mem::replace(&mut start, end + 1)..end]);
@@ -195,7 +227,7 @@ impl<'a> Worker<'a> {
         while lines.peek().is_some() {
             let ending = self.read_chunk(lines.by_ref().take(BOARDS_PER_CHUNK));
             if !self.ids.is_empty() {
-                work(Chunk { boards: &self.boards[..self.ids.len()], ids: &self.ids });
+                work(Chunk { boards: &self.boards[..self.ids.len()], ids: &self.ids }, &self.hooks)?;
             }
             ending?;
         }
@@ -205,6 +237,8 @@ impl<'a> Worker<'a> {
     fn read_chunk<'t>(&mut self, lines: impl Iterator<Item = (usize, &'t [u8])>) -> Result<()> {
         let known_words = (!self.keeps_new_words).then(Dictionary::read);
         self.ids.clear();
+        self.hooks.clear();
+        let mut entities = 0;
         for (number, line) in lines {
             check_length(line).map_err(|fault| fault.locate(self.name, number, &[]))?;
             let line = trim(line);
@@ -214,9 +248,15 @@ impl<'a> Worker<'a> {
             if self.boards.len() == self.ids.len() {
                 self.boards.push(Board::new());
             }
-            let id = self.parser.parse(line, &mut self.boards[self.ids.len()], known_words.as_deref());
-            let id = id.map_err(|fault| fault.locate(self.name, number, line))?;
-            self.ids.push(id.unwrap_or(BoardId::Number(number as i128)));
+            let board = &mut self.boards[self.ids.len()];
+            let labels = self.parser.parse(line, board, known_words.as_deref());
+            let labels = labels.map_err(|fault| fault.locate(self.name, number, line))?;
+            self.ids.push(labels.id.unwrap_or(BoardId::Number(number as i128)));
+            self.hooks.push(labels.hook);
+            entities += board.entity_total();
+            if entities >= ENTITIES_PER_CHUNK {
+                break;
+            }
         }
         Ok(())
     }

@@ -1,94 +1,94 @@
-//! Hands out board text in blocks of whole lines, from a mapped file or any reader.
+//! Hands out board text in blocks of whole lines.
+//!
+//! Files are read and not mapped: a mapped file that is copied over kills the program that reads it.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
-use std::sync::Arc;
+use std::time::SystemTime;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memmap2::Mmap;
 
 use super::parser::LONGEST_LINE;
 
-/// Smaller files are read: that is faster, and safe against a file that shrinks.
-const SMALLEST_MAPPED: u64 = 1 << 20;
 const READ_SIZE: usize = 1 << 18;
 
-pub enum Source<'a> {
-    Mapped {
-        map: Arc<Mmap>,
-        /// The last one that was handed out.
-        block: Range<usize>,
-    },
-    /// `buffer[done..filled]` is the start of a line that has not been handed out.
-    Streamed { reader: Box<dyn Read + 'a>, buffer: Vec<u8>, done: usize, filled: usize },
+pub struct Source<'a> {
+    reader: Box<dyn Read + 'a>,
+    /// The start of a line that has not been handed out.
+    unfinished: Vec<u8>,
+    /// An ordinary file, and how it was when it was opened.
+    file: Option<(File, Stamp)>,
+}
+
+type Stamp = (u64, Option<SystemTime>);
+
+/// Whole lines, in a buffer that is used again.
+#[derive(Default)]
+pub struct Block {
+    buffer: Vec<u8>,
+    length: usize,
+}
+
+impl Block {
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
 }
 
 impl<'a> Source<'a> {
     pub fn of_file(file: File) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        if metadata.is_file() && metadata.len() >= SMALLEST_MAPPED {
-            #[allow(unsafe_code)]
-            // SAFETY: the map is only read, and its bytes are checked as any other input is. As with every mapped
-            // file, another program must not change it meanwhile, which `BoardLines::open` documents.
-            let map = unsafe { Mmap::map(&file) };
-            if let Some(map) = map.ok().filter(|map| !matches!(map[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])) {
-                return Ok(Self::Mapped { map: Arc::new(map), block: 0..0 });
-            }
-        }
-        Ok(Self::of_reader(file))
+        let watched = if file.metadata()?.is_file() { Some((file.try_clone()?, stamp(&file)?)) } else { None };
+        Ok(Self { file: watched, ..Self::of_reader(file) })
     }
 
     /// UTF-16 with a byte order mark is converted; anything else passes unchanged.
     pub fn of_reader(reader: impl Read + 'a) -> Self {
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
-        Self::Streamed { reader, buffer: Vec::new(), done: 0, filled: 0 }
+        Self { reader, unfinished: Vec::new(), file: None }
     }
 
-    /// About `size` bytes of whole lines, or nothing at the end. A line beyond the limit is cut, but still too long.
-    pub fn next_block(&mut self, size: usize) -> io::Result<&[u8]> {
-        match self {
-            Self::Mapped { map, block: last } => {
-                #[cfg(unix)]
-                release(Arc::clone(map), last.clone());
-                let block = whole_lines(&map[last.end..], size);
-                *last = last.end..last.end + block.len();
-                Ok(block)
+    /// Whether reading never waits for another program.
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Reads about `size` bytes of whole lines, or nothing at the end. A line beyond the limit is cut, but still too long.
+    pub fn read(&mut self, block: &mut Block, size: usize) -> io::Result<()> {
+        let buffer = &mut block.buffer;
+        let mut filled = self.unfinished.len();
+        let mut whole = 0;
+        buffer.resize(buffer.len().max(filled), 0);
+        buffer[..filled].copy_from_slice(&self.unfinished);
+        loop {
+            buffer.resize(buffer.len().max(filled + READ_SIZE), 0);
+            let count = match self.reader.read(&mut buffer[filled..filled + READ_SIZE]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                result => result?,
+            };
+            whole = memchr::memrchr(b'\n', &buffer[filled..filled + count]).map_or(whole, |at| filled + at + 1);
+            filled += count;
+            let has_ended = count == 0 || filled - whole > 2 * LONGEST_LINE;
+            if has_ended {
+                whole = filled;
             }
-            Self::Streamed { reader, buffer, done, filled } => {
-                buffer.copy_within(*done..*filled, 0);
-                (*filled, *done) = (*filled - *done, 0);
-                loop {
-                    buffer.resize(buffer.len().max(*filled + READ_SIZE), 0);
-                    let count = match reader.read(&mut buffer[*filled..*filled + READ_SIZE]) {
-                        Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                        result => result?,
-                    };
-                    *done =
-                        memchr::memrchr(b'\n', &buffer[*filled..*filled + count]).map_or(*done, |at| *filled + at + 1);
-                    *filled += count;
-                    if count == 0 || *filled - *done > 2 * LONGEST_LINE {
-                        *done = *filled;
-                    }
-                    // A writer that stops at the end of a line may be waiting for the answer.
-                    if *done >= size || *done == *filled {
-                        return Ok(&buffer[..*done]);
-                    }
-                }
+            // A writer that stops at the end of a line may be waiting for the answer.
+            if has_ended || whole >= size || (whole == filled && self.file.is_none()) {
+                break;
             }
+        }
+        buffer[whole..filled].clone_into(&mut self.unfinished);
+        block.length = whole;
+        match &self.file {
+            Some((file, opened)) if stamp(file)? != *opened => {
+                Err(io::Error::other("it changed while it was being read"))
+            }
+            _ => Ok(()),
         }
     }
 }
 
-/// Keeps pages that have been read from counting as this program's memory, which would grow to the file's size.
-#[cfg(unix)]
-fn release(map: Arc<Mmap>, range: Range<usize>) {
-    let release = move || {
-        #[allow(unsafe_code)]
-        // SAFETY: the map is of a file and never written, so a page that is touched again is loaded as it was.
-        let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) };
-    };
-    if rayon::current_num_threads() > 1 { rayon::spawn(release) } else { release() }
+fn stamp(file: &File) -> io::Result<Stamp> {
+    file.metadata().map(|metadata| (metadata.len(), metadata.modified().ok()))
 }
 
 /// The start of `text`, up to the end of the line that `size` falls in.

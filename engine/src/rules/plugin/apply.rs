@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ahash::AHashMap;
 use rayon::prelude::*;
 
 use super::files::{failed, shown};
-use super::routing::Route;
+use super::record::{Record, digest};
+use super::route::Route;
 use crate::diagnostic::Code;
 use crate::rules::origin::quoted;
-use crate::{Diagnostic, Error, Location, Result};
+use crate::{AtomicFile, Diagnostic, Error, Location, Result};
 
 /// Problems listed before the check gives up.
 const PROBLEMS_SHOWN: usize = 20;
@@ -46,6 +47,11 @@ impl Transfer<'_> {
         problem.at(location).in_mod(&self.route.plugin).with_target(self.target).into()
     }
 
+    fn would_overwrite(&self) -> Box<Diagnostic> {
+        let reason = "a different file is there, which packmill did not write or which has been edited since";
+        self.refuse(Code::TargetDiffers, reason, "move that file away, or give --force to replace it")
+    }
+
     fn collides(&self, other: &Self, how: &str) -> Box<Diagnostic> {
         let reason = format!("{} {how}", quoted(&other.route.source));
         let problem = self.refuse(Code::TargetCollision, &reason, "skip, rename or remap one of the two");
@@ -58,12 +64,52 @@ impl Transfer<'_> {
     }
 }
 
-pub fn run(root: &Path, engine: &Path, transfers: &[Transfer]) -> Result<Applied> {
+pub fn run(root: &Path, engine: &Path, transfers: &[Transfer], is_forced: bool) -> Result<Applied> {
     let steps = plan(root, engine, transfers)?;
-    let outcomes: Vec<_> = steps.par_iter().map(|(transfer, target)| copy(&transfer.source, target)).collect();
-    let written = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-    let copied = written.into_iter().filter(|&written| written).count();
-    Ok(Applied { copied, unchanged: steps.len() - copied })
+    let record = Record::read(engine)?;
+    let contents: Vec<_> = steps.par_iter().map(|(transfer, target)| Contents::of(&transfer.source, target)).collect();
+    let steps = Vec::from_iter(steps.into_iter().zip(contents.into_iter().collect::<Result<Vec<_>>>()?));
+    if !is_forced {
+        let foreign =
+            steps.iter().filter(|((transfer, _), contents)| contents.is_foreign(record.files.get(transfer.target)));
+        Error::check(capped(foreign.map(|((transfer, _), _)| *transfer.would_overwrite()).collect()))?;
+    }
+    let write = |((transfer, target), contents): &(Step, Contents)| match contents.are_same() {
+        true => Ok(()),
+        false => copy(&transfer.source, target),
+    };
+    let outcomes: Vec<_> = steps.par_iter().map(write).collect();
+    let mut new_record = record.clone();
+    for (((transfer, _), contents), _) in steps.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_ok()) {
+        new_record.files.insert(transfer.target.to_owned(), contents.source.clone());
+    }
+    if new_record != record {
+        new_record.write(engine)?;
+    }
+    outcomes.into_iter().collect::<Result<()>>()?;
+    let unchanged = steps.iter().filter(|(_, contents)| contents.are_same()).count();
+    Ok(Applied { copied: steps.len() - unchanged, unchanged })
+}
+
+/// The digests of a source and, if it exists, of its target.
+struct Contents {
+    source: String,
+    target: Option<String>,
+}
+
+impl Contents {
+    fn of(source: &Path, target: &Path) -> Result<Self> {
+        Ok(Self { source: digest(source)?, target: target.exists().then(|| digest(target)).transpose()? })
+    }
+
+    fn are_same(&self) -> bool {
+        self.target.as_ref() == Some(&self.source)
+    }
+
+    /// Whether copying would lose something. `recorded` is what was last copied there.
+    fn is_foreign(&self, recorded: Option<&String>) -> bool {
+        self.target.is_some() && !self.are_same() && self.target.as_ref() != recorded
+    }
 }
 
 /// A transfer with its target as a path without links.
@@ -141,37 +187,15 @@ fn real_target(transfer: &Transfer, root: &Path, allowed: &[PathBuf]) -> Result<
     Ok(real)
 }
 
-/// Returns whether it had to write. The target is replaced in one step, which also spares its other hard links.
-fn copy(source: &Path, target: &Path) -> Result<bool> {
-    if have_same_bytes(source, target).unwrap_or(false) {
-        return Ok(false);
-    }
+/// The target is replaced in one step, which also spares its other hard links.
+fn copy(source: &Path, target: &Path) -> Result<()> {
     let mut input = File::open(source).map_err(failed("read", source))?;
-    let folder = target.parent().unwrap_or(target);
-    let mut write = || -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().prefix(".packmill").tempfile_in(folder)?;
-        io::copy(&mut input, draft.as_file_mut())?;
-        if cfg!(unix) {
-            draft.as_file().set_permissions(input.metadata()?.permissions())?;
-        }
-        Ok(draft.persist(target).map(drop)?)
-    };
-    write().map(|()| true).map_err(failed("write", target))
-}
-
-fn have_same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
-    if a.metadata()?.len() != b.metadata()?.len() {
-        return Ok(false);
+    fs::create_dir_all(target.parent().unwrap_or(target)).map_err(failed("write", target))?;
+    let draft = AtomicFile::create(target)?;
+    io::copy(&mut input, &mut draft.file()).map_err(failed("write", target))?;
+    if cfg!(unix) {
+        let permissions = input.metadata().map_err(failed("read", source))?.permissions();
+        draft.file().set_permissions(permissions).map_err(failed("write", target))?;
     }
-    let (mut a, mut b) = (BufReader::new(File::open(a)?), BufReader::new(File::open(b)?));
-    loop {
-        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
-        let length = left.len().min(right.len());
-        if length == 0 || left[..length] != right[..length] {
-            return Ok(left.is_empty() && right.is_empty());
-        }
-        a.consume(length);
-        b.consume(length);
-    }
+    draft.commit()
 }

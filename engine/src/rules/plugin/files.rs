@@ -1,14 +1,13 @@
 //! Reading and listing files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::{Code, display_path};
 use crate::rules::ini::too_large;
 use crate::rules::limits::FILE_SIZE;
-use crate::rules::paths::join;
-use crate::{Diagnostic, Error, Location, Result, json};
+use crate::{Diagnostic, Error, Location, Result, folder, json};
 
 /// A config file, decoded.
 pub struct TextFile {
@@ -17,8 +16,19 @@ pub struct TextFile {
     pub text: String,
 }
 
-/// `None` if there is no such file.
+/// A file of rules. `None` if there is no such file.
+pub fn read_rules(path: &Path) -> Result<Option<TextFile>> {
+    let Some((name, bytes)) = read(path)? else { return Ok(None) };
+    Ok(Some(TextFile { text: json::decode_strict(&bytes, &name)?.into_owned(), name }))
+}
+
+/// A file of the engine, of which only the digits matter. `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<TextFile>> {
+    Ok(read(path)?.map(|(name, bytes)| TextFile { name, text: json::decode(&bytes).into_owned() }))
+}
+
+/// The name that diagnostics show, and the content.
+fn read(path: &Path) -> Result<Option<(String, Vec<u8>)>> {
     if !path.is_file() {
         return Ok(None);
     }
@@ -29,53 +39,12 @@ pub fn read_text(path: &Path) -> Result<Option<TextFile>> {
     if bytes.len() > FILE_SIZE {
         return Err(too_large(&name));
     }
-    Ok(Some(TextFile { name, text: json::decode(&bytes).into_owned() }))
+    Ok(Some((name, bytes)))
 }
 
 /// The names in a folder, sorted. A folder that is not there has none.
-pub fn names_in(folder: &Path) -> Result<Vec<String>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let names = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect());
-    let mut names: Vec<_> = names.map_err(failed("list", folder))?;
-    names.sort_unstable();
-    Ok(names)
-}
-
-/// The files below `top` in byte order, with `/`. Follows links, and leaves out names that start with a dot.
-pub fn walk(top: &Path) -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    let mut pending = vec![String::new()];
-    // Each linked folder is entered once, which ends loops and keeps links from multiplying.
-    let mut linked = ahash::AHashSet::new();
-    while let Some(relative) = pending.pop() {
-        let folder = top.join(&relative);
-        for entry in fs::read_dir(&folder).map_err(failed("list", &folder))? {
-            let entry = entry.map_err(failed("list", &folder))?;
-            let (name, path) = (entry.file_name(), entry.path());
-            if name.as_encoded_bytes().starts_with(b".") {
-                continue;
-            }
-            let name = name.to_str().ok_or_else(|| unusable(&path, "this name is not Unicode", "rename it"))?;
-            let mut kind = entry.file_type().map_err(failed("read", &path))?;
-            if kind.is_symlink() {
-                let real = path.canonicalize().map_err(failed("follow the link", &path))?;
-                kind = real.metadata().map_err(failed("read", &path))?.file_type();
-                if kind.is_dir() && !linked.insert(real) {
-                    return Err(unusable(&path, "links lead to this folder more than once", "remove the link"));
-                }
-            }
-            if kind.is_dir() {
-                pending.push(join(&relative, name));
-            } else if kind.is_file() {
-                files.push(join(&relative, name));
-            }
-        }
-    }
-    files.sort_unstable();
-    Ok(files)
+pub fn names_in(path: &Path) -> Result<Vec<String>> {
+    if path.is_dir() { folder::names(path).map_err(failed("list", path)) } else { Ok(Vec::new()) }
 }
 
 /// An absolute path without `.` or `..`. Links are kept, so that paths stay as the user knows them.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::Engine;
-use super::files::{absolute, failed, last_part, names_in, read_text, unusable};
+use super::files::{absolute, failed, last_part, names_in, read_rules, unusable};
 use crate::diagnostic::{Code, display_path};
 use crate::rules::config::{Config, Layer, Rank};
 use crate::rules::context::{Context, suggest};
@@ -142,5 +142,5 @@ impl<'e> Loader<'e> {
 }
 
 fn read(path: &Path, context: &mut Context) -> Result<Option<Vec<Section>>> {
-    read_text(path)?.map(|file| ini::parse(&file.name, &file.text, context)).transpose()
+    read_rules(path)?.map(|file| ini::parse(&file.name, &file.text, context)).transpose()
 }

@@ -4,6 +4,8 @@ mod apply;
 mod engine;
 mod files;
 mod layers;
+mod record;
+mod route;
 mod routing;
 mod source_code;
 
@@ -11,7 +13,8 @@ use std::io::Read;
 use std::path::PathBuf;
 
 pub use apply::Applied;
-pub use routing::{Route, Routing};
+pub use route::Route;
+pub use routing::Routing;
 
 use self::engine::Engine;
 use self::layers::{Folder, Loader};

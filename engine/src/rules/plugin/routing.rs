@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use ahash::{AHashMap, AHashSet};
 
 use super::apply::{self, Applied, Transfer};
-use super::files::walk;
 use super::layers::{Folder, Loader};
+use super::route::Route;
 use crate::diagnostic::{Code, nearest};
-use crate::rules::condition::Decision;
+use crate::folder::files_below;
 use crate::rules::config::Config;
 use crate::rules::context::Context;
 use crate::rules::fold::Folded;
@@ -21,20 +21,6 @@ use crate::{Diagnostic, Result};
 
 /// Scopes without files that are searched for a near miss, since each search reads every path.
 const SCOPES_SEARCHED: usize = 16;
-
-/// Where one file goes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Route {
-    /// The name of the plugin that ships the file.
-    pub plugin: String,
-    /// Its path in the plugin's `SourcePatch` folder, with `/`.
-    pub source: String,
-    /// Its path from the folder that holds the engine, with `/`. `None` if it is skipped.
-    pub target: Option<String>,
-    /// The line that skipped or moved it. `None` if no rule held.
-    pub decided_by: Option<Decision>,
-}
 
 /// Where every file of a plugin and of its dependencies goes.
 #[derive(Clone, Debug)]
@@ -49,12 +35,17 @@ pub struct Routing {
 
 impl Routing {
     pub(super) fn new(loader: &Loader, folder: Folder, context: &mut Context) -> Result<Self> {
-        let mut tour =
-            Tour { loader, chain: Vec::new(), loaded: AHashSet::new(), places: AHashMap::new(), listings: Vec::new() };
-        let config = tour.visit(folder, None, context)?;
+        let mut dependencies = Dependencies {
+            loader,
+            chain: Vec::new(),
+            loaded: AHashSet::new(),
+            places: AHashMap::new(),
+            listings: Vec::new(),
+        };
+        let config = dependencies.visit(folder, None, context)?;
         Ok(Self {
             variables: config.variables.values(),
-            plugins: tour.listings.into_iter().map(Listing::finish).collect(),
+            plugins: dependencies.listings.into_iter().map(Listing::finish).collect(),
             warnings: Vec::new(),
             root: loader.engine.root.clone(),
             engine: loader.engine.folder.clone(),
@@ -84,21 +75,36 @@ impl Routing {
 
     /// Copies each file that is not skipped to its target. Where two plugins share a target, the later one wins.
     ///
+    /// A target that differs is replaced only if packmill put it there and it has not changed since.
+    ///
     /// # Errors
-    /// Before anything is written: two files of one plugin collide, something is in a target's way, or a link leads
-    /// out of the root. After that: a file cannot be read or written. No target is ever left half written.
+    /// Before anything is written: a target holds someone else's content, two files of one plugin collide, something is
+    /// in a target's way, or a link leads out of the root. After that: a file cannot be read or written. No target is
+    /// ever left half written.
     pub fn apply(&self) -> Result<Applied> {
+        self.copy(false)
+    }
+
+    /// As [`apply`](Self::apply), but it also replaces targets that hold someone else's content.
+    ///
+    /// # Errors
+    /// The other errors of `apply`.
+    pub fn force_apply(&self) -> Result<Applied> {
+        self.copy(true)
+    }
+
+    fn copy(&self, is_forced: bool) -> Result<Applied> {
         let transfers = self.plugins.iter().enumerate().flat_map(|(plugin, (folder, routes))| {
             routes.iter().filter_map(move |route| {
                 Some(Transfer { plugin, route, source: folder.join(&route.source), target: route.target.as_deref()? })
             })
         });
-        apply::run(&self.root, &self.engine, &transfers.collect::<Vec<_>>())
+        apply::run(&self.root, &self.engine, &transfers.collect::<Vec<_>>(), is_forced)
     }
 }
 
 /// A depth-first walk over the dependencies.
-struct Tour<'l> {
+struct Dependencies<'l> {
     loader: &'l Loader<'l>,
     /// The plugins that are being loaded, outermost first.
     chain: Vec<Folder>,
@@ -109,7 +115,7 @@ struct Tour<'l> {
     listings: Vec<Listing>,
 }
 
-impl Tour<'_> {
+impl Dependencies<'_> {
     fn visit(&mut self, folder: Folder, overrides: Option<&Folded>, context: &mut Context) -> Result<Config> {
         let config = self.loader.config(&folder, overrides, context)?;
         let scopes = Scopes::new(&config.rules, &config.variables, context)?;
@@ -125,7 +131,7 @@ impl Tour<'_> {
         self.chain.pop();
         let place = *self.places.entry(folder.identity.clone()).or_insert(self.listings.len());
         if place == self.listings.len() {
-            let sources = walk(&folder.files())?;
+            let sources = files_below(&folder.files())?;
             point_out_slips(&scopes, &sources, context);
             self.listings.push(Listing { folder, routes: vec![Vec::new(); sources.len()], sources });
         }
