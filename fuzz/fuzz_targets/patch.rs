@@ -3,8 +3,9 @@
 #![no_main]
 
 use bumpalo::Bump;
+use packmill::internals::edit::Editor;
+use packmill::internals::edit::modifier::Modifier;
 use packmill::internals::edit::patch::{self, Reading};
-use packmill::internals::edit::{Editor, modifier};
 use packmill::internals::json::{self, Dialect, MAX_DEPTH};
 
 const DEFAULT_TARGET: &str = "{a: [1, 2.5, {a: [[]], b: '3'}], b: {a: null, 'c/%41': true}}";
@@ -33,7 +34,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         }
     } else if let Ok(template) = read(edits) {
         let before = editor.root.clone();
-        assert!(modifier::apply(&mut editor, &template).applied > 0 || editor.root == before);
+        assert!(
+            Modifier { template: Some(template), ..Modifier::default() }.apply(&mut editor).applied > 0
+                || editor.root == before
+        );
     }
     let written = editor.root.to_string();
     if editor.root.depth() <= MAX_DEPTH {

@@ -1,5 +1,7 @@
 //! A document under edit: every change passes through here, is held to the limits and is shown to the observer.
 
+use std::collections::BTreeSet;
+
 use bumpalo::Bump;
 
 use super::journal::{ChangeKind, Observer, steps_of};
@@ -18,6 +20,8 @@ pub struct Editor<'a, O> {
     pub observer: O,
     /// The game takes a comment before the root for the whole document.
     pub starts_with_comment: bool,
+    /// The addresses of the floats that formulas of JsonPatchesLib have made, which it treats unlike others.
+    pub(super) calculated: BTreeSet<usize>,
     growth_left: usize,
     handling_left: usize,
     /// Something was put deeper than the parser reads, and may still be there.
@@ -52,6 +56,7 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
             arena,
             observer,
             starts_with_comment: false,
+            calculated: BTreeSet::new(),
             growth_left: MAX_GROWTH,
             handling_left: MAX_HANDLING,
             may_be_deep: false,
@@ -70,7 +75,7 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
     }
 
     /// Runs one operation and counts it. A failure changes nothing.
-    pub(super) fn perform<'p>(&mut self, operation: &Operation<'p, 'a>, outcome: &mut Outcome) -> Shifts<'p, 'a> {
+    pub fn perform<'p>(&mut self, operation: &Operation<'p, 'a>, outcome: &mut Outcome) -> Shifts<'p, 'a> {
         match self.attempt(operation, outcome) {
             Ok(shifts) => {
                 outcome.applied += 1;
@@ -88,6 +93,21 @@ impl<'a, O: Observer<'a>> Editor<'a, O> {
         if let Some(old) = pointer::find_mut(&mut self.root, path).map(|old| std::mem::replace(old, value)) {
             self.note(path, &Effect::Set { old: Some(old) });
         }
+    }
+
+    /// Sets a key of an object that is known to exist, even a key that looks like an index.
+    pub(super) fn set_member(&mut self, path: Pointer<'_, 'a>, value: &Value<'a>) -> Result<(), Remark> {
+        let operation = Operation { op: Op::Add, path, from: None, value: Some(value) };
+        let (value, weight) =
+            self.incoming(&operation).map_err(|obstacle| obstacle.describe(&self.root, &operation))?;
+        if let Some((key, parent)) = path.split_last()
+            && let Some(object) = pointer::find_mut(&mut self.root, parent).and_then(Value::object_mut)
+        {
+            let old = object.insert(key, value);
+            self.note(path, &Effect::Set { old });
+            self.growth_left -= weight;
+        }
+        Ok(())
     }
 
     /// Tells the journal of an effect that has just happened at `path`. A merge has told it already.

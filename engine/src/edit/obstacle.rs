@@ -154,7 +154,7 @@ pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>)
     Remark::error(Code::PathNotFound, field, format!("{reached} {problem}"), help)
 }
 
-fn list_keys(object: Object) -> String {
+pub(super) fn list_keys(object: Object) -> String {
     let keys = object
         .iter()
         .take(KEYS_LISTED)
@@ -168,14 +168,19 @@ fn list_keys(object: Object) -> String {
     }
 }
 
-/// `op` is given if the key is the last piece of the path.
-fn key_help(object: Object, piece: &str, op: Option<Op>) -> String {
+/// The key that `piece` was probably meant to be.
+pub(super) fn similar_key<'a>(object: Object<'_, 'a>, piece: &str) -> Option<&'a str> {
     let keys = || object.iter().take(KEYS_SEARCHED).map(|member| member.key);
     // The game's files move between `drops` and `dropsByType` from one version to the next.
     let stem = |key: &str| key.to_lowercase().trim_end_matches("bytype").to_owned();
     let wanted = stem(piece);
     let slip = || nearest(piece, keys()).filter(|_| piece.len() >= SHORTEST_WORD);
-    if let Some(key) = keys().find(|key| stem(key) == wanted).or_else(slip) {
+    keys().find(|key| stem(key) == wanted).or_else(slip)
+}
+
+/// `op` is given if the key is the last piece of the path.
+fn key_help(object: Object, piece: &str, op: Option<Op>) -> String {
+    if let Some(key) = similar_key(object, piece) {
         return format!("did you mean `{key}`?");
     }
     match op {

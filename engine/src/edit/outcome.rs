@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Severity};
 const MAX_REMARKS: usize = 100;
 
 /// The part of an edit that a remark underlines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumCount)]
 pub enum Field {
     Entry,
     Op,
@@ -18,10 +18,6 @@ pub enum Field {
     Value,
     Condition,
     DependsOn,
-}
-
-impl Field {
-    pub const COUNT: usize = Self::DependsOn as usize + 1;
 }
 
 /// A problem with an edit, which the pack turns into a diagnostic by adding the mod and the place.
@@ -39,6 +35,10 @@ impl Remark {
         Self { severity: Severity::Error, code, field, message: message.into(), help: help.into() }
     }
 
+    pub fn note(code: Code, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(code, field, message, help) }
+    }
+
     pub fn warning(code: Code, field: Field, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, field, message, help) }
     }
@@ -51,10 +51,30 @@ pub struct Coverage {
     pub reached: usize,
     pub changed: usize,
     pub files_changed: usize,
-    /// Numbers under one of its keys that it did not come to.
-    pub missed: usize,
-    /// The pointer to the first of those. A job puts the file's name before it.
-    pub first_missed: Option<String>,
+    /// Numbers under one of its keys that no edit came to.
+    pub missed: Places,
+    /// Values that it selected but cannot work on.
+    pub unfit: Places,
+}
+
+/// A count, with one example.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Places {
+    pub count: usize,
+    /// A pointer. A job adds the file's name.
+    pub first: Option<String>,
+}
+
+impl Places {
+    pub fn note(&mut self, place: impl FnOnce() -> String) {
+        self.count += 1;
+        self.first.get_or_insert_with(place);
+    }
+
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.first = self.first.take().or(other.first);
+    }
 }
 
 impl Coverage {
@@ -62,9 +82,17 @@ impl Coverage {
         self.reached += other.reached;
         self.changed += other.changed;
         self.files_changed += other.files_changed;
-        self.missed += other.missed;
-        self.first_missed = self.first_missed.take().or(other.first_missed);
+        self.missed.add(other.missed);
+        self.unfit.add(other.unfit);
     }
+}
+
+/// Pointers by which a job tells what all of a file's edits together have missed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Survey {
+    pub reached: Vec<String>,
+    /// The numbers under its keys, reached or not.
+    pub watched: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,7 +103,8 @@ pub struct Outcome {
     /// Its failure stops the whole build.
     pub is_fatal: bool,
     /// Given by an edit that is judged by what it does to all its files together.
-    pub coverage: Option<Coverage>,
+    pub coverage: Option<Box<Coverage>>,
+    pub survey: Option<Box<Survey>>,
     pub remarks: Vec<Remark>,
 }
 

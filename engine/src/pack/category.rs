@@ -10,8 +10,12 @@ pub struct Category {
     pub open_to_themes: bool,
 }
 
+/// A category that exists only while the mod [`JSON_PATCHES_LIB`] is loaded.
+pub const JSON_PATCHES: &str = "jsonpatches";
+pub const JSON_PATCHES_LIB: &str = "jsonpatcheslib";
+
 /// Each category's name, its sides, and whether it is open to themes.
-const CATEGORIES: [(&str, i32, bool); 19] = [
+const CATEGORIES: [(&str, i32, bool); 20] = [
     ("blocktypes", SERVER, false),
     ("itemtypes", SERVER, false),
     ("entities", SERVER, false),
@@ -31,6 +35,7 @@ const CATEGORIES: [(&str, i32, bool); 19] = [
     ("compatibility", BOTH_SIDES, false),
     ("prepatches", BOTH_SIDES, false),
     ("postpatches", BOTH_SIDES, false),
+    (JSON_PATCHES, BOTH_SIDES, false),
 ];
 
 impl Category {

@@ -11,7 +11,7 @@ use super::replay::Replay;
 use super::report::{self, Tally};
 use super::source::Digest;
 use crate::diagnostic::{Cause, Code, Diagnostic, Location, SourceText};
-use crate::edit::{Coverage, Field, Observer, Remark};
+use crate::edit::{Coverage, Observer, Remark, Survey};
 use crate::json::{self, Step, Style, Value};
 
 /// In bytes, as most file systems have it.
@@ -127,6 +127,23 @@ impl<'a> Observer<'a> for MatchLog {
     }
 }
 
+/// Counts the values that edits watched but none of them reached, and names the file in each example.
+fn settle(covered: Vec<(usize, Coverage, Option<Box<Survey>>)>, path: &str) -> Vec<(usize, Coverage)> {
+    let surveys = covered.iter().filter_map(|(.., survey)| survey.as_ref());
+    let reached: AHashSet<_> = surveys.flat_map(|survey| &survey.reached).collect();
+    let settled = covered.iter().map(|(position, coverage, survey)| {
+        let mut coverage = coverage.clone();
+        for pointer in survey.iter().flat_map(|survey| &survey.watched).filter(|pointer| !reached.contains(pointer)) {
+            coverage.missed.note(|| pointer.clone());
+        }
+        for first in [&mut coverage.missed.first, &mut coverage.unfit.first].into_iter().flatten() {
+            *first = format!("{first} in {}", asset_name(path));
+        }
+        (*position, coverage)
+    });
+    settled.filter(|(_, coverage)| *coverage != Coverage::default()).collect()
+}
+
 impl Job<'_> {
     /// `verbose` adds a note for each query that matched.
     pub fn run<'a>(&self, plan: &'a Plan<'a>, arena: &'a Bump, verbose: bool) -> Product<'a> {
@@ -163,14 +180,17 @@ impl Job<'_> {
     /// The tally of an earlier run of the same edits on the same source, with today's file names and lines.
     pub fn recall(&self, plan: &Plan, lasting: &Tally) -> Tally {
         let problems = lasting.remarks.iter().map(|(position, remark)| self.problem(plan, *position, remark));
-        let coverage = lasting.reached.iter().map(|(position, coverage)| (self.edits[*position], coverage.clone()));
         Tally {
             problems: problems.collect(),
-            coverage: coverage.collect(),
+            coverage: self.coverage(&lasting.reached),
             reached: lasting.reached.clone(),
             remarks: Vec::new(),
             ..*lasting
         }
+    }
+
+    fn coverage(&self, by_position: &[(usize, Coverage)]) -> Vec<(EditId, Coverage)> {
+        by_position.iter().map(|(position, coverage)| (self.edits[*position], coverage.clone())).collect()
     }
 
     fn problem(&self, plan: &Plan, position: usize, remark: &Remark) -> (Option<EditId>, Diagnostic) {
@@ -187,6 +207,7 @@ impl Job<'_> {
     ) -> Value<'a> {
         let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
         let is_hidden = self.output.is_none() && catalog.role(self.file) == Role::Document;
+        let mut covered = Vec::new();
         for (position, &id) in self.edits.iter().enumerate() {
             let outcome = replay.apply(id);
             if let Some(pointers) = replay.editor.observer.0.as_mut().filter(|pointers| !pointers.is_empty()) {
@@ -203,15 +224,12 @@ impl Job<'_> {
             if is_hidden {
                 continue;
             }
-            if let Some(mut coverage) = outcome.coverage.filter(|coverage| *coverage != Coverage::default()) {
-                coverage.first_missed =
-                    coverage.first_missed.map(|pointer| format!("{pointer} in {}", asset_name(path)));
-                tally.coverage.push((id, coverage.clone()));
-                tally.reached.push((position, coverage));
-            }
+            covered.extend(outcome.coverage.map(|coverage| (position, *coverage, outcome.survey)));
             tally.applied += outcome.applied;
             tally.failed += outcome.failed;
         }
+        tally.reached = settle(covered, path);
+        tally.coverage = self.coverage(&tally.reached);
         if self.output.is_some()
             && (self.is_due || tally.applied > 0)
             && catalog.dialect(self.file) == json::Dialect::Game
@@ -234,12 +252,7 @@ impl Job<'_> {
         }
         for &id in self.edits {
             let help = problem.help.clone().unwrap_or_default();
-            let remark = Remark::error(
-                Code::UnreadableTarget,
-                Field::File,
-                "the file cannot be read",
-                format!("in that file, {help}"),
-            );
+            let remark = plan.edit(id).action.on_unreadable_target(format!("in that file, {help}"));
             let failure =
                 report::diagnose(plan, id, Some(path), remark).with_cause(Cause::UnreadableFile(asset_name(path)));
             tally.problems.push((

@@ -64,13 +64,11 @@ impl<'d, 'a> Damage<'d, 'a> {
     /// `saved` is the file before any edit.
     pub fn assess(&mut self, lineage: &Lineage<'a>, Change { at, kind }: &Change<'a>, saved: &mut Value<'a>) {
         let action = &self.subject.plan.edit(self.id).action;
-        let (old, new) = match (kind, action) {
-            (_, Action::Modifier(entry)) if !entry.template.as_ref().is_some_and(|all| modifier::assigns(all, at)) => {
-                return;
-            }
-            (ChangeKind::Set { old: Some(old), new }, _) => (old, Some(new)),
-            (ChangeKind::Removed(old), Action::Patch { patch, .. }) if patch.op != Ok(Op::Move) => (old, None),
-            (ChangeKind::Set { old: None, .. }, _) => return self.restored_key(lineage, at),
+        let (old, new) = match kind {
+            _ if action.calculates(at) => return,
+            ChangeKind::Set { old: Some(old), new } => (old, Some(new)),
+            ChangeKind::Removed(old) if !action.moves() => (old, None),
+            ChangeKind::Set { old: None, .. } => return self.restored_key(lineage, at),
             _ => return,
         };
         let spot = lineage.spot(at);

@@ -33,6 +33,20 @@ impl JPath {
         select::all(&self.0, root, limits::MAX_WORK).map_err(|error| *error)
     }
 
+    /// The keys that its last step names.
+    pub fn last_keys(&self) -> &[String] {
+        match self.0.selectors.last() {
+            Some(syntax::Selector::Keys(keys) | syntax::Selector::ScanKeys(keys)) => keys,
+            _ => &[],
+        }
+    }
+
+    /// Whether a step picks some values by a test or an index.
+    pub fn picks(&self) -> bool {
+        use syntax::Selector::{Filter, Indices, ScanFilter};
+        self.0.selectors.iter().any(|selector| matches!(selector, Filter(_) | ScanFilter(_) | Indices(..)))
+    }
+
     /// Whether the query spells out the index at `depth` of a match that is `length` steps long.
     pub fn fixes_index(&self, depth: usize, length: usize) -> bool {
         use syntax::Selector::{Indices, ScanFilter, ScanKeys, ScanValues};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::diagnostic::Code;
 use crate::edit::jpath::{JPath, QueryError};
 use crate::edit::pointer::Pointer;
-use crate::edit::{Field, Op};
+use crate::edit::{Field, FieldSpans, Op};
 use crate::json::{Oddities, Value};
 
 /// What decides how a patch file is read and run, besides its text. The default is the game's way.
@@ -71,7 +71,7 @@ pub struct Patch<'a> {
     pub depends_on: &'a [Option<Dependency<'a>>],
     pub condition: Option<Condition<'a>>,
     pub reading: Reading,
-    pub(super) spans: [(u32, u32); Field::COUNT],
+    pub(super) spans: FieldSpans,
 }
 
 pub const SERVER: i32 = 1;
@@ -107,15 +107,6 @@ pub struct Condition<'a> {
 impl Patch<'_> {
     /// The bytes of a field's value in the patch file, or of the whole entry if it lacks that field.
     pub fn span(&self, field: Field) -> Range<usize> {
-        let (start, end) = match self.spans[field as usize] {
-            (_, 0) => self.spans[Field::Entry as usize],
-            span => span,
-        };
-        start as usize..end as usize
-    }
-
-    /// Offsets fit 32 bits because files are limited to far less.
-    pub(super) fn set_span(&mut self, field: Field, span: Range<usize>) {
-        self.spans[field as usize] = (span.start as u32, span.end as u32);
+        self.spans.get(field)
     }
 }

@@ -4,6 +4,7 @@ mod apply;
 mod decode;
 mod entry;
 pub mod fields;
+pub(super) mod reader;
 mod waiting;
 
 pub use apply::apply;

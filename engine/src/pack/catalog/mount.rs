@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::routing::{Rerouted, Routing, refuse_collisions};
 use super::{Catalog, File, Folder, Seed, Supply, animals, is_litter, split_name, unseen};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::pack::category::{Category, split_asset};
+use crate::pack::category::{Category, JSON_PATCHES, JSON_PATCHES_LIB, split_asset};
 use crate::pack::source::{Disk, Entry, Source, SourceKind, join};
 use crate::pack::{Loader, Pack, Phase};
 
@@ -30,8 +30,10 @@ pub fn mount(
     let mut problems = Vec::new();
     animals::make_room(&mut sources);
     let routing = Routing::load(pack, game_version, &sources, disk, &mut problems)?;
+    let has_json_patches = sources.iter().any(|source| source.owner == JSON_PATCHES_LIB);
     let mount_one = |(index, source)| {
-        let mut mounter = Mounter { index, source, pack, loader, routing: &routing, mounts: Mounts::default() };
+        let mut mounter =
+            Mounter { index, source, pack, loader, has_json_patches, routing: &routing, mounts: Mounts::default() };
         mounter.run()?;
         refuse_collisions(source, &mounter.mounts.rerouted).map(|()| mounter.mounts)
     };
@@ -74,6 +76,7 @@ struct Mounter<'m> {
     source: &'m Source,
     pack: &'m Pack,
     loader: Loader,
+    has_json_patches: bool,
     routing: &'m Routing,
     mounts: Mounts,
 }
@@ -133,6 +136,10 @@ impl Mounter<'_> {
             }
             if is_domain && [Phase::Pre, Phase::Post].iter().any(|phase| phase.folder() == name) {
                 self.mounts.phase_folder.get_or_insert_with(|| Supply { source: self.index, path: path.clone() });
+            }
+            if is_domain && name == JSON_PATCHES && !self.has_json_patches {
+                self.mounts.problems.push(unseen::without_library(self.source, &path));
+                continue;
             }
             if !self.routing.leaves_alone(&output) {
                 self.folder(&path, &output)?;

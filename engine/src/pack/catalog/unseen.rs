@@ -53,3 +53,11 @@ fn unseen_entry(folder: &str, Entry { name, is_folder }: &Entry) -> Option<Diagn
     let warning = Diagnostic::warning(code, format!("the game does not load the folder `{name}`"));
     Some(warning.with_help(format!("rename it to `{meant}`")))
 }
+
+/// For a `jsonpatches` folder in a pack that lacks the mod which reads it.
+pub(super) fn without_library(source: &Source, folder: &str) -> Diagnostic {
+    Diagnostic::note(Code::LibraryAbsent, "this folder does nothing, because JsonPatchesLib is not in the pack")
+        .with_help("to have its patches applied, add the mod `jsonpatcheslib`")
+        .in_mod(&source.owner)
+        .at(Location::file(source.store.display(folder)))
+}

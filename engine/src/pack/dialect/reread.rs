@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Diagnostic, SourceText};
+use crate::diagnostic::{Code, Diagnostic, SourceText};
 use crate::edit::patch::Rejection;
 use crate::json::Value;
 use crate::pack::Phase;
@@ -43,8 +43,7 @@ pub fn rejected(plan: &Plan, script: &Script, rejection: Rejection) -> Diagnosti
         Some(origins) => (entry.and_then(|at| origins.get(at).cloned()?).unwrap_or(0..0), " as other patches left it"),
         None => (span, ""),
     };
-    Diagnostic::error(code, format!("no patch of this file{state} runs: {message}"))
-        .with_help(help)
-        .in_mod(plan.owner(script.asset.file))
-        .at(plan.locate(script, span))
+    let message =
+        if code == Code::LibraryAbort { message } else { format!("no patch of this file{state} runs: {message}") };
+    Diagnostic::error(code, message).with_help(help).in_mod(plan.owner(script.asset.file)).at(plan.locate(script, span))
 }

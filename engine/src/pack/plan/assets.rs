@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::pack::catalog::{Catalog, File, Folder};
-use crate::pack::category::{Category, asset_path, split_asset};
+use crate::pack::category::{Category, JSON_PATCHES, JSON_PATCHES_LIB, asset_path, split_asset};
 use crate::pack::source::SourceKind;
 use crate::pack::workspace::Workspace;
 
@@ -130,7 +130,9 @@ impl<'w> Assets<'w> {
             let folder = format!("compatibility/{id}");
             for Asset { path, file } in self.in_every_domain(&folder, &roots) {
                 let rest = split_asset(path).map_or("", |(_, rest)| &rest[folder.len() + 1..]);
-                match Category::of(rest, workspace.loader) {
+                let needs_library =
+                    rest.split('/').next() == Some(JSON_PATCHES) && !workspace.has_mod(JSON_PATCHES_LIB);
+                match Category::of(rest, workspace.loader).filter(|_| !needs_library) {
                     Some(category) if category.sides & workspace.pack.side.bit() != 0 => {
                         has_nested |= rest.starts_with("compatibility/");
                         self.place(workspace.arena().alloc_str(&asset_path(id, rest)), file);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::assets::Asset;
 use crate::diagnostic::{Diagnostic, SourceText};
+use crate::edit::library::Entry;
 use crate::edit::modifier::Modifier;
 use crate::edit::patch::{Patch, Stray};
 use crate::edit::{Action, Field, Remark};
@@ -84,6 +85,10 @@ pub enum Skip<'w> {
     },
     ModAbsent(&'w str),
     ModPresent(&'w str),
+    /// ConfigLib has given up its target, for a reason that another entry tells.
+    TargetDropped,
+    /// Under ConfigLib, its text comes to `value`.
+    KeepsValue,
 }
 
 impl fmt::Display for Skip<'_> {
@@ -97,6 +102,8 @@ impl fmt::Display for Skip<'_> {
             Self::Differs { setting, wanted, actual } => {
                 write!(f, "the world setting `{setting}` is \"{actual}\", not \"{wanted}\"")
             }
+            Self::TargetDropped => f.write_str("another entry for its target has an error that loses them all"),
+            Self::KeepsValue => f.write_str("with these settings it keeps the value that is there"),
             Self::ModAbsent(id) => write!(f, "it depends on `{id}`, which is not loaded"),
             Self::ModPresent(id) => write!(f, "it is only for packs without `{id}`"),
         }
@@ -114,6 +121,13 @@ impl<'w> Edit<'w> {
     pub fn modifier(&self) -> Option<&Modifier<'w>> {
         match &self.action {
             Action::Modifier(modifier) => Some(modifier),
+            _ => None,
+        }
+    }
+
+    pub fn library_entry(&self) -> Option<&Entry<'w>> {
+        match &self.action {
+            Action::Library(entry) => Some(entry),
             _ => None,
         }
     }

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 
 use super::random_pack::{MODS, RandomPack};
 use super::{on_threads, read_tree};
-use crate::edit::modifier::{self, Pattern};
+use crate::edit::modifier::{Modifier, Pattern};
 use crate::edit::patch::{self, CLIENT, Reading};
 use crate::edit::{Editor, Outcome};
 use crate::json::{self, Dialect, Value};
@@ -148,7 +148,9 @@ impl Model {
                 let (is_default, is_content) = (self.documents[at].is_default, !path.contains("/compatibility/"));
                 let is_in_domain = domain == "all" || (domain == "default") == is_default;
                 if its_phase == phase.name() && is_in_domain && is_content && pattern.matches(&path) {
-                    self.edit(&arena, at, |editor| modifier::apply(editor, entry.get("modifier").unwrap()));
+                    self.edit(&arena, at, |editor| {
+                        Modifier { template: entry.get("modifier").cloned(), ..Modifier::default() }.apply(editor)
+                    });
                 }
             }
         }

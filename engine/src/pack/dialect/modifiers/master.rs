@@ -17,6 +17,8 @@ pub(super) struct Control<'p, 'w> {
     plan: &'p Plan<'w>,
     pub script: Script<'w>,
     pub value: Value<'w>,
+    /// A difficulty or a tempo of the default tree, whose details are not the user's concern.
+    pub is_shipped: bool,
 }
 
 impl<'p, 'w> Control<'p, 'w> {
@@ -25,7 +27,9 @@ impl<'p, 'w> Control<'p, 'w> {
         let text = plan.workspace.catalog.read(file, arena).map_err(|problem| *problem)?.text(arena);
         let mut replay = Replay::parse(plan, file, text, arena, ()).map_err(|problem| *problem)?;
         edits.iter().for_each(|&id| drop(replay.apply(id)));
+        let is_shipped = plan.workspace.catalog.source(file).kind.is_default() && file.path != MASTER;
         Ok(Self {
+            is_shipped,
             plan,
             script: Script::new(file.into(), ScriptKind::Modifiers, phase, text, edits.len()),
             value: replay.editor.root,

@@ -11,7 +11,8 @@ pub(super) use summary::summarise;
 use self::candidates::Candidates;
 use self::master::Control;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
-use crate::edit::modifier::{Modifier, Pattern};
+use crate::edit::jpath::JPath;
+use crate::edit::modifier::{Modifier, Pattern, watched_keys};
 use crate::json::Value;
 use crate::pack::Phase;
 use crate::pack::catalog::{File, Role};
@@ -110,11 +111,29 @@ fn edit<'w>(
             written.map_or("add \"modifier\": { … }".to_owned(), |key| format!("is `{key}` meant to be `modifier`?"));
         return Err(refuse(format!("{whose} has no `modifier`"), &help, written.unwrap_or("modifier")).into());
     }
-    let digest = digest(template.as_ref().map(Value::to_string).unwrap_or_default().as_bytes());
+    problems.extend(list.misspelt(entry, "select"));
+    let select = queries(entry.get("select"))
+        .map_err(|(problem, help)| refuse(format!("the `select` of {whose} is invalid: {problem}"), help, "select"))?;
+    let watched = template.as_ref().filter(|_| !list.is_shipped).map(|template| watched_keys(template, &select));
+    let digest = digest(format!("{:?} {:?} {}", template, entry.get("select"), list.is_shipped).as_bytes());
     let pattern_span = list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern"));
-    let modifier = Modifier { domain, pattern, template, pattern_span, template_span: list.span(entry, "modifier") };
+    let template_span = list.span(entry, "modifier");
+    let modifier = Modifier { domain, pattern, template, select, watched, pattern_span, template_span };
     let status = Status::Aimed { files: plan.workspace.arena().alloc_slice_copy(&files), missing: &[] };
     Ok(Some(Edit { index, action: Action::Modifier(modifier), status, assumed: None, digest }))
+}
+
+/// The error is a problem and its help.
+fn queries(select: Option<&Value>) -> Result<Vec<JPath>, (String, &'static str)> {
+    let Some(select) = select else { return Ok(Vec::new()) };
+    let compile = |written: &Value| {
+        let help = "write a JPath such as \"$..satiety\", or a list of them";
+        let text = written.as_str().filter(|text| !text.is_empty());
+        let text = text.ok_or_else(|| (format!("{} is no query", written.preview(40)), help))?;
+        JPath::compile(text).map_err(|error| (error.message, error.help))
+    };
+    let list = select.as_array().filter(|list| !list.is_empty());
+    list.unwrap_or(std::slice::from_ref(select)).iter().map(compile).collect()
 }
 
 /// Replaced documents are among them: an entry has no effect there, but its errors count.

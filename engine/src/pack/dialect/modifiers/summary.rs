@@ -1,4 +1,4 @@
-//! Says why a modifier entry changes nothing.
+//! Says what a modifier entry changed, what it missed, or why it changes nothing.
 
 use bumpalo::Bump;
 
@@ -13,8 +13,38 @@ use crate::pack::replay::Replay;
 const FILES_SEARCHED: usize = 8;
 
 pub fn summarise(plan: &Plan, id: EditId, files: &[&File], coverage: Option<&Coverage>) -> Vec<Remark> {
-    let entry = plan.edit(id).modifier().filter(|_| coverage.is_none_or(|coverage| coverage.changed == 0));
-    entry.map(|entry| no_effect(plan, id, entry, files)).into_iter().collect()
+    let Some(entry) = plan.edit(id).modifier() else { return Vec::new() };
+    let (index, coverage) = (plan.edit(id).index, coverage.cloned().unwrap_or_default());
+    let mut remarks = Vec::new();
+    if coverage.changed == 0 {
+        remarks.push(no_effect(plan, id, entry, files));
+    } else if entry.watched.is_some() {
+        let (values, files) = (counted(coverage.changed, "value"), counted(coverage.files_changed, "file"));
+        let message = format!("entry {index} changes {values} in {files}");
+        remarks.push(Remark::note(Code::ValuesChanged, Field::Value, message, "`packmill diff` lists them"));
+    }
+    if let Some(first) = coverage.unfit.first {
+        let count = counted(coverage.unfit.count, "selected value");
+        let message = format!("entry {index} does not fit {count}, which it leaves alone, such as {first}");
+        let help = "narrow `select`, or lead it on to the numbers inside, as `$..satietyByType.*` does";
+        remarks.push(Remark::warning(Code::UnfitMatch, Field::Value, message, help));
+    }
+    if let (Some(first), Some(keys @ [key, ..])) = (coverage.missed.first, entry.watched.as_deref()) {
+        let names: Vec<_> = keys.iter().map(|key| format!("`{}`", key.name)).collect();
+        let (count, names) = (counted(coverage.missed.count, "other value"), names.join(" or "));
+        let message = format!("entry {index} does not reach {count} of {names} in its files, such as {first}");
+        let help = format!(
+            "to reach one key everywhere, give the operator alone as `modifier`, with \"select\": [\"$..{0}\", \
+             \"$..{0}ByType.*\"]; add each spelling of the key to that list",
+            key.name
+        );
+        remarks.push(Remark::warning(Code::UnreachedKey, Field::Value, message, help));
+    }
+    remarks
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn no_effect(plan: &Plan, id: EditId, entry: &Modifier, files: &[&File]) -> Remark {
@@ -48,6 +78,7 @@ fn misspelt_key(plan: &Plan, entry: &Modifier, file: &File) -> Option<String> {
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let replay = Replay::parse(plan, file, text, &arena, ()).ok()?;
-    let (written, meant) = modifier::near_miss(entry.template.as_ref()?, &replay.editor.root)?;
+    let (written, meant) =
+        modifier::near_miss(entry.template.as_ref().filter(|_| entry.select.is_empty())?, &replay.editor.root)?;
     Some(format!("is `{written}` meant to be `{meant}`?"))
 }

@@ -81,7 +81,9 @@ impl<'w> Gate<'_, 'w> {
         let known = self.plan.settings.get(setting);
         let waits_for_off =
             !condition.use_value && condition.is_value.is_some_and(|wanted| wanted.eq_ignore_ascii_case("false"));
-        if known.is_none() && !options.ignore_settings && (!options.assume_settings || waits_for_off) {
+        // A save holds every setting that its world has.
+        let is_assumed = options.assume_settings && !waits_for_off && !self.plan.workspace.world.is_complete;
+        if known.is_none() && !options.ignore_settings && !is_assumed {
             return Err(Status::Skipped(Skip::Unset { setting }));
         }
         let assumed = known.is_none().then_some(setting);
