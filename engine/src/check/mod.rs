@@ -2,6 +2,7 @@
 
 mod accept;
 mod chain;
+mod content;
 mod diff;
 mod explain;
 mod files;

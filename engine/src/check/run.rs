@@ -83,6 +83,7 @@ fn examine(plan: &Plan, options: &CheckOptions) -> Result<Report> {
     let (of_files, of_scripts) = rayon::join(|| files::survey(&known), || lint::scripts(plan));
     let (mut report, _) = run_jobs(&known, options.all_assets, &options.progress)?;
     report.diagnostics.extend(of_files.into_iter().chain(of_scripts));
+    report.diagnostics.extend(super::content::findings(plan, None));
     Ok(report)
 }
 

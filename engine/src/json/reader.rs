@@ -114,6 +114,23 @@ impl<'a> Reader<'a> {
         Ok((value, start..end))
     }
 
+    /// Consumes an array that holds no text, comment or container, and gives what stands between its brackets, unread.
+    /// Any other value is left where it is.
+    pub fn plain_list(&mut self) -> Result<Option<&'a str>, SyntaxError> {
+        if self.token()? != b'[' {
+            return Ok(None);
+        }
+        let rest = &self.parser.text[self.at + 1..];
+        let end = memchr::memchr3(b']', b'"', b'[', rest.as_bytes()).filter(|&end| rest.as_bytes()[end] == b']');
+        let list =
+            end.map(|end| &rest[..end]).filter(|list| memchr::memchr3(b'\'', b'/', b'{', list.as_bytes()).is_none());
+        if let Some(list) = list {
+            self.last_value = Some(self.at);
+            self.at += list.len() + 2;
+        }
+        Ok(list)
+    }
+
     /// Checks that only white space and comments follow.
     pub fn finish(mut self) -> Result<Oddities, SyntaxError> {
         if self.token()? != END {

@@ -14,6 +14,7 @@ mod place;
 mod placeholder;
 mod properties;
 mod reading;
+pub mod references;
 mod resolve;
 mod table;
 mod types;

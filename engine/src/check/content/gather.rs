@@ -1,0 +1,160 @@
+//! One job for each type, recipe file, trade list and part of world generation.
+
+use std::collections::BTreeSet;
+
+use ahash::{AHashMap, AHashSet};
+use bumpalo::Bump;
+use rayon::prelude::*;
+
+use super::{recipes, schematics};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::json::{Dialect, Peek, Reader, Value};
+use crate::pack::category::{asset_name, asset_path, split_asset};
+use crate::pack::documents::{Documents, Reading};
+use crate::pack::plan::{Asset, FileKey};
+use crate::registry::references::{self, Document, Facts, RecipeKind, Remaps, Usage, Wildcards, WorldFile, WorldNames};
+use crate::registry::{Place, Registry, split_code};
+
+pub const LANDFORMS: &str = "game:worldgen/landforms.json";
+const STRATA: &str = "game:worldgen/rockstrata.json";
+const REMAPS: &str = "game:config/remaps.json";
+
+#[derive(Default)]
+pub struct Gathered<'a> {
+    pub facts: Facts<'a>,
+    /// Problems with whole files, which need no blame.
+    pub problems: Vec<Diagnostic>,
+    /// The places whose lines are known without a replay.
+    pub locations: AHashMap<Place<'a>, Location>,
+}
+
+impl<'a> Gathered<'a> {
+    fn join(mut self, mut other: Self) -> Self {
+        self.facts.append(other.facts);
+        self.problems.append(&mut other.problems);
+        self.locations.extend(other.locations);
+        self
+    }
+}
+
+impl<'a> From<Facts<'a>> for Gathered<'a> {
+    fn from(facts: Facts<'a>) -> Self {
+        Self { facts, ..Self::default() }
+    }
+}
+
+/// Runs `job` on each item with an empty arena, and joins the results in the items' order.
+pub fn each<'a, T: Sync>(items: &[T], job: impl Fn(&T, &Bump) -> Gathered<'a> + Sync) -> Gathered<'a> {
+    let run = |scratch: &mut Bump, item: &T| {
+        scratch.reset();
+        job(item, scratch)
+    };
+    items.par_iter().map_init(Bump::new, run).reduce(Gathered::default, Gathered::join)
+}
+
+/// A patched asset that stays in memory.
+pub fn lasting_tree<'a>(documents: Documents<'a>, name: &str) -> Option<&'a Value<'a>> {
+    Some(documents.read(documents.find(name)?, documents.plan.workspace.arena(), Reading::Usual).ok()?.root)
+}
+
+pub fn remaps(documents: Documents<'_>) -> Remaps<'_> {
+    lasting_tree(documents, REMAPS).map(Remaps::read).unwrap_or_default()
+}
+
+pub fn everything<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Gathered<'a> {
+    let jobs = Jobs { documents, codes: Wildcards::new(registry) };
+    let mut gathered = jobs.types().join(jobs.recipes()).join(jobs.world());
+    let (mut trade_files, mut schematics) = (BTreeSet::new(), AHashSet::new());
+    let mut found_before = AHashMap::new();
+    for link in std::mem::take(&mut gathered.facts.links) {
+        let is_found = *found_before.entry((link.usage, link.asset.clone())).or_insert_with(|| {
+            let assets = jobs.linked(&link.asset);
+            match link.usage {
+                Usage::TradeFile => trade_files.extend(assets.iter().map(|asset| asset_name(asset.path))),
+                _ => schematics.extend(assets.iter().map(|asset| FileKey::of(asset.file))),
+            }
+            !assets.is_empty()
+        });
+        if !is_found {
+            gathered.facts.misses.push(link.into_miss());
+        }
+    }
+    let trade_files: Vec<_> = trade_files.iter().filter_map(|name| documents.find(name)).collect();
+    gathered =
+        gathered.join(each(&trade_files, |&asset, scratch| jobs.usual_file(asset, scratch, references::trade_list)));
+    gathered = gathered.join(schematics::gather(documents, registry, &remaps(documents), &schematics));
+    gathered.facts.merge_places();
+    gathered
+}
+
+struct Jobs<'r, 'a> {
+    documents: Documents<'a>,
+    codes: Wildcards<'r, 'a>,
+}
+
+fn path_in_domain(asset: Asset<'_>) -> &str {
+    split_asset(asset.path).map_or("", |(_, path)| path)
+}
+
+impl<'a> Jobs<'_, 'a> {
+    fn lasting(&self) -> &'a Bump {
+        self.documents.plan.workspace.arena()
+    }
+
+    fn types(&self) -> Gathered<'a> {
+        let registry = self.codes.registry;
+        let indices = Vec::from_iter(0..registry.types.len() as u32);
+        each(&indices, |&index, scratch| references::stacks_of_type(registry, index, scratch, self.lasting()).into())
+    }
+
+    fn recipes(&self) -> Gathered<'a> {
+        let with_kind = |asset| Some((asset, RecipeKind::of(path_in_domain(asset))?));
+        let files: Vec<_> = self.documents.below("recipes/").into_iter().filter_map(with_kind).collect();
+        each(&files, |&(asset, kind), scratch| {
+            let name = asset_name(asset.path);
+            let patched = match self.documents.read(asset, scratch, Reading::Lenient) {
+                Ok(patched) => patched,
+                Err(_) if self.is_blank(asset, scratch) => return Gathered::default(),
+                Err(problem) => return Gathered { problems: vec![problem.with_target(name)], ..Gathered::default() },
+            };
+            let mut document = Document::new(&name, patched.root, &self.codes, self.lasting());
+            references::recipes(&mut document, kind);
+            let comments = recipes::comments(self.documents.plan, asset, kind, patched);
+            Gathered { problems: comments.into_iter().collect(), ..document.facts.into() }
+        })
+    }
+
+    /// The game passes over a recipe file that holds nothing but comments.
+    fn is_blank(&self, asset: Asset, scratch: &Bump) -> bool {
+        let content = self.documents.plan.workspace.catalog.read(asset.file, scratch);
+        content.is_ok_and(|content| {
+            matches!(Reader::new(scratch, content.text(scratch), Dialect::Game).peek(), Ok(Peek::End))
+        })
+    }
+
+    fn world(&self) -> Gathered<'a> {
+        let names = WorldNames::read(lasting_tree(self.documents, STRATA), lasting_tree(self.documents, LANDFORMS));
+        let with_kind = |asset| Some((asset, WorldFile::of(path_in_domain(asset))?));
+        let files: Vec<_> = self.documents.below("worldgen/").into_iter().filter_map(with_kind).collect();
+        each(&files, |&(asset, kind), scratch| {
+            self.usual_file(asset, scratch, |document| references::world_file(document, kind, &names))
+        })
+    }
+
+    /// One that cannot be read is reported with the other assets of its category.
+    fn usual_file(&self, asset: Asset, scratch: &Bump, check: impl Fn(&mut Document)) -> Gathered<'a> {
+        let Ok(patched) = self.documents.read(asset, scratch, Reading::Usual) else { return Gathered::default() };
+        let name = asset_name(asset.path);
+        let mut document = Document::new(&name, patched.root, &self.codes, self.lasting());
+        check(&mut document);
+        document.facts.into()
+    }
+
+    /// The assets that a name stands for. It may end in `*`.
+    fn linked(&self, name: &str) -> Vec<Asset<'a>> {
+        match name.strip_suffix('*').map(split_code) {
+            Some((domain, start)) => self.documents.plan.assets.with_prefix(&asset_path(domain, start)),
+            None => self.documents.find(name).into_iter().collect(),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What the game does after patching: it expands the types, and then resolves everything that refers to them.
+//!
+//! One job a file finds the references that fail. Only then is a file replayed, to see who wrote them.
+
+mod authors;
+mod cure;
+mod domains;
+mod gather;
+mod history;
+mod recipes;
+mod schematics;
+mod unknown;
+mod update;
+mod usage;
+mod writer;
+
+pub use authors::{Pending, blame_all};
+pub use history::History;
+pub use update::difference;
+
+use self::writer::Writer;
+use crate::diagnostic::Diagnostic;
+use crate::pack::documents::Documents;
+use crate::pack::plan::Plan;
+use crate::pack::registry;
+
+/// The problems of the server's types and of all that refers to them.
+pub fn findings(server: &Plan, _client: Option<&Plan>) -> Vec<Diagnostic> {
+    let documents = Documents::new(server);
+    let (registry, mut found) = registry::load(&documents);
+    let gathered = gather::everything(documents, &registry);
+    found.extend(Writer::new(documents, &registry).describe(gathered));
+    found
+}
