@@ -135,3 +135,19 @@ fn length_of_a_board_line() {
     File::create(sandbox.path("boards.jsonl")).unwrap().set_len(200 << 20).unwrap();
     capped(&sandbox, &["eval", "coin", "--boards", "boards.jsonl"]).exits(2).says("long");
 }
+
+#[test]
+fn values_and_entries_of_a_file() {
+    build(&stick_pack(&format!("[{}]", ",".repeat(4_000_001)))).exits(0).says("limit of 4000000 values");
+    build(&stick_pack(&format!("[{}]", ",".repeat(250_001)))).exits(0).says("limit of 250000 entries");
+}
+
+#[test]
+fn values_of_a_pack() {
+    let sandbox = stick_pack("");
+    let commas = format!("[/* {} */]", ",".repeat(3_900_000));
+    for number in 0..6 {
+        sandbox.write(&format!("mods/a/assets/a/patches/{number}.json"), &commas);
+    }
+    build(&sandbox).exits(2).says("limit of 20000000 values").says("mods/a/assets/a/patches/0.json");
+}

@@ -92,3 +92,13 @@ def test_ctrl_c_stops_the_command():
         assert command.stdout.readline() == b"7\n"
         command.send_signal(signal.SIGINT)
         assert command.wait(60) == -signal.SIGINT
+
+
+def test_a_data_folder_gives_the_mods_and_the_disabled_ones(tmp_path):
+    settings = {"ModPaths": [str(EXAMPLE / "mods")], "WorldConfig": {"DisabledMods": ["orchard"]}}
+    (tmp_path / "serverconfig.json").write_text(json.dumps(settings))
+    mods = packmill.check(packmill.Pack(game=EXAMPLE / "game", data=tmp_path, disable="leanyears")).mods
+    assert set(mods) == {"game", "creative", "survival", "patchwars", "wildlife"}
+    (tmp_path / "serverconfig.json").unlink()
+    with pytest.raises(packmill.Error, match="nothing to check"):
+        packmill.check(packmill.Pack(tmp_path, game=EXAMPLE / "game"))

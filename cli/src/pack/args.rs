@@ -150,6 +150,10 @@ impl PackArgs {
             console.json_line(&installation)?;
         }
         console.out.flush()?;
+        if let Some(data) = &installation.unread_data {
+            let hint = format!("To mind disabled mods and the world's settings too, add --data \"{data}\"");
+            console.status(&printable(&hint));
+        }
         Ok(manifest)
     }
 }

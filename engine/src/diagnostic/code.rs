@@ -116,7 +116,6 @@ pub enum Code {
     NoConfigs,
     NoEffect,
     NoGame,
-    NoInput,
     NoLeadingSlash,
     NoMatch,
     NoModinfo,

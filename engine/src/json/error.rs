@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::MAX_DEPTH;
+use super::reader::{MAX_ENTRIES, MAX_VALUES};
 use super::scalar::MAX_INTEGER_LENGTH;
 use crate::diagnostic::{Code, Diagnostic, SourceText};
 
@@ -40,6 +41,8 @@ pub(super) enum Fault {
     BadNumber,
     LongInteger,
     TooDeep,
+    TooManyValues,
+    TooManyEntries,
 }
 
 /// The error is boxed so that the parser's results stay in registers.
@@ -98,6 +101,8 @@ impl SyntaxError {
             Fault::BadNumber => format!("{found} is not a valid number"),
             Fault::LongInteger => format!("a whole number may be at most {MAX_INTEGER_LENGTH} characters long"),
             Fault::TooDeep => format!("more than {MAX_DEPTH} brackets are open here"),
+            Fault::TooManyValues => format!("the file has more than the limit of {MAX_VALUES} values"),
+            Fault::TooManyEntries => format!("the file has more than the limit of {MAX_ENTRIES} entries"),
         }
     }
 
@@ -124,6 +129,7 @@ impl SyntaxError {
             Fault::BadNumber => "write it like 12, -0.5 or 1e3, or put it in double quotes if it is a text",
             Fault::LongInteger => "put it in double quotes",
             Fault::TooDeep => "look further up for missing closing brackets, or nest the data less deeply",
+            Fault::TooManyValues | Fault::TooManyEntries => "split it into several files",
         }
     }
 

@@ -27,6 +27,6 @@ pub use error::{SyntaxError, holds_secrets};
 pub use object::{Member, Object};
 pub use parser::{Dialect, Document, MAX_DEPTH, Oddities, parse};
 pub use pointer::{Step, locate, spell_pointer};
-pub use reader::{Peek, Reader};
+pub use reader::{MAX_VALUES, Peek, Reader, most_values};
 pub use value::{Number, Value};
 pub use write::{Style, write};

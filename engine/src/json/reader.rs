@@ -10,6 +10,18 @@ use super::parser::{Key, Open, Parser};
 use super::text::END;
 use super::{Dialect, Oddities, Value};
 
+/// The most values in one text, by [`most_values`]. A value takes far more memory in a tree than in a zip.
+pub const MAX_VALUES: usize = 4_000_000;
+/// The most elements of a root array that is read one by one, as a patch file is.
+pub(super) const MAX_ENTRIES: usize = 250_000;
+
+/// The number of commas and opening brackets, which no count of a text's values can pass.
+pub fn most_values(text: &str) -> usize {
+    // Counted in bytes, which the compiler vectorises.
+    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from((byte == b',') | (byte | 0x20 == b'{'))).sum::<u8>();
+    text.as_bytes().chunks(192).map(|chunk| usize::from(count(chunk))).sum()
+}
+
 /// What comes next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Peek {
@@ -30,11 +42,20 @@ pub struct Reader<'a> {
     /// The start of the innermost container's last value. `None` before its first.
     last_value: Option<usize>,
     open: Vec<Open>,
+    /// The elements of the root array so far.
+    entries: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Self {
-        Self { parser: Parser::new(arena, text, dialect), at: 0, gap_start: 0, last_value: None, open: Vec::new() }
+        Self {
+            parser: Parser::new(arena, text, dialect),
+            at: 0,
+            gap_start: 0,
+            last_value: None,
+            open: Vec::new(),
+            entries: 0,
+        }
     }
 
     /// Skips white space and comments, and tells what follows without consuming it.
@@ -71,7 +92,12 @@ impl<'a> Reader<'a> {
     /// Moves to the array's next element, or past its `]` if it has no more.
     #[inline]
     pub fn next_element(&mut self) -> Result<bool, SyntaxError> {
-        Ok(self.next_entry()?.is_some())
+        let has_next = self.next_entry()?.is_some();
+        self.entries += usize::from(has_next && self.open.len() == 1);
+        if self.entries > MAX_ENTRIES {
+            return Err(*Fault::TooManyEntries.at(self.parser.text, self.at));
+        }
+        Ok(has_next)
     }
 
     /// Moves past the object's next key and its colon, or past its `}` if it has no more.
@@ -106,6 +132,7 @@ impl<'a> Reader<'a> {
             Some(end) => end.offset_in(self.parser.text),
             None => {
                 self.token()?;
+                self.refuse_excess()?;
                 self.parser.value(&mut value, self.at, self.open.last().copied(), self.open.len())?
             }
         };
@@ -148,6 +175,14 @@ impl<'a> Reader<'a> {
         Ok(first)
     }
 
+    /// Before the root value is read, refuses a text whose tree could take gigabytes.
+    #[inline(always)]
+    fn refuse_excess(&self) -> Parsed<()> {
+        let text = self.parser.text;
+        let is_too_many = text.len() > MAX_VALUES && self.open.is_empty() && most_values(text) > MAX_VALUES;
+        if is_too_many { Err(Fault::TooManyValues.at(text, self.at)) } else { Ok(()) }
+    }
+
     fn move_past_punctuation(&mut self, end: usize) {
         (self.at, self.gap_start) = (end, end);
     }
@@ -156,6 +191,7 @@ impl<'a> Reader<'a> {
         if self.token()? != opener {
             return Err(Fault::ExpectedValue.at(self.parser.text, self.at));
         }
+        self.refuse_excess()?;
         self.parser.room_for(self.at, self.open.len())?;
         self.open.push(Open::at(self.parser.text, self.at));
         self.move_past_punctuation(self.at + 1);

@@ -68,7 +68,7 @@ impl<'a> Documents<'a> {
     {
         let (plan, file) = (self.plan, asset.file);
         let catalog = &plan.workspace.catalog;
-        let text = catalog.read(file, arena)?.text(arena);
+        let text = self.plan.workspace.read_text(file, arena)?;
         let edits = plan.edits_on(file);
         if reading == Reading::Usual || !edits.is_empty() {
             match Replay::parse(plan, file, text, arena, ()) {

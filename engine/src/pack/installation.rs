@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::install::WorldSource;
+use super::install::{WorldSource, data_around};
 use super::mods::Reason;
 use super::setup::Setup;
 use super::source::Disk;
@@ -36,6 +36,9 @@ pub struct Installation {
     pub disabled: Vec<String>,
     /// The file names of the mods that are enabled, but that the game leaves out.
     pub left_out: Vec<String>,
+    /// A data folder that was not read, though the mods lie in it.
+    #[serde(skip)]
+    pub unread_data: Option<String>,
     /// What may explain a lack of mods.
     #[serde(skip)]
     problems: Vec<Diagnostic>,
@@ -80,6 +83,12 @@ impl Pack {
             loaded,
             disabled,
             left_out,
+            unread_data: self
+                .mods
+                .iter()
+                .filter(|_| self.data.is_none())
+                .find_map(|mods| data_around(mods))
+                .map(display_path),
             problems: read.problems,
         })
     }

@@ -4,7 +4,7 @@ use ahash::AHashSet;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-use super::catalog::{File, Role};
+use super::catalog::{File, Role, is_language_file};
 use super::category::asset_name;
 use super::plan::{EditId, FileKey, Plan};
 use super::replay::Replay;
@@ -24,6 +24,8 @@ pub struct Job<'p> {
     pub edits: &'p [EditId],
     /// It is written even if no edit applies.
     pub is_due: bool,
+    /// It is a language file of a whole pack, so it takes in the files that it replaces.
+    pub merges_language: bool,
     /// Why no file system can hold its output.
     pub obstacle: Option<&'static str>,
 }
@@ -89,7 +91,8 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     let files = due.into_iter().map(|file| (file, true)).chain(plan.chains.iter().map(|chain| (chain.file, false)));
     let job = |(file, is_due): (&'p File, bool)| {
         let output = plan.assets.output_path(file).filter(|_| !catalog.role(file).is_control());
-        Job { file, output, edits: plan.edits_on(file), is_due, obstacle: None }
+        let merges_language = all && output.is_some_and(is_language_file);
+        Job { file, output, edits: plan.edits_on(file), is_due, merges_language, obstacle: None }
     };
     let must_parse =
         |file: &File| matches!(catalog.role(file), Role::Document | Role::Master) && file.path.ends_with(".json");
@@ -165,6 +168,9 @@ impl Job<'_> {
             }
             Err(problem) => self.fail(plan, *problem, &mut product.tally),
         }
+        if self.merges_language {
+            self.merge_language(plan, arena, &mut product);
+        }
         if let Some(obstacle) = self.obstacle {
             let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
             let problem = Diagnostic::error(Code::UnwritableName, format!("{path} cannot be written: {obstacle}"))
@@ -175,6 +181,26 @@ impl Job<'_> {
         }
         product.content.take_if(|_| self.output.is_none() || !(self.is_due || product.tally.applied > 0));
         product
+    }
+
+    fn merge_language<'a>(&self, plan: &'a Plan<'a>, arena: &'a Bump, product: &mut Product<'a>) {
+        let top = if let Some(Made::Tree(root)) = &product.content { Some(root) } else { None };
+        let path = self.output.unwrap_or_default();
+        if let Some((merged, others)) = plan.workspace.catalog.merge_language(path, self.file, top, arena) {
+            product.content = Some(Made::Tree(merged));
+            product.source ^= others;
+        }
+    }
+
+    /// The digest that a run would give in [`Product::source`], if that is cheap to know.
+    pub fn known_source(&self, plan: &Plan) -> Option<Digest> {
+        let catalog = &plan.workspace.catalog;
+        let has_layers =
+            |path| catalog.file(path).is_some_and(|last| !last.replaced.is_empty() || last.path != self.file.path);
+        if self.merges_language && self.output.is_some_and(has_layers) {
+            return None;
+        }
+        catalog.source(self.file).store.known_digest(&self.file.supply.path)
     }
 
     /// The tally of an earlier run of the same edits on the same source, with today's file names and lines.

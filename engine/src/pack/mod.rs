@@ -13,7 +13,8 @@
 //!
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool. Results do not depend on its size.
 
-pub(crate) mod build;
+pub(crate) mod budget;
+mod build;
 pub(crate) mod catalog;
 pub(crate) mod category;
 pub(crate) mod dialect;

@@ -48,7 +48,9 @@ impl Planned {
         workspace.problems.extend(patch_wars::absence(&workspace));
         Self::try_new(workspace, |workspace| {
             let mut plan = Plan::new(workspace, options)?;
-            dialect::add_edits(&mut plan).map(|()| plan)
+            dialect::add_edits(&mut plan)?;
+            workspace.budget.check().map_err(|problem| *problem)?;
+            Ok(plan)
         })
     }
 

@@ -7,6 +7,7 @@ use ahash::AHashSet;
 use bumpalo::Bump;
 use thread_local::ThreadLocal;
 
+use super::budget::Budget;
 use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
 use super::install::World;
 use super::mods::{BAKED, LeftOut, Mod};
@@ -50,6 +51,7 @@ pub struct Workspace {
     pub patch_wars_use: Option<FeatureUse>,
     /// Holds the patch files and all that is parsed from them, for as long as the plan lives.
     arenas: ThreadLocal<Bump>,
+    pub budget: Budget,
 }
 
 fn baked_left_out(baked: Mod) -> Diagnostic {
@@ -101,12 +103,24 @@ impl Workspace {
             disk: Arc::clone(disk),
             patch_wars_use: dependency.or(phase_folder),
             arenas: ThreadLocal::new(),
+            budget: Budget::default(),
         })
     }
 
     /// This thread's share of the memory that lives as long as the workspace.
     pub fn arena(&self) -> &Bump {
         self.arenas.get_or_default()
+    }
+
+    /// A file's text. If `arena` is the workspace's own, it counts against the budget.
+    pub fn read_text<'a>(&'a self, file: &File, arena: &'a Bump) -> Result<&'a str, Box<Diagnostic>> {
+        if !std::ptr::eq(arena, self.arena()) {
+            return Ok(self.catalog.read(file, arena)?.text(arena));
+        }
+        self.budget.check()?;
+        let text = self.catalog.read(file, arena)?.text(arena);
+        self.budget.spend_text(text, || self.catalog.display(&file.supply));
+        Ok(text)
     }
 
     pub fn has_mod(&self, id: &str) -> bool {

@@ -77,7 +77,14 @@ pub fn holder<'p>(plan: &Plan<'p>, path: &str) -> Option<&'p File> {
 pub fn content(plan: &Plan, path: &str, scratch: &mut Scratch) -> Option<Vec<u8>> {
     let file = holder(plan, path)?;
     scratch.arena.reset();
-    let job = Job { file, output: Some(path), edits: plan.edits_on(file), is_due: true, obstacle: None };
+    let job = Job {
+        file,
+        output: Some(path),
+        edits: plan.edits_on(file),
+        is_due: true,
+        merges_language: false,
+        obstacle: None,
+    };
     let made = job.run(plan, &scratch.arena, false).content?;
     Some(made.bytes(Style::Compact, &mut scratch.buffer).to_vec())
 }

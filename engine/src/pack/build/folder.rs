@@ -118,8 +118,7 @@ impl Builder<'_> {
         if let Some(record) =
             earlier.filter(|record| record.chain == chain && !(self.options.verbose && self.has_query(job)))
             && let Some(tally) = &record.tally
-            && staleness(self.plan.workspace.catalog.source(job.file).store.known_digest(&job.file.supply.path))
-                .is_none()
+            && staleness(job.known_source(self.plan)).is_none()
         {
             let delivery = record.output.and_then(|output| Delivery::unchanged(path, output.digest, present));
             return Ok(Built {

@@ -4,6 +4,7 @@
 //! quarter of a pack's folders.
 
 mod animals;
+mod language;
 mod mount;
 mod routing;
 mod unseen;
@@ -14,6 +15,7 @@ use std::sync::{Mutex, OnceLock};
 use bumpalo::Bump;
 use rayon::prelude::*;
 
+pub use language::is_language_file;
 pub use mount::{Mounted, mount};
 pub use routing::Rerouted;
 

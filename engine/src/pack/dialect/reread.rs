@@ -12,8 +12,8 @@ use crate::pack::replay::Replay;
 /// A script with no edits yet, and the text to decode them from. That is empty if the file cannot be read.
 pub fn script<'w>(plan: &Plan<'w>, asset: Asset<'w>, kind: ScriptKind, phase: Phase) -> (Script<'w>, &'w str) {
     let (arena, edits) = (plan.workspace.arena(), plan.edits_on(asset.file));
-    let saved = plan.workspace.catalog.read(asset.file, arena);
-    let mut text = saved.as_ref().map_or("", |saved| saved.text(arena));
+    let saved = plan.workspace.read_text(asset.file, arena);
+    let mut text = saved.as_ref().copied().unwrap_or_default();
     let mut script = Script::new(asset, kind, phase, text, edits.len());
     script.rejection = saved.err();
     if !edits.is_empty()

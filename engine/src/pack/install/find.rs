@@ -96,6 +96,11 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The data folder whose `Mods` this is.
+pub fn data_around(mods: &Path) -> Option<&Path> {
+    Some(parent(mods)).filter(|data| mods.ends_with("Mods") && has_settings(data))
+}
+
 impl Pack {
     /// Whether it names anything to read.
     pub(crate) fn has_sources(&self) -> bool {
@@ -163,8 +168,8 @@ impl Pack {
             |top: &&Path| here == *top || ["assets", "src"].iter().any(|name| here.starts_with(top.join(name)));
         if has_settings(here) {
             self.data = Some(here.to_owned());
-        } else if here.ends_with("Mods") && has_settings(parent(here)) {
-            self.data = Some(parent(here).to_owned());
+        } else if let Some(data) = data_around(here) {
+            self.data = Some(data.to_owned());
         } else if let Some(top) = here.ancestors().filter(is_inside).find(|top| is_mod(top)) {
             self.mods.push(if top == here { PathBuf::from(".") } else { top.to_owned() });
             self.dependencies_from = find_data();

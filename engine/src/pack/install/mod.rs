@@ -8,5 +8,5 @@ mod tree;
 mod world;
 
 pub use data::DataFolder;
-pub use find::{find_data, find_game, is_data, is_mod};
+pub use find::{data_around, find_data, find_game, is_data, is_mod};
 pub use world::{World, WorldSource};

@@ -133,7 +133,11 @@ impl<'a> ModInfo<'a> {
             if !is_valid_id(id) {
                 return Err(self.invalid(span, &format!("`{id}` is no valid id"), "use only small letters and digits"));
             }
-            let version = crate::edit::modifier::text_of(&member.value).unwrap_or_default().to_owned();
+            let version = match (&member.value, member.value.as_number()) {
+                // The game has read it as a number, so 1.30 is 1.3.
+                (Value::Float(_), Some(number)) => number.to_f64().to_string(),
+                (other, _) => crate::edit::modifier::text_of(other).unwrap_or_default().to_owned(),
+            };
             Ok(Requirement { id: id.to_owned(), version, location: Some(self.source.locate(self.file, span)) })
         };
         field.value.as_object().into_iter().flat_map(|all| all.iter()).map(requirement).collect()

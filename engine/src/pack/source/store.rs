@@ -169,3 +169,55 @@ impl Store {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_zip_and_memory_list_as_a_folder_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20 {
+            let mut name = |ending: &str| format!("{}{ending}", random.choice(["a", "a-b", "a.b", "a0", "é"]).unwrap());
+            let paths = (0..30).map(|depth| (0..depth % 3).map(|_| name("/")).collect::<String>() + &name(".json"));
+            let files: BTreeMap<_, _> = paths.map(|path| (path.clone(), path.into_bytes())).collect();
+            let root = tempfile::tempdir().unwrap();
+            for (path, bytes) in &files {
+                let path = root.path().join("tree").join(path);
+                std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, bytes)).unwrap();
+            }
+            let folder = Store::folder(&Arc::new(Disk::forgetful()), &root.path().join("tree"));
+            for other in [zipped(root.path(), &files), Store::memory("m".as_ref(), files.clone())] {
+                assert_eq!(other.walk(""), folder.walk(""));
+                assert!(files.iter().all(|(path, bytes)| other.read(&Bump::new(), path).unwrap().bytes == bytes));
+            }
+        }
+    }
+
+    #[test]
+    fn a_zip_that_is_cut_short_while_open_says_so() {
+        let root = tempfile::tempdir().unwrap();
+        let store = zipped(root.path(), &BTreeMap::from([("a".to_owned(), vec![1; 20_000])]));
+        std::fs::write(&store.root, "PK").unwrap();
+        let error = store.read(&Bump::new(), "a").err().unwrap();
+        assert_eq!(error.to_string(), "the zip changed while packmill was reading it");
+    }
+
+    fn zipped(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Store {
+        let mut bytes = Vec::new();
+        let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+        for (path, content) in files {
+            let (mut entry, config) = archive.new_file(path.as_str()).start().unwrap();
+            let mut writer = config.wrap(&mut entry);
+            writer.write_all(content).unwrap();
+            let (_, descriptor) = writer.finish().unwrap();
+            entry.finish(descriptor).unwrap();
+        }
+        archive.finish().unwrap();
+        // Some zips have a program in front of them.
+        std::fs::write(folder.join("a.zip"), [b"MZ", &bytes[..]].concat()).unwrap();
+        Store::zip(&Disk::forgetful(), &folder.join("a.zip")).unwrap()
+    }
+}

@@ -67,9 +67,11 @@ impl Zip {
         let mut members = Vec::new();
         let mut odd_names = OddNames::default();
         let mut unzipped_size = 0_u64;
+        let mut count = 0;
         while let Some(record) = records.next_entry().map_err(damaged)? {
             unzipped_size = unzipped_size.saturating_add(record.uncompressed_size_hint());
-            refuse_excess(members.len() + odd_names.refused.len(), unzipped_size)?;
+            count += 1;
+            refuse_excess(count, unzipped_size)?;
             let raw_name = record.file_path();
             let written = decode_name(raw_name.as_ref());
             if written.ends_with(['/', '\\']) {
@@ -171,8 +173,8 @@ impl Member {
     }
 }
 
-fn refuse_excess(files: usize, unzipped_size: u64) -> io::Result<()> {
-    if files >= MAX_ENTRIES {
+fn refuse_excess(entries: usize, unzipped_size: u64) -> io::Result<()> {
+    if entries > MAX_ENTRIES {
         return Err(too_many_entries());
     }
     if unzipped_size > MAX_UNZIPPED_SIZE {

@@ -47,6 +47,7 @@ fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>, phase: Phase) -> Script<'w> {
     let (mut script, text) = reread::script(plan, asset, rules.kind, phase);
     match patch::decode(plan.workspace.arena(), text, rules.reading) {
         Ok(decoded) => {
+            plan.workspace.budget.spend_entries(decoded.patches.len());
             script.edits = lower(Gate { plan, rules }, asset, text, decoded.patches);
             if script.origins.is_none() {
                 (script.strays, script.oddities) = (decoded.strays, decoded.oddities);
