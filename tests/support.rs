@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::io::{Seek, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 pub fn repository() -> PathBuf {
@@ -12,18 +14,26 @@ pub fn repository() -> PathBuf {
 }
 
 /// Runs `check` on each case of `corpora/cases/<suite>.jsonl`, in a folder that holds the case's `files`.
-pub fn each_case(suite: &str, check: impl Fn(&Value, &Sandbox)) {
+///
+/// The cases run in parallel, and every one that fails is named.
+pub fn each_case(suite: &str, check: impl Fn(&Value, &Sandbox) + Sync) {
     let text = fs::read_to_string(repository().join(format!("corpora/cases/{suite}.jsonl"))).unwrap();
     assert!(!text.is_empty());
-    for line in text.lines() {
+    let failure = |line: &str| {
         let case: Value = serde_json::from_str(line).unwrap();
-        println!("case {}", case["name"]);
-        let sandbox = Sandbox::new();
-        for (name, text) in case["files"].as_object().into_iter().flatten() {
-            sandbox.write(name, text.as_str().unwrap());
-        }
-        check(&case, &sandbox);
-    }
+        let run = || {
+            let sandbox = Sandbox::new();
+            for (name, text) in case["files"].as_object().into_iter().flatten() {
+                sandbox.write(name, text.as_str().unwrap());
+            }
+            check(&case, &sandbox);
+        };
+        let panic = catch_unwind(AssertUnwindSafe(run)).err()?;
+        let reason = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Some(format!("case {}: {}", case["name"], reason.unwrap_or_default()))
+    };
+    let failures: Vec<_> = text.par_lines().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{} of the {suite} cases failed:\n{}", failures.len(), failures.join("\n"));
 }
 
 pub struct Sandbox(tempfile::TempDir);

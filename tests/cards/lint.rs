@@ -147,9 +147,17 @@ fn the_special_files_are_checked_but_not_scored() {
 
 #[test]
 fn card_defs_show_unknown_ids_idle_hooks_and_missed_reprints() {
-    let cards = [("MIN_1", 4), ("CORE_MIN_1", 4), ("SPELL_2", 5), ("POWER_3", 10)];
-    let entities =
-        cards.map(|(id, kind)| format!(r#"<Entity CardID="{id}"><Tag enumID="202" value="{kind}"/></Entity>"#));
+    let cards = [
+        ("MIN_1", 4, "Yak"),
+        ("CORE_MIN_1", 4, "Yak"),
+        ("SPELL_2", 5, "Gust"),
+        ("CORE_SPELL_2", 5, "Another &amp; newer card"),
+        ("POWER_3", 10, "Nudge"),
+    ];
+    let entities = cards.map(|(id, kind, name)| {
+        let name = format!(r#"<Tag enumID="185"><deDE>{id}</deDE><enUS>{name}</enUS></Tag>"#);
+        format!(r#"<Entity CardID="{id}">{name}<Tag enumID="202" value="{kind}"/></Entity>"#)
+    });
     let xml = format!("<?xml version=\"1.0\"?>\n<CardDefs>{}</CardDefs>", entities.concat());
     let sandbox = Sandbox::new();
     sandbox.write("CardDefs.xml", &xml).write("short.xml", &xml[..xml.len() - "</CardDefs>".len()]);

@@ -126,12 +126,11 @@ impl ScoreArgs {
         let configs = load(console, &self.cards, "--cards")?;
         warn(console, configs.warnings())?;
         let source = self.boards.open()?;
-        let recorded = source.recorded_hooks();
-        let answer = self.score(console, &configs, hook, source)?;
         // Ordering cards uses nothing of the recorded action.
-        if let Some(hook) = hook.filter(|&hook| self.rank.is_none() || !Ranker::orders_cards(hook)) {
-            console.diagnostics(&other_hooks(hook, &recorded))?;
-        }
+        let acting_hook = hook.filter(|&hook| self.rank.is_none() || !Ranker::orders_cards(hook));
+        let recorded = acting_hook.map(|hook| (hook, source.recorded_hooks()));
+        let answer = self.score(console, &configs, hook, source)?;
+        console.diagnostics(&recorded.and_then(|(hook, recorded)| other_hooks(hook, &recorded)))?;
         Ok(answer)
     }
 

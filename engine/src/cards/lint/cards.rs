@@ -68,9 +68,10 @@ impl<'a> Check<'a> {
         for list in self.file.lists.iter().filter(|list| !list.rules.is_empty()) {
             if let Some(hook) = Hook::from_name(&list.key).filter(|&hook| !runs(kind, hook)) {
                 let help = match (kind, hook) {
-                    (CardType::Enchantment, _) => "put the rules in the file of the card that gives it".to_owned(),
-                    (CardType::HeroPower, _) => format!("for a hero power write `{}`", Hook::BeforeUseHeroPower),
-                    (CardType::Hero, Hook::BeforeUseHeroPower) => "put the rules in the hero power's file".to_owned(),
+                    (CardType::Enchantment, _) => "move the rules to the file of the card that gives it".to_owned(),
+                    (_, Hook::BeforeUseHeroPower) => "move the rules to the hero power's own file".to_owned(),
+                    (CardType::HeroPower, Hook::BeforePhysicalAttack) => "move the rules to the hero's file".to_owned(),
+                    (CardType::HeroPower, _) => format!("for using it write `{}`", Hook::BeforeUseHeroPower),
                     _ => format!("for playing it, with or without a target, write `{}`", Hook::BeforePlayCard),
                 };
                 let message = format!("{} is {kind}, which never runs {hook}", card.id);

@@ -9,14 +9,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path, nearest};
+use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
 
-/// The `enumID` of the tag that holds a card's type.
+/// The `enumID`s of the tags that hold a card's type and name.
 const TYPE_TAG: &str = "202";
+const NAME_TAG: &str = "185";
 /// The Core and Classic sets give an old card a new id with one of these in front.
 const REPRINT_PREFIXES: [&str; 2] = ["CORE_", "VAN_"];
 
-/// The id and type of every card, from the game's `CardDefs.xml`.
+/// The id, type and name of every card, from the game's `CardDefs.xml`.
 #[derive(Clone, Debug)]
 pub struct CardDefs {
     /// By id in upper case.
@@ -26,6 +27,8 @@ pub struct CardDefs {
 #[derive(Clone, Debug)]
 pub(super) struct Card {
     pub id: String,
+    /// In English, without the characters that XML escapes.
+    name: String,
     /// `None` for the types of other game modes.
     pub kind: Option<CardType>,
 }
@@ -72,11 +75,13 @@ impl CardDefs {
 
     /// The id that an unknown one was probably meant to be.
     pub(super) fn nearest(&self, id: &str) -> Option<&str> {
-        // Ids lie so close together that any of them is a digit away from another, so the number must be the same.
-        let number = |id: &'_ str| id.rsplit('_').next().map(str::to_ascii_uppercase);
-        let wanted = number(id)?;
-        let candidates = self.cards.iter().filter(|(key, _)| key.rsplit('_').next() == Some(&wanted));
-        nearest(id, candidates.map(|(_, card)| card.id.as_str()))
+        // Ids lie so close together that only one slip in the set's letters is worth suggesting.
+        let id = id.to_ascii_uppercase();
+        let (set, number) = id.rsplit_once('_')?;
+        let is_near = |key: &str| {
+            key.rsplit_once('_').is_some_and(|other| other.1 == number && strsim::osa_distance(other.0, set) == 1)
+        };
+        self.cards.iter().find(|(key, _)| is_near(key)).map(|(_, card)| card.id.as_str())
     }
 
     /// The other ids under which the game has the same card.
@@ -84,7 +89,11 @@ impl CardDefs {
         let id = card.id.to_ascii_uppercase();
         let original = REPRINT_PREFIXES.iter().find_map(|prefix| id.strip_prefix(prefix)).unwrap_or(&id).to_owned();
         let prints = [""].into_iter().chain(REPRINT_PREFIXES).map(move |prefix| format!("{prefix}{original}"));
-        prints.filter_map(|id| self.cards.get(&id)).filter(|other| other.id != card.id && other.kind == card.kind)
+        // The id alone misleads: CORE_EDR_001 is not EDR_001. Some reprints have a label before the name.
+        let is_same = |other: &Card| {
+            other.kind == card.kind && (other.name.ends_with(&card.name) || card.name.ends_with(&other.name))
+        };
+        prints.filter_map(|id| self.cards.get(&id)).filter(move |other| other.id != card.id && is_same(other))
     }
 }
 
@@ -93,20 +102,32 @@ fn read(text: impl BufRead) -> Result<Vec<Card>, Box<dyn std::error::Error>> {
     let mut buffer = Vec::new();
     let mut cards = Vec::<Card>::new();
     let mut depth = 0_usize;
+    let mut is_name_tag = false;
+    let mut is_english_name = false;
     loop {
         buffer.clear();
         let event = reader.read_event_into(&mut buffer)?;
         depth += usize::from(matches!(event, Event::Start(_)));
         match event {
-            Event::Start(element) | Event::Empty(element) => match element.name().as_ref() {
-                "Entity" => cards.extend(attribute(&element, "CardID")?.map(|id| Card { id, kind: None })),
-                "Tag" if attribute(&element, "enumID")?.as_deref() == Some(TYPE_TAG) => {
-                    if let Some((card, value)) = cards.last_mut().zip(attribute(&element, "value")?) {
-                        card.kind = value.parse().ok().and_then(CardType::from_repr);
+            Event::Start(element) | Event::Empty(element) => {
+                is_english_name = is_name_tag && element.name().as_ref() == "enUS";
+                match (element.name().as_ref(), cards.last_mut()) {
+                    ("Entity", _) => {
+                        let id = attribute(&element, "CardID")?;
+                        cards.extend(id.map(|id| Card { id, name: String::new(), kind: None }));
                     }
+                    ("Tag", Some(card)) => {
+                        let tag = attribute(&element, "enumID")?;
+                        is_name_tag = tag.as_deref() == Some(NAME_TAG);
+                        if tag.as_deref() == Some(TYPE_TAG) {
+                            let number = attribute(&element, "value")?.and_then(|value| value.parse().ok());
+                            card.kind = number.and_then(CardType::from_repr);
+                        }
+                    }
+                    _ => {}
                 }
-                _ => {}
-            },
+            }
+            Event::Text(text) if is_english_name && let Some(card) = cards.last_mut() => card.name += text.trim(),
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof if cards.is_empty() => return Err("it has no `Entity` with a `CardID`".into()),
             Event::Eof if depth > 0 => return Err("it is cut short".into()),
