@@ -1,6 +1,7 @@
 //! Baking, and zips as outputs.
 
 mod random;
+mod settings;
 mod stale;
 mod traps;
 mod zip;
@@ -16,6 +17,9 @@ use crate::support::{Sandbox, repository};
 /// What the game is given: it knows no rules and no custom tree.
 const GAME: [&str; 4] = ["--game", "game", "--mods", "mods"];
 const BAKED: &str = "mods/baked.zip";
+const LIST: &str = r#"{"list": [0]}"#;
+/// One world, in which nothing is set.
+const UNSET: &[&[&str]] = &[&[]];
 const PATCH_WARS: &str = r#"type: "code", dependencies: {game: "", survival: ""}"#;
 
 /// A game with no assets yet, and a custom tree with no files yet.
@@ -61,7 +65,9 @@ fn assets(sandbox: &Sandbox, pack: &[&str], side: &str) -> BTreeMap<String, Stri
         Ok(value) => value.to_string(),
         Err(_) => String::from_utf8(bytes).unwrap(),
     };
-    let assets = files(&sandbox.path("out/assets")).into_iter().filter(|(path, _)| !path.contains("patches/"));
+    let assets = files(&sandbox.path("out/assets"))
+        .into_iter()
+        .filter(|(path, _)| !path.contains("patches/") && !path.contains("compatibility/"));
     assets.map(|(path, bytes)| (path.replacen('/', ":", 1), spell(bytes))).collect()
 }
 
@@ -79,32 +85,76 @@ impl Baked {
     }
 }
 
-/// Bakes the pack of `pack.ini` into its mods, and loads those under each loader that a real game could have.
-fn bake_and_compare(sandbox: &Sandbox) -> Baked {
-    let wanted = ["server", "client"].map(|side| (side, assets(sandbox, &["pack.ini"], side)));
+/// Bakes the pack of `pack.ini` into its mods, and compares the game with a build in each of the worlds.
+#[track_caller]
+fn bake_and_compare(sandbox: &Sandbox, worlds: &[&[&str]]) -> Baked {
     let diagnostics = sandbox.run(&["bake", "pack.ini", "--out", BAKED, "--format", "json"]).exits(0).rows();
-    let loaders = if sandbox.path("mods/patchwars").exists() { &["game", "patchwars"][..] } else { &["game"] };
+    Baked { diagnostics, differing: worlds.iter().flat_map(|world| differing(sandbox, world)).collect() }
+}
+
+/// `world` holds settings, as `--world-config` takes them.
+fn differing(sandbox: &Sandbox, world: &[&str]) -> BTreeSet<String> {
+    let loader = if sandbox.path("mods/patchwars").exists() { "patchwars" } else { "game" };
     let mut differing = BTreeSet::new();
-    for ((side, wanted), loader) in wanted.iter().flat_map(|side| loaders.iter().map(move |loader| (side, loader))) {
-        let actual = assets(sandbox, &[&GAME[..], &["--loader", loader]].concat(), side);
-        let names = wanted.keys().chain(actual.keys()).filter(|name| !name.starts_with("packmillbaked"));
+    for side in ["server", "client"] {
+        let wanted = assets(sandbox, &[&["pack.ini"], &flags(world)[..]].concat(), side);
+        let actual = assets(sandbox, &[&GAME[..], &["--loader", loader], &flags(world)].concat(), side);
+        // A build writes a plain tree's files on both sides, but the client loads no item types.
+        let names = wanted.keys().chain(actual.keys()).filter(|name| side == "server" || !name.contains(":itemtypes/"));
         differing.extend(names.filter(|&name| wanted.get(name) != actual.get(name)).cloned());
     }
-    Baked { diagnostics, differing }
+    differing
+}
+
+fn flags<'s>(world: &[&'s str]) -> Vec<&'s str> {
+    world.iter().flat_map(|setting| ["--world-config", setting]).collect()
 }
 
 #[track_caller]
-fn bakes_exactly(sandbox: &Sandbox) -> Baked {
-    let baked = bake_and_compare(sandbox);
+fn bakes_exactly(sandbox: &Sandbox, worlds: &[&[&str]]) -> Baked {
+    let baked = bake_and_compare(sandbox, worlds);
     let is_silent = baked.targets("bake-differs").is_empty() && baked.targets("not-baked").is_empty();
     assert!(baked.differing.is_empty() && is_silent, "{baked:#?}");
     baked
 }
 
+/// The names in the baked zip, but for the two that every one has.
+fn members(sandbox: &Sandbox) -> Vec<String> {
+    let zip = rawzip::ZipArchive::from_slice(fs::read(sandbox.path(BAKED)).unwrap()).unwrap();
+    let names = zip.entries().map(|entry| String::from_utf8(entry.unwrap().file_path().as_ref().to_vec()).unwrap());
+    names.filter(|name| name.starts_with("assets/")).collect()
+}
+
+fn modinfo(sandbox: &Sandbox) -> Value {
+    let query = ["query", "$", BAKED, "--include", "*modinfo.json", "--format", "json"];
+    sandbox.run(&query).exits(0).rows()[0]["value"].take()
+}
+
+/// A patch file whose effect shows if it runs twice. `more` adds fields.
+fn append(file: &str, number: u8, more: &str) -> String {
+    format!(r#"[{{file: "{file}", op: "add", path: "/list/-", value: {number}, {more}}}]"#)
+}
+
+/// The mod `a` appends to `game:config/x.json`.
+fn patched_pack() -> Sandbox {
+    let sandbox = empty_pack();
+    add_mod(&sandbox, "a", "");
+    sandbox.write("game/assets/game/config/x.json", LIST);
+    sandbox.write("mods/a/assets/a/patches/x.json", append("game:config/x", 1, ""));
+    sandbox
+}
+
+/// Gives the pack one modifier. `template` holds `TWICE` for each value to double.
+fn double(sandbox: &Sandbox, pattern: &str, template: &str) {
+    let modifier = template.replace("TWICE", "{operation: '*', value: 2}");
+    sandbox.write("modifiers.json", format!("[{{domain: 'all', pattern: '{pattern}', modifier: {modifier}}}]"));
+    sandbox.write("pack.ini", "[pack]\ngame = game\nmods = mods\ncustom = custom\nmodifiers = modifiers.json\n");
+}
+
 #[test]
 fn the_example_differs_only_by_the_file_that_its_rule_removes() {
     let sandbox = example_pack();
-    let baked = bake_and_compare(&sandbox);
+    let baked = bake_and_compare(&sandbox, &[&["harshWinters=true"], &["harshWinters=false"]]);
     assert_eq!(Vec::from_iter(&baked.differing), ["orchard:textures/quince.txt"]);
     assert_eq!(baked.targets("not-baked"), baked.differing);
 
@@ -133,4 +183,50 @@ fn refuses_an_output_that_the_game_would_not_load_or_that_lies_in_a_source() {
     for out in ["mods/orchard/baked.zip", "custom/baked.zip", "game/assets/baked.zip"] {
         sandbox.run(&["bake", "pack.ini", "--out", out]).exits(2).says("output-overlap");
     }
+}
+
+#[test]
+fn a_pack_that_the_game_loads_unaided_bakes_to_an_empty_mod() {
+    let sandbox = patched_pack();
+    sandbox
+        .write("mods/a/assets/a/patches/y.json", append("game:config/x", 2, "condition: {when: 'n', useValue: true}"));
+    bakes_exactly(&sandbox, &[&[], &["n=5"]]);
+    assert_eq!(members(&sandbox), [""; 0]);
+
+    add_mod(&sandbox, "patchwars", PATCH_WARS);
+    sandbox.write(
+        "mods/a/assets/a/postpatches/z.json",
+        "[{file: 'game:config/x', op: 'replace', path: '$.list[0]', value: 3}]",
+    );
+    bakes_exactly(&sandbox, UNSET);
+    assert_eq!(members(&sandbox), [""; 0]);
+}
+
+#[test]
+fn clients_need_the_zip_only_if_it_changes_what_they_load() {
+    let sandbox = patched_pack();
+    sandbox.write("game/assets/survival/entities/yak.json", "{size: 1}");
+    double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
+    assert_eq!(bakes_exactly(&sandbox, UNSET).diagnostics.len(), 1, "only the summary");
+    assert_eq!(members(&sandbox), ["assets/packmillbaked/patches/packmillbaked-server.json"]);
+    assert_eq!(modinfo(&sandbox)["requiredOnClient"], false);
+
+    double(&sandbox, "assets/*/config/*", "{list: [TWICE]}");
+    bakes_exactly(&sandbox, UNSET);
+    assert_eq!(modinfo(&sandbox)["requiredOnClient"], true);
+
+    double(&sandbox, "assets/*/entities/*", "{siez: TWICE}");
+    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).says("no-effect");
+}
+
+#[test]
+fn an_input_that_cannot_be_read_leaves_the_old_zip_alone() {
+    let sandbox = patched_pack();
+    sandbox.write("custom/patches/own.json", append("game:config/x", 2, ""));
+    bakes_exactly(&sandbox, UNSET);
+    let before = fs::read(sandbox.path(BAKED)).unwrap();
+    sandbox.run(&["bake", "pack.ini", "--custom", "costum", "--out", BAKED]).exits(2).says("costum does not exist");
+    sandbox.write("mods/b.zip", "half a download").write("custom/patches/own.json", "[]");
+    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).says("bad-zip");
+    assert_eq!(fs::read(sandbox.path(BAKED)).unwrap(), before);
 }

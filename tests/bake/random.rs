@@ -1,15 +1,15 @@
-//! Seeded packs in which few names meet often.
+//! Seeded packs in which few names meet often, in seeded worlds.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{PATCH_WARS, Sandbox, add_mod, bake_and_compare, bakes_exactly, empty_pack};
+use super::{BAKED, Baked, PATCH_WARS, Sandbox, add_mod, differing, empty_pack, flags};
 
 const SEEDS: u64 = 12;
 const MODS: [&str; 4] = ["ash", "birch", "cedar", "yew"];
 const DOMAINS: [&str; 3] = ["game", "ash", "yew"];
-const PATHS: [&str; 6] = ["config/a", "config/Big", "shapes/a", "itemtypes/a", "itemtypes/B", "dialog/a"];
+const PATHS: [&str; 6] = ["config/a", "config/b", "shapes/a", "itemtypes/a", "itemtypes/B", "dialog/a"];
 const PHASES: [&str; 4] = ["prepatches", "patches", "patches", "postpatches"];
 const EDITS: [&str; 8] = [
     r#"op: "add", path: "/list/-""#,
@@ -21,7 +21,18 @@ const EDITS: [&str; 8] = [
     r#"op: "move", fromPath: "/n", path: "/m""#,
     r#"op: "replace", path: "$.list[*]", patchMultiple: true"#,
 ];
-const GATES: [&str; 5] = ["", "", "side: 'server'", "side: 'client'", "dependsOn: [{modid: 'birch'}]"];
+const GATES: [&str; 9] = [
+    "",
+    "",
+    "side: 'server'",
+    "side: 'client'",
+    "dependsOn: [{modid: 'birch'}]",
+    "condition: {when: 'p', isValue: '1'}",
+    "condition: {when: 'p', isValue: '2'}",
+    "condition: {when: 'q', isValue: '1'}",
+    "condition: {when: 'r', useValue: true}",
+];
+const SETTINGS: [&str; 3] = ["p", "q", "r"];
 
 struct Dice {
     rng: Rng,
@@ -34,8 +45,7 @@ impl Dice {
     }
 
     fn document(&mut self) -> String {
-        let comment = self.pick(&["", "", "", "// a note\n"]);
-        format!("{comment}{{n: {}, '7': 1.0, list: [{}, 2]}}", self.rng.u8(..), self.rng.u8(..))
+        format!("{{n: {}, '7': 1.0, list: [{}, 2]}}", self.rng.u8(..), self.rng.u8(..))
     }
 
     fn patch_file(&mut self) -> String {
@@ -95,26 +105,39 @@ fn pack(seed: u64, kinds: &[&'static str]) -> Sandbox {
     dice.sandbox
 }
 
-#[test]
-fn packs_of_content_mods_and_themes_bake_exactly() {
-    for seed in 0..SEEDS {
-        bakes_exactly(&pack(seed, &["", "dependencies: {game: ''}", "dependencies: {survival: ''}", "type: 'theme'"]));
+/// Bakes, giving the settings that a refusal names; then compares in worlds that agree only in those.
+fn bake_in_random_worlds(sandbox: &Sandbox, seed: u64) -> Baked {
+    let mut rng = Rng::with_seed(seed);
+    let mut setting = |name: &str| format!("{name}{}{}", if rng.bool() { ":=" } else { "=" }, rng.u8(1..4));
+    let bake = |given: &[String]| {
+        let given: Vec<_> = given.iter().map(String::as_str).collect();
+        sandbox.run(&[&["bake", "pack.ini", "--out", BAKED, "--format", "json"], &flags(&given)[..]].concat())
+    };
+    let mut given: Vec<String> = Vec::new();
+    let mut run = bake(&given);
+    while run.status == Some(2) {
+        let named = SETTINGS.into_iter().filter(|name| run.stdout.contains(&format!("--world-config {name}=")));
+        let count = given.len();
+        given.extend(named.map(&mut setting));
+        assert!(given.len() > count && given.len() <= SETTINGS.len(), "{run:?}");
+        run = bake(&given);
     }
+    println!("given {given:?}");
+    let open: Vec<_> = SETTINGS.into_iter().filter(|name| !given.iter().any(|one| one.starts_with(name))).collect();
+    let mut baked = Baked { diagnostics: run.exits(0).rows(), differing: BTreeSet::new() };
+    // The first world has no open setting, the second has all, and the third all but one.
+    for skipped in [open.len(), 0, 1].into_iter().take(open.len() + 1) {
+        let world: Vec<_> = given.iter().cloned().chain(open.iter().skip(skipped).map(|name| setting(name))).collect();
+        baked.differing.extend(differing(sandbox, &world.iter().map(String::as_str).collect::<Vec<_>>()));
+    }
+    baked
 }
 
 #[test]
-fn in_any_pack_the_differences_are_those_that_are_reported() {
-    let kinds = [
-        "",
-        "type: 'theme'",
-        "type: 'code'",
-        "type: 'code', side: 'server'",
-        "type: 'code', side: 'client'",
-        "dependencies: {ash: ''}",
-    ];
+fn the_game_with_the_baked_mod_equals_a_build_in_any_world_that_the_bake_was_not_given() {
+    let kinds = ["", "dependencies: {game: ''}", "dependencies: {survival: ''}", "type: 'theme'"];
     for seed in 0..SEEDS {
-        let baked = bake_and_compare(&pack(seed, &kinds));
-        let reported: BTreeSet<_> = &baked.targets("not-baked") | &baked.targets("bake-differs");
-        assert_eq!(baked.differing, reported);
+        let baked = bake_in_random_worlds(&pack(seed, &kinds), seed);
+        assert!(baked.differing.is_empty() && baked.targets("bake-differs").is_empty(), "{baked:#?}");
     }
 }

@@ -1,4 +1,4 @@
-//! `bake --check`
+//! Baked mods that no longer fit, as `bake --check` and `check` see them.
 
 use std::fs;
 
@@ -17,10 +17,9 @@ fn baked_example() -> Sandbox {
 }
 
 #[test]
-fn names_the_mods_and_settings_that_changed() {
+fn names_the_mods_that_changed() {
     let sandbox = baked_example();
     let before = fs::read(sandbox.path(BAKED)).unwrap();
-    check(&sandbox, &["--world-config", "harshWinters=false"]).exits(1).says(r#"changed from "true" to "false""#);
     fs::remove_dir_all(sandbox.path("mods/leanyears")).unwrap();
     add_mod(&sandbox, "newcomer", "");
     add_mod(&sandbox, "orchard", "version: '9.9.9'");
@@ -35,7 +34,7 @@ fn notices_an_edit_that_no_version_shows_but_not_one_without_effect() {
     check(&sandbox, &[]).exits(0);
     sandbox.write("custom/patches/new.json", r#"[{file: "game:entities/hare", path: "/new", value: 1}]"#);
     let rows = check(&sandbox, &["--format", "json"]).exits(1).rows();
-    assert_eq!(rows[0]["message"], "game:entities/hare.json changed");
+    assert!(rows[0]["message"].as_str().unwrap().ends_with("packmillbaked-server.json changed"));
     assert_eq!(rows[1]["type"], "summary");
 }
 
@@ -46,7 +45,7 @@ fn a_missing_damaged_or_other_zip_is_stale_and_a_newer_one_is_refused() {
     sandbox.write(BAKED, "half a download");
     check(&sandbox, &[]).exits(1).says("damaged");
     for (file, status, text) in [("other.json", 1, "is not a baked mod"), ("packmill-bake.json", 2, "newer packmill")] {
-        sandbox.write(&format!("tree/{file}"), r#"{"record-version": 2}"#);
+        sandbox.write(&format!("tree/{file}"), r#"{"record-version": 3}"#);
         sandbox.run(&["build", "--custom", "tree", "--out", BAKED, "--force"]).exits(0);
         check(&sandbox, &[]).exits(status).says(text);
     }

@@ -1,45 +1,75 @@
-//! Packs for which shipping the built files would not be enough.
+//! Packs whose difference from the game takes more than a patch at the end.
 
-use super::{BAKED, PATCH_WARS, Sandbox, add_mod, bake_and_compare, bakes_exactly, empty_pack};
-
-const LIST: &str = r#"{"list": [0]}"#;
-
-/// A patch file whose effect shows if it runs twice. `more` adds fields.
-fn append(file: &str, number: u8, more: &str) -> String {
-    format!(r#"[{{file: "{file}", op: "add", path: "/list/-", value: {number}, {more}}}]"#)
-}
-
-/// The mod `a` appends to `game:config/x.json`.
-fn patched_pack() -> Sandbox {
-    let sandbox = empty_pack();
-    add_mod(&sandbox, "a", "");
-    sandbox.write("game/assets/game/config/x.json", LIST);
-    sandbox.write("mods/a/assets/a/patches/x.json", append("game:config/x", 1, ""));
-    sandbox
-}
+use super::{
+    BAKED, LIST, PATCH_WARS, UNSET, add_mod, append, bake_and_compare, bakes_exactly, double, members, modinfo,
+    patched_pack,
+};
 
 #[test]
 fn each_side_keeps_its_own_value_and_order_of_keys() {
     let sandbox = patched_pack();
     sandbox.write("game/assets/game/config/y.json", r#"{"a": 1, "7": 2, "b": 3, "8": 4}"#).write(
-        "mods/a/assets/a/patches/y.json",
+        "custom/prepatches/y.json",
         r#"[{file: "game:config/y", op: "remove", path: "/7", side: "server"},
             {file: "game:config/y", op: "remove", path: "/8", side: "client"},
             {file: "game:config/y", op: "move", fromPath: "/a", path: "/c", side: "client"}]"#,
     );
-    bakes_exactly(&sandbox);
+    bakes_exactly(&sandbox, UNSET);
 }
 
 #[test]
-fn the_sides_may_differ_in_files_that_the_game_cannot_patch() {
+fn a_file_that_no_patch_can_reach_is_shipped_whole() {
     let sandbox = patched_pack();
     sandbox.write("game/assets/game/config/note.json", format!("// a note\n{LIST}"));
-    sandbox.write("custom/patches/note.json", append("game:config/note", 2, "side: 'client'"));
     for name in ["Big", "Bigger", "small"] {
         sandbox.write(&format!("mods/a/assets/a/config/{name}.json"), LIST);
     }
-    sandbox.write("mods/a/assets/a/patches/all.json", append("a:config/*", 3, "side: 'server'"));
-    bakes_exactly(&sandbox);
+    sandbox.write("mods/a/assets/a/patches/all.json", append("a:config/*", 3, ""));
+    sandbox.write("custom/patches/note.json", append("game:config/note", 2, ""));
+    double(&sandbox, "assets/*/config/*", "{list: [TWICE]}");
+    bakes_exactly(&sandbox, UNSET);
+    let whole: Vec<_> = members(&sandbox).into_iter().filter(|name| name.contains("/config/")).collect();
+    assert_eq!(whole, ["assets/a/config/Big.json", "assets/a/config/Bigger.json", "assets/game/config/note.json"]);
+}
+
+#[test]
+fn a_file_stays_in_the_domain_that_its_codes_take() {
+    let sandbox = patched_pack();
+    add_mod(&sandbox, "b", "");
+    sandbox.write("mods/b/assets/b/compatibility/a/itemtypes/noted.json", format!("// a note\n{LIST}"));
+    sandbox.write("mods/b/assets/b/compatibility/a/itemtypes/replaced.json", LIST);
+    sandbox.write("custom/assets/a/itemtypes/replaced.json", "{list: [5]}");
+    double(&sandbox, "assets/a/itemtypes/*", "{list: [{operation: '+', value: 1}]}");
+    bakes_exactly(&sandbox, UNSET);
+    let types: Vec<_> = members(&sandbox).into_iter().filter(|name| name.contains("/itemtypes/")).collect();
+    assert_eq!(
+        types,
+        ["assets/a/compatibility/a/itemtypes/replaced.json", "assets/b/compatibility/a/itemtypes/noted.json"]
+    );
+}
+
+#[test]
+fn an_array_that_the_game_would_spoil_is_replaced() {
+    let sandbox = patched_pack();
+    sandbox.write(
+        "mods/a/assets/a/patches/y.json",
+        "[{file: 'game:config/x', op: 'move', fromPath: '/list/1', path: '/list/0'}]",
+    );
+    bakes_exactly(&sandbox, UNSET);
+    let query = ["query", "$[?(@.op == 'replace')].value", BAKED, "--include", "*-server.json", "--format", "json"];
+    assert_eq!(sandbox.run(&query).exits(0).rows()[0]["value"].to_string(), "[1,0]");
+}
+
+#[test]
+fn a_mod_that_needs_an_absent_patch_wars_is_carried() {
+    let sandbox = patched_pack();
+    add_mod(&sandbox, "b", "dependencies: {patchwars: ''}");
+    sandbox
+        .write("mods/b/assets/b/itemtypes/own.json", LIST)
+        .write("mods/b/assets/b/patches/p.json", append("game:config/x", 2, ""));
+    let baked = bake_and_compare(&sandbox, UNSET);
+    assert!(baked.differing.is_empty());
+    assert_eq!(Vec::from_iter(baked.targets("not-baked")), ["b"]);
 }
 
 #[test]
@@ -54,11 +84,12 @@ fn the_compatibility_step_does_not_undo_the_result() {
             append(&format!("a:{path}"), 2, ""),
         );
     }
-    bakes_exactly(&sandbox);
+    sandbox.write("custom/postpatches/own.json", append("a:*", 3, ""));
+    bakes_exactly(&sandbox, UNSET);
 }
 
 #[test]
-fn mods_that_load_later_are_reported_and_made_up_for() {
+fn mods_that_load_later_are_made_up_for() {
     let sandbox = patched_pack();
     add_mod(&sandbox, "patchwars", PATCH_WARS);
     add_mod(&sandbox, "theme", "type: 'theme'");
@@ -72,11 +103,12 @@ fn mods_that_load_later_are_reported_and_made_up_for() {
     for (number, folder) in (2..).zip(scripts.iter().chain(&phases)) {
         sandbox.write(&format!("mods/{folder}/p.json"), append("game:config/x", number, ""));
     }
-    assert_eq!(Vec::from_iter(bakes_exactly(&sandbox).targets("loads-later")), ["egg", "hen", "source", "theme"]);
+    double(&sandbox, "assets/game/config/*", "{list: [TWICE]}");
+    bakes_exactly(&sandbox, UNSET);
 }
 
 #[test]
-fn a_mod_for_one_side_keeps_its_files_there_and_is_no_dependency() {
+fn a_mod_that_is_disabled_or_that_a_side_may_lack_is_no_dependency() {
     let sandbox = patched_pack();
     for (id, side) in [("eye", "client"), ("brain", "server")] {
         add_mod(&sandbox, id, &format!("type: 'code', side: '{side}'"));
@@ -86,9 +118,13 @@ fn a_mod_for_one_side_keeps_its_files_there_and_is_no_dependency() {
     }
     add_mod(&sandbox, "optional", "requiredOnClient: false");
     add_mod(&sandbox, "No_Valid_Id", "");
-    bakes_exactly(&sandbox);
-    let rows = sandbox.run(&["query", "$.dependencies", BAKED, "--format", "json"]).exits(0).rows();
-    assert_eq!(rows[0]["value"].to_string(), r#"{"a":"","creative":"","game":"","survival":""}"#);
+    add_mod(&sandbox, "off", "dependencies: {survival: ''}");
+    sandbox.write("mods/off/assets/off/patches/x.json", append("game:config/x", 4, ""));
+    double(&sandbox, "assets/*/config/*", "{list: [TWICE]}");
+    bakes_exactly(&sandbox, UNSET);
+    assert_eq!(modinfo(&sandbox)["dependencies"].to_string(), r#"{"a":"","game":"","off":""}"#);
+    sandbox.run(&["bake", "pack.ini", "--disable", "off", "--out", BAKED]).exits(0);
+    assert_eq!(modinfo(&sandbox)["dependencies"].to_string(), r#"{"a":"","game":"","survival":""}"#);
 }
 
 #[test]
@@ -100,7 +136,7 @@ fn reports_what_no_mod_can_do() {
         .write("custom/assets/nomod/textures/t.png", "ours");
     sandbox.write("custom/notes.txt", "").write("rules.ini", "[assets/game/config]\nSkipIf=Always\n");
     sandbox.write("pack.ini", sandbox.read("pack.ini") + "rules = rules.ini\n");
-    let baked = bake_and_compare(&sandbox);
+    let baked = bake_and_compare(&sandbox, UNSET);
     assert_eq!(Vec::from_iter(&baked.differing), ["game:config/x.json", "nomod:textures/t.png"]);
     assert_eq!(Vec::from_iter(baked.targets("not-baked")), ["game:config/x.json", "notes.txt"]);
     assert_eq!(Vec::from_iter(baked.targets("bake-differs")), ["nomod:textures/t.png"]);

@@ -47,6 +47,7 @@ pub enum Code {
     BadZip,
     BakeDiffers,
     BakeNeedsSettings,
+    BakedForSettings,
     BakedLeftOut,
     BatchMismatch,
     CapitalsInPath,

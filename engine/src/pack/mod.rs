@@ -42,6 +42,7 @@ pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 pub(crate) mod workspace;
+pub(crate) mod written;
 
 pub use build::{BuildOptions, Progress};
 pub use install::{WorldSource, find_data, find_game};

@@ -56,6 +56,10 @@ pub(crate) struct Overlay {
     /// The mods on disk with these ids are treated as absent.
     pub left_out: Vec<String>,
     pub added: Vec<MemoryMod>,
+    /// Leave out a baked mod without a word, to see the pack that it was made from.
+    pub is_behind_bake: bool,
+    /// Read no world settings, and no library's saved settings.
+    pub ignores_settings: bool,
 }
 
 /// The program whose patching is reproduced.
@@ -104,6 +108,13 @@ pub enum Setting {
     Text(String),
     /// JSON, for a setting that the game keeps as a boolean or a number.
     Json(String),
+}
+
+impl Pack {
+    /// Whether it has anything that the game would not load.
+    pub(crate) fn has_own_files(&self) -> bool {
+        self.default.is_some() || self.custom.is_some() || self.rules.is_some() || !self.modifiers.is_empty()
+    }
 }
 
 impl Setting {

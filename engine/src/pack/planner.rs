@@ -22,7 +22,7 @@ self_cell::self_cell!(
 impl Planned {
     pub fn open(pack: &Pack, disk: &Arc<Disk>, options: PlanOptions) -> Result<Self> {
         let workspace = Workspace::open(pack, pack.loader, disk)?;
-        if pack.loader.is_some() || workspace.loader == Loader::PatchWars {
+        if workspace.pack.loader.is_some() || workspace.loader == Loader::PatchWars {
             return Self::of(workspace, options);
         }
         // Only reading every patch file can show that none has a query, so plan for the usual answer first.

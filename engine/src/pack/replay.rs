@@ -54,7 +54,7 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
 
     pub fn apply(&mut self, id: EditId) -> Outcome {
         let plan = self.plan;
-        if plan.has_overgrown() {
+        if plan.has_overgrown() || plan.is_only_listed(id) {
             return Outcome::default();
         }
         let before = self.editor.growth();
@@ -69,6 +69,16 @@ impl<'p, 'a, O: Observer<'a>> Replay<'p, 'a, O> {
 }
 
 impl Plan<'_> {
+    /// A plan that ignores settings lists every conditional patch, but must read patch files as the world leaves them.
+    fn is_only_listed(&self, id: EditId) -> bool {
+        let edit = self.edit(id);
+        let condition = edit.patch().and_then(|patch| patch.condition).filter(|_| self.options.ignore_settings);
+        condition.is_some_and(|condition| {
+            let actual = condition.when.and_then(|name| self.settings.get(name)).map(|(_, text)| text.to_lowercase());
+            actual.is_none() || (!condition.use_value && actual != condition.is_value.map(str::to_lowercase))
+        })
+    }
+
     /// Once true, edits do nothing and the job must fail.
     fn has_overgrown(&self) -> bool {
         self.growth.load(Ordering::Relaxed) > MAX_PACK_GROWTH

@@ -10,7 +10,7 @@ use thread_local::ThreadLocal;
 use super::budget::Budget;
 use super::catalog::{self, Catalog, File, Mounted, Rerouted, Role, Supply};
 use super::install::World;
-use super::mods::{BAKED, LeftOut, Mod};
+use super::mods::{Found, LeftOut, Mod, PATCH_WARS, WrittenKind, WrittenMod};
 use super::setup::Setup;
 use super::source::{Disk, Source, SourceKind, Store};
 use super::{Loader, Pack};
@@ -32,6 +32,8 @@ pub struct Workspace {
     mod_ids: AHashSet<String>,
     /// The mods that are installed, but do not load.
     pub left_out: Vec<LeftOut>,
+    /// The baked mods and fix mods, whether or not they load.
+    pub written: Vec<WrittenMod>,
     /// The pack's `mods`, or else those of the data folder.
     pub mod_folders: Vec<PathBuf>,
     /// Where mods keep their settings. It need not exist.
@@ -54,26 +56,22 @@ pub struct Workspace {
     pub budget: Budget,
 }
 
-fn baked_left_out(baked: Mod) -> Diagnostic {
-    let message = "the baked mod is left out, because it already holds the pack's own edits, which would run twice";
-    let note = Diagnostic::note(Code::BakedLeftOut, message)
-        .with_help("to see the pack as the game will, give only --game and --mods");
-    Diagnostic { location: baked.location, ..note.in_mod(baked.id) }
-}
-
 impl Workspace {
     pub fn open(pack: &Pack, loader: Option<Loader>, disk: &Arc<Disk>) -> Result<Self> {
         let mut setup = Setup::read(pack, disk)?;
         let found = &mut setup.found;
-        if pack.default.is_some() || pack.custom.is_some() || !pack.modifiers.is_empty() {
-            found.problems.extend(found.mods.extract_if(.., |found| found.id == BAKED).map(baked_left_out));
-        }
+        let written = found.mods.iter().filter_map(WrittenMod::of).collect();
+        let loader_of_bake = keep_or_leave_out_bake(pack, found);
+        let loader = loader.or(loader_of_bake);
         let user = found.mods.iter().find(|found| found.uses_patch_wars());
         let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
         let dependency = user.and_then(|user| {
             Some(FeatureUse { feature: "a dependency", owner: user.id.clone(), location: user.location.clone()? })
         });
         let mut loaded = setup.load(pack, loader, disk)?;
+        if pack.overlay.ignores_settings {
+            loaded.world.settings.clear();
+        }
         let sources = loaded.take_sources(pack, disk)?;
         let Mounted { mut catalog, rerouted, phase_folder, problems: mut unmounted } =
             catalog::mount(sources, pack, loader, &loaded.game_version, disk)?;
@@ -86,13 +84,18 @@ impl Workspace {
         let hidden_documents = hidden_documents(&catalog);
         let modifier_lists = pack.modifiers.iter().map(|path| loose_file(&mut catalog, disk, path)).collect();
         Ok(Self {
-            pack: pack.clone(),
+            pack: Pack { loader: pack.loader.or(loader_of_bake), ..pack.clone() },
             loader,
             mod_ids: loaded.mods.iter().map(|found| found.id.clone()).collect(),
             mods: loaded.mods,
             left_out: loaded.left_out,
+            written,
             mod_folders: loaded.mod_folders,
-            mod_config: pack.data.as_ref().map(|data| data.join("ModConfig")),
+            mod_config: pack
+                .data
+                .as_ref()
+                .filter(|_| !pack.overlay.ignores_settings)
+                .map(|data| data.join("ModConfig")),
             game_version: loaded.game_version,
             world: loaded.world,
             catalog,
@@ -126,6 +129,28 @@ impl Workspace {
     pub fn has_mod(&self, id: &str) -> bool {
         self.mod_ids.contains(id)
     }
+}
+
+/// A baked mod already holds the pack's own edits, and makes up for an absent Patch Wars: it cannot run beside either.
+/// If it stays, this gives the loader that the game really has.
+fn keep_or_leave_out_bake(pack: &Pack, found: &mut Found) -> Option<Loader> {
+    let is_baked = |one: &Mod| one.id == WrittenKind::Bake.mod_id();
+    let has_patch_wars = found.mods.iter().any(|one| one.id == PATCH_WARS);
+    let would_run_twice = pack.has_own_files() || (pack.loader == Some(Loader::PatchWars) && !has_patch_wars);
+    if !would_run_twice && !pack.overlay.is_behind_bake {
+        return found.mods.iter().any(is_baked).then_some(if has_patch_wars {
+            Loader::PatchWars
+        } else {
+            Loader::Game
+        });
+    }
+    for baked in found.mods.extract_if(.., |one| is_baked(one)).filter(|_| !pack.overlay.is_behind_bake) {
+        let message = "the baked mod is left out, because it already holds the pack's own edits, which would run twice";
+        let note = Diagnostic::note(Code::BakedLeftOut, message)
+            .with_help("to see the pack as the game will, give only --game and --mods");
+        found.problems.push(Diagnostic { location: baked.location, ..note.in_mod(baked.id) });
+    }
+    None
 }
 
 fn hidden_documents(catalog: &Catalog) -> Vec<File> {

@@ -1,14 +1,19 @@
 //! What baking tells its user.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use ahash::AHashSet;
 
-use super::goal::{Goal, Standing};
-use super::trial::{Difference, Gap};
-use crate::diagnostic::{Code, Diagnostic, Location, display_path};
+use super::standing::Standing;
+use super::trial::Difference;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::pack::Report;
 use crate::pack::category::{asset_name, asset_path};
-use crate::pack::{Loader, Report};
+use crate::pack::mods::{Mod, ModKind, WrittenKind};
+use crate::pack::plan::Plan;
+use crate::pack::workspace::Workspace;
+use crate::pack::written::Record;
 
 /// The first of each set of diagnostics that say the same.
 pub fn distinct(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
@@ -23,31 +28,74 @@ pub fn of_both_sides(mut report: Report, other: Report) -> Report {
         standing
             .is_some_and(|standing| matches!(standing, Standing::Asset(_)) && !standing.is_asset_on(other.summary.side))
     };
-    report
-        .diagnostics
-        .extend(other.diagnostics.into_iter().filter(|found| !found.target.as_deref().is_some_and(is_off_side)));
+    let is_idle_on = |side: &Report, found: &Diagnostic| {
+        side.diagnostics.iter().any(|other| other.code == Code::NoEffect && other.facts.edit == found.facts.edit)
+    };
+    // A modifier has no effect only if it has none on either side, and the bake itself makes up for Patch Wars.
+    report.diagnostics.retain(|found| found.code != Code::NoEffect || is_idle_on(&other, found));
+    let is_news =
+        |found: &Diagnostic| found.code != Code::NoEffect && !found.target.as_deref().is_some_and(is_off_side);
+    report.diagnostics.extend(other.diagnostics.iter().filter(|found| is_news(found)).cloned());
+    report.diagnostics.retain(|found| found.code != Code::NeedsPatchwars);
     report
 }
 
-pub fn other_baked_mod(path: &Path) -> Diagnostic {
-    Diagnostic::warning(Code::OtherBakedMod, "this is a baked mod too, and the game loads only one of them")
-        .at(Location::file(display_path(path)))
-        .with_help("take it out of the mods folder, or bake over it")
+pub fn other_baked_mods(workspace: &Workspace, out: &Path) -> Vec<Diagnostic> {
+    let baked = workspace.written.iter().filter(|written| written.kind == WrittenKind::Bake);
+    let others = baked.filter(|written| written.path.canonicalize().ok() != out.canonicalize().ok());
+    let warning =
+        Diagnostic::warning(Code::OtherBakedMod, "this is a baked mod too, and the game loads only one of them")
+            .with_help("take it out of the mods folder, or bake over it");
+    others.map(|written| warning.clone().at(written.location.clone())).collect()
 }
 
-pub fn loads_later(id: &str) -> Diagnostic {
-    Diagnostic::note(
-        Code::LoadsLater,
-        format!("the game reads `{id}` after the baked mod, which makes up for its files"),
-    )
-    .in_mod(id)
-    .with_cause("the baked mod cannot load after every mod")
+/// `pinned` holds each setting that the patches cannot follow, with a file in which they cannot.
+pub fn refuse_unknown_settings(pinned: &BTreeMap<String, String>, workspace: &Workspace) -> Result<()> {
+    let world = &workspace.world;
+    let unknown: Vec<_> =
+        pinned.iter().filter(|(name, _)| !world.is_complete && !world.settings.contains_key(*name)).collect();
+    let Some(&(_, first_path)) = unknown.first() else { return Ok(()) };
+    let list: Vec<_> = unknown.iter().map(|(name, path)| format!("`{name}` (in {})", asset_name(path))).collect();
+    let flags: Vec<_> = unknown.iter().map(|(name, _)| format!("--world-config {name}=VALUE")).collect();
+    let noun = if unknown.len() == 1 { "setting" } else { "settings" };
+    let message = format!(
+        "the pack's result depends on the world {noun} {} in a way that no plain patch can follow",
+        list.join(", ")
+    );
+    let help =
+        format!("give the world's save with --world SAVE, which settles every setting; or give {}", flags.join(" "));
+    Err(Diagnostic::error(Code::BakeNeedsSettings, message).with_target(asset_name(first_path)).with_help(help).into())
+}
+
+pub fn pinned_settings(record: &Record) -> Option<Diagnostic> {
+    let spell = |(name, value): (&String, &Option<_>)| match value {
+        Some(value) => format!("`{name}` is {value}"),
+        None => format!("`{name}` is unset"),
+    };
+    let settings: Vec<_> = record.world_config.iter().map(spell).collect();
+    let message = format!("the baked mod is for worlds in which {}", settings.join(", "));
+    let note = Diagnostic::note(Code::BakedForSettings, message).with_help("bake again if you change one of these");
+    (!settings.is_empty()).then_some(note)
+}
+
+/// For a mod that depends on an absent Patch Wars.
+pub fn left_out(found: &Mod) -> Diagnostic {
+    let mut message = format!(
+        "the game leaves `{}` out, for lack of Patch Wars; the baked mod carries copies of its files",
+        found.id
+    );
+    if found.kind == ModKind::Code {
+        message += ", but cannot run its code";
+    }
+    let mut warning = Diagnostic::warning(Code::NotBaked, message).with_help("add Patch Wars to the mods folder");
+    warning.location.clone_from(&found.location);
+    warning.in_mod(&found.id)
 }
 
 /// For a file of the pack that is nothing to the game.
 pub fn no_asset(path: &str, standing: Standing) -> Option<Diagnostic> {
     let (cause, fate, help) = match standing {
-        Standing::Asset(_) | Standing::PatchFile => return None,
+        Standing::Asset(_) | Standing::PatchFile(_) => return None,
         Standing::OutsideAssets => {
             ("a mod can hold only assets", "is left out", "get it with `packmill build`, and copy it to its place")
         }
@@ -63,30 +111,30 @@ pub fn no_asset(path: &str, standing: Standing) -> Option<Diagnostic> {
 }
 
 /// For what is still wrong with the finished mod.
-pub fn difference(Difference { path, gap, owner }: &Difference, goal: &Goal, loader: Loader) -> Diagnostic {
-    let (name, side) = (asset_name(path), goal.side());
-    let mut problem = match (gap, goal.rerouted.get(&**path)) {
-        (Gap::Surplus, Some(moved)) => {
-            let cause = "a mod cannot remove a file";
+pub fn difference(&Difference { path, is_surplus, owner }: &Difference, goal: &Plan) -> Diagnostic {
+    let (name, side) = (asset_name(path), goal.workspace.pack.side);
+    let cause = "a mod cannot remove a file";
+    let mut problem = match goal.workspace.rerouted.iter().find(|moved| moved.from == path) {
+        _ if !is_surplus => Diagnostic::error(
+            Code::BakeDiffers,
+            format!("no mod can give the {side} {name} as the pack has it"),
+        )
+        .with_help(
+            "if a mod that loads later ships it, make the change in that mod; otherwise give it a lower-case path \
+                 and no comment at its start, or the same edits on both sides",
+        ),
+        Some(moved) => {
             Diagnostic::warning(Code::NotBaked, format!("the game still sees {name}, despite {}: {cause}", moved.rule))
                 .at(moved.location.clone())
                 .with_cause(cause)
                 .with_help("delete it from its mod, or patch it to `enabled: false` if it is a block, item or recipe")
         }
-        (Gap::Surplus, None) => {
+        None => {
             Diagnostic::warning(Code::NotBaked, format!("the {side} sees {name}, which the pack does not have there"))
-                .with_cause("a mod cannot remove a file")
+                .with_cause(cause)
                 .with_help("nothing needs doing, unless that side must not have the file")
         }
-        (Gap::Patchable { .. } | Gap::Unpatchable, _) => {
-            let under = if loader == Loader::Game { "without" } else { "with" };
-            let message = format!("{under} Patch Wars, no mod can give the {side} {name} as the pack has it");
-            Diagnostic::error(Code::BakeDiffers, message).with_help(
-                "if a mod that loads later ships or patches it, make the change in that mod; \
-                 otherwise give it a lower-case path, or the same edits on both sides",
-            )
-        }
     };
-    problem.mod_id.clone_from(owner);
+    problem.mod_id = owner.map(str::to_owned);
     problem.with_target(name)
 }

@@ -1,29 +1,33 @@
-//! Bakes a pack's result into one ordinary mod.
+//! Bakes a pack into one ordinary mod.
 //!
-//! The mod hides every patch file behind an empty one, and ships each changed asset whole. Where a whole file would be
-//! wrong or would lose (the sides differ, or another file comes later), it adds plain patches for one side. Rather
-//! than predict those cases, baking loads the mod as the game would, and corrects the differences that it sees.
+//! The mod holds the difference between what the game would make of the mods unaided and what the pack means, as plain
+//! patches that run last. So world settings, libraries' settings and the mods' own patches keep their effect.
 
-mod correction;
-mod draft;
+mod chain;
+mod comparison;
+mod corrections;
+mod difference;
+mod drafting;
 mod findings;
-mod goal;
-mod oven;
-mod record;
-mod staleness;
+mod plain;
+mod solve;
+mod standing;
 mod trial;
+mod whole_files;
+mod worlds;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use draft::{Draft, MOD_ID};
-use goal::Goal;
+use drafting::Drafted;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::pack::output::{self, Effort, OutputZip};
+use super::draft::{self, Draft};
+use crate::diagnostic::Result;
+use crate::pack::mods::WrittenKind;
+use crate::pack::plan::Plan;
 use crate::pack::planner::{PlanOptions, Planned};
-use crate::pack::source::Disk;
-use crate::pack::{Pack, Progress, Report, Side, mods};
+use crate::pack::report::{self, Detail};
+use crate::pack::written::{RecordedSetting, own_files_digest};
+use crate::pack::{Pack, Progress, Report, Side, jobs};
 
 /// How a pack is baked.
 #[derive(Clone, Debug, Default)]
@@ -40,20 +44,14 @@ impl Pack {
     ///
     /// `out` may lie in a folder of mods: baked mods are left out of the pack. The report has the problems of both
     /// sides and whatever a mod cannot express; its counts of edits are those of [`Pack::side`].
+    ///
+    /// It fails, and leaves an old zip alone, if an input cannot be read, or if the result depends on a world setting
+    /// that is not given in a way that no patch can follow.
     pub fn bake(&self, out: &Path, options: &BakeOptions) -> Result<Report> {
-        let Unbaked { pack, problems } = self.unbaked(out)?;
-        // The game has a folder of mods too, so only its assets are out of bounds.
-        output::refuse_overlap(
-            &Pack { game: pack.game.as_ref().map(|game| game.join("assets")), ..pack.clone() },
-            out,
-        )?;
-        let zip = OutputZip::open(out, options.force)?;
-        let (draft, mut report) = pack.draft(out, &options.progress)?;
-        report.diagnostics = findings::distinct(problems.into_iter().chain(report.diagnostics));
-        draft.with_files(|files| {
-            zip.archive().fill(files, Effort::Deflate)?;
-            zip.commit(&files.iter().map(|&(name, _)| name).collect::<Vec<_>>(), &mut report)
-        })?;
+        let goals = self.goals(out)?;
+        let zip = draft::open_zip(goals[0].plan().workspace, out, options.force)?;
+        let (draft, mut report) = self.draft(&goals, out, &options.progress)?;
+        draft.write(zip, &mut report)?;
         Ok(report)
     }
 
@@ -61,49 +59,50 @@ impl Pack {
     ///
     /// The report has one `stale` error for each thing that changed, and no other diagnostics.
     pub fn check_bake(&self, out: &Path, options: &BakeOptions) -> Result<Report> {
-        let (draft, mut report) = self.unbaked(out)?.pack.draft(out, &options.progress)?;
-        report.diagnostics = staleness::changes(out, &draft)?;
+        let (draft, mut report) = self.draft(&self.goals(out)?, out, &options.progress)?;
+        report.diagnostics = comparison::changes(out, &draft)?;
         Ok(report)
     }
 
-    /// Lists the mods one by one, without the baked ones.
-    fn unbaked(&self, out: &Path) -> Result<Unbaked> {
-        if !output::is_zip(out) {
-            let problem =
-                Diagnostic::error(Code::NotAZip, "a baked mod is a zip, and the game loads it only by that ending");
-            return Err(problem.with_help("give --out a name that ends in .zip").into());
-        }
-        let mods::Found { mods: found, mut problems, .. } =
-            mods::discover(&Arc::new(Disk::forgetful()), &self.mod_folders())?;
-        let (mut paths, real_out) = (Vec::<PathBuf>::new(), out.canonicalize().ok());
-        for (id, store) in found.into_iter().filter_map(|found| Some((found.id, found.store?))) {
-            if id != MOD_ID {
-                paths.push(store.root);
-            } else if store.root.canonicalize().ok() != real_out {
-                problems.push(findings::other_baked_mod(&store.root));
-            }
-        }
-        Ok(Unbaked { pack: Pack { mods: paths, ..self.clone() }, problems })
+    /// Both sides as a build plans them.
+    fn goals(&self, out: &Path) -> Result<[Planned; 2]> {
+        draft::refuse_no_zip(WrittenKind::Bake, out)?;
+        self.behind_bake().plan_both_sides(PlanOptions::default())
     }
 
-    fn draft(&self, out: &Path, progress: &Progress) -> Result<(Draft, Report)> {
-        let disk = Arc::new(Disk::forgetful());
-        let [server, client] = [Side::Server, Side::Client].map(|side| Pack { side, ..self.clone() });
-        let server = Planned::open(&server, &disk, PlanOptions::default())?;
-        let client = Planned::open(&client, &disk, PlanOptions::default())?;
-        let (server, server_report) = Goal::build(server.plan(), progress)?;
-        let (client, client_report) = Goal::build(client.plan(), progress)?;
+    fn draft(&self, goals: &[Planned; 2], out: &Path, progress: &Progress) -> Result<(Draft, Report)> {
+        let server = run(goals[0].plan(), out, progress)?;
+        let client = run(goals[1].plan(), out, progress)?;
         let mut report = match self.side {
-            Side::Server => findings::of_both_sides(server_report, client_report),
-            Side::Client => findings::of_both_sides(client_report, server_report),
+            Side::Server => findings::of_both_sides(server, client),
+            Side::Client => findings::of_both_sides(client, server),
         };
-        let draft = oven::bake(self, &[server, client], out, &mut report.diagnostics)?;
+        let workspace = goals[0].plan().workspace;
+        let Drafted { mut draft, pinned, mut problems } = drafting::draft(&workspace.pack, out)?;
+        findings::refuse_unknown_settings(&pinned, workspace)?;
+        let settings = &workspace.world.settings;
+        let pinned = pinned.into_keys().map(|name| (name.clone(), settings.get(&name).map(RecordedSetting::of)));
+        draft.record.world_config = pinned.collect();
+        draft.record.own_files = own_files_digest(workspace)?;
+        draft.finish(self)?;
+
+        let games = drafting::game_with(&draft, goals[0].plan(), PlanOptions::default())?;
+        for pair in drafting::pairs(goals, &games) {
+            let differences = trial::differences(pair, draft.files.keys().map(String::as_str));
+            problems.extend(differences.iter().map(|difference| findings::difference(difference, pair.goal)));
+        }
+        problems.extend(findings::other_baked_mods(workspace, out));
+        problems.extend(findings::pinned_settings(&draft.record));
+        report.diagnostics = findings::distinct(report.diagnostics.into_iter().chain(problems));
         Ok((draft, report))
     }
 }
 
-struct Unbaked {
-    pack: Pack,
-    /// Those of the mods that are no longer listed.
-    problems: Vec<Diagnostic>,
+/// Runs a build's jobs for their problems and counts.
+fn run(plan: &Plan, out: &Path, progress: &Progress) -> Result<Report> {
+    let jobs = jobs::list(plan, false);
+    let tallies = progress.run(&jobs, |job, scratch| job.run(plan, &scratch.arena, false).tally);
+    let report = report::assemble(plan, tallies, Detail::default())?;
+    draft::refuse_unread(plan, &report, out)?;
+    Ok(report)
 }

@@ -1,135 +1,64 @@
-//! Loads the mods and a draft as the game would: with no rules, plain trees or modifiers.
-
-use std::ffi::OsStr;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+//! Compares what the game makes of the mods and the finished draft with a build, by the build's own code.
 
 use rayon::prelude::*;
-use tempfile::TempDir;
 
-use super::correction::{self, Change};
-use super::draft::{self, Draft, MOD_ID};
-use super::goal::{self, Goal, Standing};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::pack::catalog;
-use crate::pack::category::asset_name;
-use crate::pack::jobs::{self, Scratch};
-use crate::pack::output::{Archive, Effort};
+use super::standing::{Pair, Standing, holder};
+use crate::json::{self, Dialect, Style};
+use crate::pack::catalog::File;
+use crate::pack::jobs::{Job, Scratch};
 use crate::pack::plan::Plan;
-use crate::pack::planner::Planned;
-use crate::pack::{Loader, Pack};
-
-pub struct Trial {
-    game: Pack,
-    zip: PathBuf,
-    _folder: TempDir,
-}
-
-impl Trial {
-    /// `file_name` decides the draft's place among the mods of its wave.
-    pub fn new(pack: &Pack, file_name: &OsStr) -> Result<Self> {
-        let folder = tempfile::tempdir().map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), &error))?;
-        let zip = folder.path().join(file_name);
-        let Pack { game, mut mods, game_version, world_config, .. } = pack.clone();
-        mods.push(zip.clone());
-        Ok(Self { game: Pack { game, mods, game_version, world_config, ..Pack::default() }, zip, _folder: folder })
-    }
-
-    /// Runs `look` on what the game makes of each side.
-    pub fn load<T: Send>(
-        &self,
-        draft: &Draft,
-        loader: Loader,
-        goals: &[Goal; 2],
-        look: impl Fn(&Plan, &Goal) -> T + Sync,
-    ) -> Result<[T; 2]> {
-        write(draft, &self.zip)?;
-        let load = |goal: &Goal| {
-            let game = Pack { loader: Some(loader), side: goal.side(), ..self.game.clone() };
-            Planned::once(&game).map(|planned| look(planned.plan(), goal))
-        };
-        let (server, client) = rayon::join(|| load(&goals[0]), || load(&goals[1]));
-        Ok([server?, client?])
-    }
-}
-
-fn write(draft: &Draft, path: &Path) -> Result<()> {
-    let file = File::create(path).map_err(|error| Diagnostic::io("create", path, &error))?;
-    draft.with_files(|files| Archive::new(&file, path).fill(files, Effort::Store))
-}
-
-/// Tells the files that the baked mod replaces from those that replace its own.
-pub struct Precedence(Option<usize>);
-
-impl Precedence {
-    pub fn of(game: &Plan) -> Self {
-        Self(game.workspace.catalog.sources.iter().position(|source| source.owner == MOD_ID))
-    }
-
-    pub fn beats(&self, file: &catalog::File) -> bool {
-        Some(file.supply.source) <= self.0
-    }
-}
 
 /// An asset that the game does not see as the pack has it.
-pub struct Difference {
-    pub path: String,
-    pub gap: Gap,
-    /// The mod whose file the game reads.
-    pub owner: Option<String>,
-}
-
-pub enum Gap {
+pub struct Difference<'p> {
+    pub path: &'p str,
     /// The pack has no such asset.
-    Surplus,
-    /// `file` is how a patch names it.
-    Patchable { file: String, changes: Vec<Change> },
-    /// The game lacks it, or cannot patch it into shape.
-    Unpatchable,
+    pub is_surplus: bool,
+    /// The mod whose file the game reads.
+    pub owner: Option<&'p str>,
 }
 
-/// An asset that neither load touches comes from the same file in both, and is not opened.
-pub fn differences(game: &Plan, goal: &Goal, goals: &[Goal; 2]) -> Vec<Difference> {
-    let jobs = jobs::list(game, false);
-    let mut paths: Vec<&str> = jobs.iter().filter_map(|job| job.output).collect();
-    goals.iter().for_each(|goal| paths.extend(goal.touched()));
-    paths.retain(|path| Standing::of(path).is_asset_on(goal.side()) && !draft::is_own(path));
+/// `shipped` are the names of the draft's files.
+pub fn differences<'p>(pair: Pair<'p>, shipped: impl Iterator<Item = &'p str>) -> Vec<Difference<'p>> {
+    let mut paths = pair.touched();
+    paths.extend(shipped.filter(|path| Standing::of(path).is_asset_on(pair.side())));
     paths.sort_unstable();
     paths.dedup();
-    let compare = |scratch: &mut Scratch, path: &str| {
-        let gap = gap(game, goal, path, scratch)?;
-        let owner = goal::holder(game, path).map(|file| game.owner(file).to_owned());
-        Some(Difference { path: path.to_owned(), gap, owner })
+    let compare = |scratch: &mut Scratch, path| {
+        let (wanted, actual) = (holder(pair.goal, path), holder(pair.game, path));
+        let is_right = match (wanted, actual) {
+            // The same bytes in another domain would give its blocks and items other codes.
+            (Some(wanted), Some(actual)) => {
+                home(wanted) == home(actual) && have_same_content(pair, wanted, actual, scratch)
+            }
+            (None, _) if path.contains("/compatibility/") => true,
+            (wanted, actual) => wanted.is_none() && actual.is_none(),
+        };
+        let owner = actual.map(|file| pair.game.owner(file));
+        (!is_right).then_some(Difference { path, is_surplus: wanted.is_none(), owner })
     };
     paths.into_par_iter().with_min_len(16).map_init(Scratch::default, compare).flatten_iter().collect()
 }
 
-fn gap(game: &Plan, goal: &Goal, path: &str, scratch: &mut Scratch) -> Option<Gap> {
-    let Some(file) = goal::holder(game, path) else { return goal.has(path).then_some(Gap::Unpatchable) };
-    let Some(wanted) = goal.content(path, scratch) else { return (!goal.has(path)).then_some(Gap::Surplus) };
-    scratch.arena.reset();
-    let Ok(saved) = game.workspace.catalog.read(file, &scratch.arena) else { return Some(Gap::Unpatchable) };
-    if game.edits_on(file).is_empty() && *saved.bytes == *wanted {
-        return None;
-    }
-    let takes_patches = path.ends_with(".json")
-        && correction::parse(&scratch.arena, saved.bytes).is_some_and(|saved| saved.oddities.leading_comment.is_none());
-    let actual = goal::content(game, path, scratch).filter(|actual| **actual != *wanted)?;
-    let roots = correction::parse(&scratch.arena, &actual).zip(correction::parse(&scratch.arena, &wanted));
-    match roots.and_then(|(actual, wanted)| correction::changes(&actual.root, &wanted.root)) {
-        Some(changes) if changes.is_empty() => None,
-        Some(changes) if takes_patches => {
-            Some(address(game, path, file).map_or(Gap::Unpatchable, |file| Gap::Patchable { file, changes }))
-        }
-        _ => Some(Gap::Unpatchable),
-    }
+fn home(file: &File) -> Option<&str> {
+    file.path.split('/').nth(1)
 }
 
-/// The game lower-cases a patch's `file`, so a name with capitals needs a wildcard that matches nothing else.
-fn address(game: &Plan, path: &str, file: &catalog::File) -> Option<String> {
-    if draft::is_lower_case(path) {
-        return Some(asset_name(path));
+fn have_same_content(pair: Pair, wanted: &File, actual: &File, scratch: &mut Scratch) -> bool {
+    let is_unedited = pair.goal.edits_on(wanted).is_empty() && pair.game.edits_on(actual).is_empty();
+    if is_unedited && pair.is_same_file(wanted, actual) {
+        return true;
     }
-    let prefix = &file.path[..file.path.find(draft::has_lower_case_form)?];
-    (game.assets.with_prefix(prefix).len() == 1).then(|| asset_name(prefix) + "*")
+    let (wanted, actual) = (content(pair.goal, wanted, scratch), content(pair.game, actual, scratch));
+    let arena = &scratch.arena;
+    let parse = |bytes| json::parse(arena, json::decode_in(arena, bytes), Dialect::Game).ok().map(|parsed| parsed.root);
+    wanted == actual || parse(&wanted).is_some_and(|wanted| Some(wanted) == parse(&actual))
+}
+
+/// What a build of the whole pack writes for the file.
+fn content(plan: &Plan, file: &File, scratch: &mut Scratch) -> Vec<u8> {
+    scratch.arena.reset();
+    let output = Some(plan.assets.real_path(file));
+    let job = Job { file, output, edits: plan.edits_on(file), is_due: true, merges_language: false, obstacle: None };
+    let made = job.run(plan, &scratch.arena, false).content;
+    made.map(|made| made.bytes(Style::Compact, &mut scratch.buffer).to_vec()).unwrap_or_default()
 }

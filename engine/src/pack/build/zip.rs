@@ -25,10 +25,7 @@ impl Pack {
             let product = jobs[turn].run(plan, &scratch.arena, options.verbose);
             let bytes = product.content.as_ref().map(|made| made.bytes(options.style(), &mut scratch.buffer));
             let file = jobs[turn].output.zip(bytes);
-            queue.hand_in(
-                turn,
-                file.map(|(name, bytes)| Member::pack(name, bytes, crate::pack::output::Effort::Deflate)),
-            );
+            queue.hand_in(turn, file.map(|(name, bytes)| Member::pack(name, bytes)));
             (turn, file.map(|(name, _)| name), product.tally)
         });
         results.sort_unstable_by_key(|&(turn, ..)| turn);

@@ -7,17 +7,17 @@ mod layout;
 mod lone;
 mod order;
 mod version;
+mod written;
 
 pub use discover::{Found, discover, discover_in};
 pub use order::{Loading, load_order};
 pub use version::Version;
+pub use written::{WrittenKind, WrittenMod};
 
 use super::source::Store;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::edit::patch::BOTH_SIDES;
 
-/// The id of every baked mod.
-pub const BAKED: &str = "packmillbaked";
 pub const PATCH_WARS: &str = "patchwars";
 /// The mods that every game has: id, file name and dependencies.
 const BUILT_IN: [(&str, &str, &[&str]); 3] = [
@@ -38,7 +38,7 @@ pub struct Mod {
     is_optional: bool,
     /// The name of its folder, zip or lone file, which decides the order within a wave.
     pub file_name: String,
-    has_source_code: bool,
+    pub has_source_code: bool,
     /// The name of its `worldconfig.json`, if it has one.
     pub world_config_file: Option<String>,
     /// What is amiss with it. Reported only if it loads.

@@ -16,7 +16,7 @@ pub use folder::{Delivery, OutputFolder};
 pub use names::unportable_names;
 #[cfg(test)]
 pub use writes::FAULT;
-pub use zip::{Archive, Effort, Member, OutputZip, Queue, check_name, is_zip};
+pub use zip::{Member, OutputZip, Queue, check_name, is_zip};
 
 use super::source::Disk;
 use super::{Pack, Report};
@@ -36,7 +36,7 @@ pub fn refuse_links_into(disk: &Disk, out: &Path) -> Result<()> {
     refuse_overlap_with(disk.links().keys(), out)
 }
 
-fn refuse_overlap_with<'s>(sources: impl Iterator<Item = &'s PathBuf>, out: &Path) -> Result<()> {
+pub fn refuse_overlap_with<'s>(sources: impl Iterator<Item = &'s PathBuf>, out: &Path) -> Result<()> {
     let resolved = resolve(out);
     for source in sources {
         let relation = match resolve(source) {

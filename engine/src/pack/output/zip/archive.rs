@@ -4,6 +4,7 @@
 //! comment when they change a zip, so the digest is what shows that it is still as packmill wrote it.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
@@ -21,29 +22,17 @@ const MEMBER_TIME: i64 = 946_684_800;
 /// Higher levels take twice as long to save a tenth of the size.
 const LEVEL: i32 = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// For a zip that is read once and thrown away.
-    Store,
-    Deflate,
-}
-
 /// A file, ready for an archive. Packing is the slow part, and any thread can do it.
 pub struct Member<'n> {
     name: &'n str,
     pub(super) packed: Vec<u8>,
-    method: CompressionMethod,
     size: u64,
     crc: u32,
 }
 
 impl<'n> Member<'n> {
-    pub fn pack(name: &'n str, bytes: &[u8], effort: Effort) -> Self {
-        let (method, packed) = match effort {
-            Effort::Store => (CompressionMethod::STORE, bytes.to_vec()),
-            Effort::Deflate => (CompressionMethod::DEFLATE, deflate(bytes)),
-        };
-        Self { name, packed, method, size: bytes.len() as u64, crc: libdeflater::crc32(bytes) }
+    pub fn pack(name: &'n str, bytes: &[u8]) -> Self {
+        Self { name, packed: deflate(bytes), size: bytes.len() as u64, crc: libdeflater::crc32(bytes) }
     }
 }
 
@@ -106,7 +95,7 @@ impl<'f> Archive<'f> {
     pub(super) fn push(&mut self, member: &Member) -> Result<()> {
         self.seal.add(member.name.as_bytes(), member.size, member.crc);
         let mut write = || {
-            let file = self.writer.new_file(member.name).compression_method(member.method);
+            let file = self.writer.new_file(member.name).compression_method(CompressionMethod::DEFLATE);
             let (mut entry, _) = file.last_modified(UtcDateTime::from_unix(MEMBER_TIME)).start()?;
             entry.write_all(&member.packed)?;
             entry.finish(DataDescriptorOutput::new(member.crc, member.size)).map(drop)
@@ -115,8 +104,8 @@ impl<'f> Archive<'f> {
     }
 
     /// Makes the whole archive from files that are in memory.
-    pub fn fill(mut self, files: &[(&str, &[u8])], effort: Effort) -> Result<()> {
-        let members: Vec<_> = files.par_iter().map(|(name, bytes)| Member::pack(name, bytes, effort)).collect();
+    pub fn fill(mut self, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+        let members: Vec<_> = files.par_iter().map(|(name, bytes)| Member::pack(name, bytes)).collect();
         members.iter().try_for_each(|member| self.push(member))?;
         self.finish()
     }
@@ -141,9 +130,8 @@ mod tests {
     #[test]
     fn holds_more_members_than_a_plain_zip_can_count() {
         let zip = tempfile::NamedTempFile::new().unwrap();
-        let names: Vec<_> = (0..70_000).map(|number| format!("é/{number}")).collect();
-        let files: Vec<_> = names.iter().map(|name| (name.as_str(), name.as_bytes())).collect();
-        Archive::new(zip.as_file(), zip.path()).fill(&files, Effort::Store).unwrap();
+        let files = (0..70_000).map(|number| (format!("é/{number}"), Vec::new())).collect();
+        Archive::new(zip.as_file(), zip.path()).fill(&files).unwrap();
         assert_eq!(ZipArchive::from_slice(std::fs::read(zip.path()).unwrap()).unwrap().entries_hint(), 70_000);
         assert!(is_sealed(zip.path()));
     }

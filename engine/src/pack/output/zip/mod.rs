@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-pub use archive::{Archive, Effort, Member};
+pub use archive::{Archive, Member};
 pub use queue::Queue;
 
 use super::folder::in_the_way;
