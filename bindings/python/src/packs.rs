@@ -42,6 +42,7 @@ impl Settings {
     /// Lays the settings over the manifest, and finds the installation if the pack needs one.
     fn open(self) -> PyResult<Manifest> {
         let mut manifest = self.manifest.as_deref().map(Manifest::load).transpose().map_err(raise)?.unwrap_or_default();
+        manifest.has_side |= self.side.is_some();
         let pack = &mut manifest.pack;
         pack.game = self.game.or(pack.game.take());
         pack.data = self.data.or(pack.data.take());
@@ -114,6 +115,7 @@ pub fn check(py: Python, pack: Settings, only: Option<String>, all_assets: bool,
         threads::run(py, threads_for(&manifest, threads), || manifest.pack.installation()?.require_mods())?;
     }
     (options.only_mod, options.all_assets, options.accepted) = (only, all_assets, manifest.accepted.clone());
+    options.server_only = manifest.has_side;
     let diagnosis = threads::run(py, threads_for(&manifest, threads), || manifest.pack.check(&options))?;
     Ok(to_json(&(diagnosis.findings, diagnosis.summary, diagnosis.accepted)))
 }

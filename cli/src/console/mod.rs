@@ -82,6 +82,8 @@ pub struct Console {
     pub quiet: bool,
     /// Diagnostics are JSON lines on stdout, not text on stderr.
     json_diagnostics: bool,
+    /// As text too they go to stdout.
+    diagnostics_are_results: bool,
 }
 
 impl Console {
@@ -93,12 +95,37 @@ impl Console {
         }
         .write_global();
         let out = BufWriter::with_capacity(1 << 16, Stdout::default());
-        Self { out, verbose: args.verbose, quiet: args.quiet, json_diagnostics: false }
+        Self { out, verbose: args.verbose, quiet: args.quiet, json_diagnostics: false, diagnostics_are_results: false }
     }
 
     /// For commands whose JSON output includes their diagnostics.
     pub fn report_as(&mut self, format: Format) {
         self.json_diagnostics = format == Format::Json;
+    }
+
+    /// For commands whose findings are what they are run for, so that `> file` saves them.
+    pub fn diagnostics_are_results(&mut self) {
+        self.diagnostics_are_results = true;
+    }
+
+    /// Prints styled text on stdout, without its styles unless stdout takes colour.
+    pub fn styled(&mut self, text: &str) -> io::Result<()> {
+        if Self::takes_colour() {
+            return self.out.write_all(text.as_bytes());
+        }
+        write!(self.out, "{}", anstream::adapter::strip_str(text))
+    }
+
+    fn report(&mut self, text: &str) -> io::Result<()> {
+        if self.diagnostics_are_results {
+            return self.styled(&format!("{text}\n"));
+        }
+        self.stderr(text);
+        Ok(())
+    }
+
+    fn takes_colour() -> bool {
+        anstream::AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi
     }
 
     pub fn reports_as_json(&self) -> bool {
@@ -107,8 +134,7 @@ impl Console {
 
     /// `style` if stdout takes colour, else the plain style.
     pub fn style(&self, style: anstyle::Style) -> anstyle::Style {
-        let takes_colour = anstream::AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
-        if takes_colour { style } else { anstyle::Style::new() }
+        if Self::takes_colour() { style } else { anstyle::Style::new() }
     }
 
     pub fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
@@ -122,7 +148,7 @@ impl Console {
             if self.json_diagnostics {
                 self.json_line(diagnostic)?;
             } else if !self.quiet || diagnostic.severity == Severity::Error {
-                self.stderr(&render::diagnostic(diagnostic));
+                self.report(&render::diagnostic(diagnostic))?;
             }
         }
         Ok(())
@@ -136,7 +162,7 @@ impl Console {
         let shown: Vec<_> =
             diagnostics.iter().filter(|found| !self.quiet || found.severity == Severity::Error).collect();
         if !shown.is_empty() {
-            self.stderr(&digest::render(&shown));
+            self.report(&digest::render(&shown))?;
         }
         Ok(())
     }
@@ -174,6 +200,7 @@ impl Console {
                 Answer::Incomplete
             }
             Err(Failure::Job(error)) => {
+                self.diagnostics_are_results = false;
                 let _ = self.diagnostics(error.diagnostics()).and_then(|()| self.out.flush());
                 Answer::Incomplete
             }

@@ -35,7 +35,7 @@ pub struct PackFlags {
     /// Whose patching to reproduce [default: auto]
     #[arg(long)]
     loader: Option<LoaderFlag>,
-    /// The side to build [default: server]
+    /// The side of the game [default: server; `check` covers both]
     #[arg(long)]
     side: Option<SideFlag>,
     /// The game's version [default: from assets/version-*.txt]
@@ -114,6 +114,7 @@ impl PackArgs {
             manifest.accepted = Manifest::load(&file)?.accepted;
         }
         self.flags.clone().lay_over(&mut manifest.pack);
+        manifest.has_side |= self.flags.side.is_some();
         Ok(manifest)
     }
 

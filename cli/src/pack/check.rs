@@ -1,7 +1,5 @@
 //! `packmill check`
 
-use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::time::Instant;
 
 use indicatif::HumanCount;
@@ -12,19 +10,25 @@ use serde::Serialize;
 use super::args::PackArgs;
 use super::findings::{self, Entry};
 use super::page::PageArgs;
+use super::verdicts;
 use super::watch::{Job, watch};
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, Format, count, elapsed, printable, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:
-  packmill check                               the pack of ./packmill.ini
+  packmill check                               the installed game and its mods
   packmill check --mods Mods --mod wildcraft   one author's findings
   packmill check --report report.html          a page to search, or to send on
-  packmill check --baseline >> packmill.ini    from now on, fail only on what is new";
+  packmill check --baseline --write            from now on, fail only on what is new";
+
+/// Without `-v` or `--mod`, all that is printed fits in this many lines.
+const LINES: usize = 120;
+/// Of those, the ones that the opening and closing lines take.
+const LINES_KEPT: usize = 8;
 
 const ADVICE: &str = "\
-Add -v to see everything in full, --mod ID for one mod, or --report FILE.html for a page to search.
+Add --mod ID for one mod's findings, -v for everything, or --report FILE.html for a page to search.
 To hide a finding that you know of, copy its `accept` line into packmill.ini, under [accept].";
 
 #[derive(clap::Args)]
@@ -33,12 +37,15 @@ pub struct Args {
     /// Show only the findings in this mod's files
     #[arg(long = "mod", value_name = "ID")]
     only_mod: Option<String>,
-    /// Also parse the JSON files that no patch touches
+    /// Also look for repeated keys in files that no patch touches, and read all other JSON
     #[arg(long)]
     all_assets: bool,
     /// Print only an [accept] section for the manifest that covers every error and warning
     #[arg(long, conflicts_with = "format")]
     baseline: bool,
+    /// With --baseline: add the section to the manifest, and make packmill.ini if there is none
+    #[arg(long, requires = "baseline")]
+    write: bool,
     /// Check again whenever a source changes
     #[arg(short, long, conflicts_with = "baseline")]
     watch: bool,
@@ -63,18 +70,48 @@ struct SummaryLine<'s> {
 
 pub fn run(args: &Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     console.report_as(args.format);
+    console.diagnostics_are_results();
     if args.watch {
         return watch(args, &args.pack, console, threads);
     }
     let start = Instant::now();
-    let manifest = args.pack.open(console, threads)?;
+    let manifest =
+        if args.baseline { args.pack.open(console, threads)? } else { args.pack.open_for_check(console, threads)? };
     let diagnosis = args.run(console, &manifest)?;
     if args.baseline {
-        print_baseline(&mut console.out, &diagnosis)?;
-        return Ok(Answer::Yes);
+        return args.give_baseline(console, &diagnosis);
     }
     args.print(console, &diagnosis, start)?;
     Ok(if diagnosis.count(Severity::Error) > 0 { Answer::No } else { Answer::Yes })
+}
+
+impl Args {
+    fn give_baseline(&self, console: &mut Console, diagnosis: &Diagnosis) -> Outcome {
+        if self.write {
+            let path = self.pack.manifest_file();
+            let lines = count(Manifest::accept(&path, diagnosis.baseline())?, "line");
+            console.result(&printable(&format!("Added {lines} under [accept] in {}", path.display())))?;
+        } else {
+            console.result("\n[accept]")?;
+            for (line, comment) in diagnosis.baseline() {
+                console.result(&printable(&format!("{line} ; {comment}")))?;
+            }
+        }
+        Ok(Answer::Yes)
+    }
+
+    fn print_text(&self, console: &mut Console, diagnosis: &Diagnosis) -> Result<(), Failure> {
+        let is_whole = console.verbose || self.only_mod.is_some();
+        let table = if console.quiet { String::new() } else { verdicts::table(&diagnosis.verdicts, is_whole) };
+        console.styled(&table)?;
+        let room = (!is_whole).then(|| LINES.saturating_sub(LINES_KEPT + table.lines().count()));
+        let entries = diagnosis.findings.iter().map(Entry::from).collect();
+        findings::print(console, entries, &diagnosis.verdicts, room)?;
+        if !diagnosis.findings.is_empty() && !console.verbose {
+            console.status(ADVICE);
+        }
+        Ok(())
+    }
 }
 
 impl Job for Args {
@@ -82,7 +119,9 @@ impl Job for Args {
 
     fn run(&self, console: &Console, manifest: &Manifest) -> Result<Diagnosis, Failure> {
         let mut options = CheckOptions::default();
-        (options.all_assets, options.only_mod) = (self.all_assets, self.only_mod.clone());
+        options.all_assets = self.all_assets;
+        options.server_only = manifest.has_side;
+        options.only_mod.clone_from(&self.only_mod);
         options.accepted.clone_from(&manifest.accepted);
         let diagnosis = with_progress(console, &options.progress, || manifest.pack.check(&options))?;
         self.page.write(|| diagnosis.to_html())?;
@@ -100,11 +139,9 @@ impl Job for Args {
     fn print(&self, console: &mut Console, diagnosis: &Diagnosis, start: Instant) -> Result<(), Failure> {
         if self.format == Format::Json {
             diagnosis.findings.iter().try_for_each(|finding| console.json_line(finding))?;
+            diagnosis.verdicts.iter().try_for_each(|verdict| console.json_line(verdict))?;
         } else {
-            findings::print(console, diagnosis.findings.iter().map(Entry::from));
-            if !diagnosis.findings.is_empty() && !console.verbose {
-                console.status(ADVICE);
-            }
+            self.print_text(console, diagnosis)?;
         }
         self.print_closing_line(console, diagnosis, start)
     }
@@ -118,19 +155,6 @@ impl Job for Args {
             Format::Text => console.result(&format!("{} in {}", counts(&line), elapsed(start))),
         }?)
     }
-}
-
-fn print_baseline(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<()> {
-    let problems = diagnosis.findings.iter().filter(|finding| finding.diagnostic.severity != Severity::Note);
-    let mut seen = BTreeSet::new();
-    writeln!(out, "\n[accept]")?;
-    for finding in problems.filter(|finding| seen.insert(&finding.accept)) {
-        let found = &finding.diagnostic;
-        let about =
-            found.cause.as_ref().map(ToString::to_string).or(found.target.clone()).unwrap_or(found.message.clone());
-        writeln!(out, "{}", printable(&format!("{} ; {about}", finding.accept)))?;
-    }
-    Ok(())
 }
 
 fn counts(line: &SummaryLine) -> String {

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::args::PackArgs;
 use super::explain::shown;
-use super::findings::{self, Entry};
+use super::findings::{self, Entry, some_of};
 use super::page::PageArgs;
 use crate::Outcome;
 use crate::console::{Answer, Console, Format, count, elapsed, printable, with_progress};
@@ -19,19 +19,24 @@ use crate::console::{Answer, Console, Format, count, elapsed, printable, with_pr
 /// Without `--verbose`: the files that are listed, and the changes in each.
 const FILES_SHOWN: usize = 10;
 const CHANGES_SHOWN: usize = 4;
+const MODS_SHOWN: usize = 20;
 
 const EXAMPLES: &str = "\
 Examples:
-  packmill diff --to-game Vintagestory-new              before you update the game
-  packmill diff --to-mods Mods --to-mods newer-mod.zip  before you update one mod";
+  packmill diff --to-game Vintagestory-new   before you update the game
+  packmill diff --update Downloads/updates   before you update some mods: a folder of zips, or one zip
+  packmill diff --disable wildcraft          before you remove a mod";
 
 #[derive(clap::Args)]
 #[command(after_long_help = EXAMPLES)]
 pub struct Args {
     /// The game's folder after the update
-    #[arg(long, value_name = "DIR", required_unless_present = "to_mods")]
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["to_mods", "update", "disable"])]
     to_game: Option<PathBuf>,
-    /// The mods after the update, in place of the pack's; may be repeated
+    /// New mods or new releases, to try on top of the pack's mods; may be repeated
+    #[arg(long, value_name = "PATH")]
+    update: Vec<PathBuf>,
+    /// All the mods after the update, in place of the pack's; may be repeated
     #[arg(long, value_name = "PATH")]
     to_mods: Vec<PathBuf>,
     /// Compare the game's files that no patch touches even if something else differs
@@ -55,18 +60,27 @@ struct SummaryLine<'s> {
     retargeted: usize,
     newly_working: usize,
     changes: usize,
+    removed_mods: &'s [&'s str],
 }
 
 pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let start = Instant::now();
     console.report_as(args.format);
-    let pack = args.pack.open(console, threads)?.pack;
+    console.diagnostics_are_results();
+    let mut pack = args.pack.open(console, threads)?.pack;
     let mut updated = pack.clone();
+    // Alone, --disable is the change itself. Beside another change, it holds before and after.
+    if args.to_game.is_none() && args.to_mods.is_empty() && args.update.is_empty() {
+        pack.disabled.truncate(pack.disabled.len() - args.pack.disabled().len());
+    }
     if args.to_game.is_some() {
         (updated.game, updated.game_version) = (args.to_game, None);
     }
     if !args.to_mods.is_empty() {
         updated.mods = args.to_mods;
+    }
+    if !args.update.is_empty() {
+        updated.mods = [updated.mod_folders(), args.update].concat();
     }
     let mut options = DiffOptions::default();
     options.all_assets = args.all_assets;
@@ -80,6 +94,7 @@ fn print(console: &mut Console, difference: &Difference, format: Format, start: 
     let [newly_failing, retargeted, newly_working] =
         [Code::NewlyFailing, Code::Retargeted, Code::NewlyWorking].map(|code| difference.count(code));
     let changes = difference.changes.len();
+    let removed: Vec<_> = difference.removed_mods().collect();
     if format == Format::Json {
         console.diagnostics(&difference.diagnostics)?;
         difference.changes.iter().try_for_each(|change| console.json_line(change))?;
@@ -89,17 +104,25 @@ fn print(console: &mut Console, difference: &Difference, format: Format, start: 
             retargeted,
             newly_working,
             changes,
+            removed_mods: &removed,
         });
     }
     let (mods, others): (Vec<_>, Vec<_>) =
         difference.diagnostics.iter().partition(|found| found.code == Code::ModChanged);
-    findings::print(console, others.into_iter().map(Entry::from));
-    for found in mods {
+    findings::print(console, others.into_iter().map(Entry::from).collect(), &[], None)?;
+    for found in mods.iter().take(if console.verbose { usize::MAX } else { MODS_SHOWN }) {
         console.result(&printable(&format!("{} {}", found.mod_id.as_deref().unwrap_or_default(), found.message)))?;
     }
+    if mods.len() > MODS_SHOWN && !console.verbose {
+        console.result(&format!("… and {}", count(mods.len() - MODS_SHOWN, "more mod")))?;
+    }
     print_changes(console, &difference.changes)?;
+    let loss = match removed.len() {
+        0 => String::new(),
+        number => format!("{} removed ({}); ", count(number, "mod"), printable(&some_of(removed.iter().copied()))),
+    };
     console.result(&format!(
-        "{} newly failing, {retargeted} retargeted, {newly_working} newly working; {} in {}",
+        "{loss}{} newly failing, {retargeted} retargeted, {newly_working} newly working; {} in {}",
         count(newly_failing, "patch"),
         count(changes, "changed value"),
         elapsed(start)
@@ -114,6 +137,9 @@ fn print_changes(console: &mut Console, changes: &[ValueChange]) -> io::Result<(
         writeln!(console.out, "{bold}{}{bold:#}", printable(&changes[0].target))?;
         for ValueChange { pointer, change, before, after, .. } in changes.iter().take(limit(CHANGES_SHOWN)) {
             let story = match (before, after) {
+                (Some(old), _) if *change == "renamed" => {
+                    format!("the file is renamed from {}", printable(old.as_str()))
+                }
                 (None, None) => format!("the file is {change}"),
                 _ => format!("{}  {} -> {}", printable(pointer), shown(console, before), shown(console, after)),
             };

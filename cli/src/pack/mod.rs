@@ -11,6 +11,7 @@ mod init;
 mod page;
 mod plan;
 mod query;
+mod verdicts;
 mod watch;
 
 use crate::Outcome;

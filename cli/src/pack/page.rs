@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use packmill::AtomicFile;
+
 use crate::console::Failure;
-use packmill::Code;
 
 #[derive(clap::Args)]
 pub struct PageArgs {
@@ -22,9 +23,6 @@ impl PageArgs {
     /// Writes the page if one is asked for.
     pub fn write(&self, page: impl FnOnce() -> String) -> Result<(), Failure> {
         let Some(path) = &self.report else { return Ok(()) };
-        std::fs::write(path, page()).map_err(|error| {
-            let help = "check that its folder exists, and that you may write there";
-            Failure::new(Code::Io, format!("cannot write {}: {error}", path.display()), help)
-        })
+        Ok(AtomicFile::write(path, page().as_bytes())?)
     }
 }

@@ -13,12 +13,22 @@ const NO_MOD: &str = "-";
 impl Acceptance {
     /// The line for one finding. Lines, wording, the pack's place on disk and a zip's name have no part in it.
     pub(super) fn of(finding: &Diagnostic) -> Self {
+        Self::new(finding, finding.target.as_deref())
+    }
+
+    /// The line for one patch's findings in every file that it reaches.
+    pub(super) fn for_any_target(finding: &Diagnostic) -> Self {
+        Self::new(finding, Some("*"))
+    }
+
+    /// Stored lines rest on this fingerprint, so nothing in it may ever change.
+    fn new(finding: &Diagnostic, target: Option<&str>) -> Self {
         let location = finding.location.as_ref();
         let underlined = location.and_then(|at| at.excerpt.as_ref()).map(|excerpt| &excerpt.text[excerpt.span.clone()]);
         let mut others: Vec<_> = finding.related.iter().map(|related| related.mod_id.as_deref()).collect();
         others.sort_unstable();
         others.dedup();
-        let own = [location.map(|at| name_in_mod(&at.file)), underlined, finding.target.as_deref()];
+        let own = [location.map(|at| name_in_mod(&at.file)), underlined, target];
         let parts = finding.absent_mod().map_or_else(|| [&own[..], &others].concat(), |id| vec![Some(id)]);
         let mut hasher = XxHash3_64::new();
         for part in parts {

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::known_mods::{KnownMods, compatibility_folder, is_base};
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
-use crate::pack::Phase;
-use crate::pack::catalog::{File, Supply};
-use crate::pack::category::{asset_name, split_asset};
+use crate::pack::catalog::{File, Folder, Supply};
+use crate::pack::category::{Category, asset_name, split_asset};
 use crate::pack::source::SourceKind;
+use crate::pack::{Phase, Side};
 
 /// One source's file that another takes the place of.
 struct Hidden<'w> {
@@ -18,11 +18,18 @@ struct Hidden<'w> {
     winner: &'w File,
 }
 
-pub fn survey(known: &KnownMods) -> Vec<Diagnostic> {
+/// With `only_on`, just the categories of that side alone are looked at.
+pub fn survey(known: &KnownMods, only_on: Option<Side>) -> Vec<Diagnostic> {
     let (catalog, assets) = (&known.plan.workspace.catalog, &known.plan.assets);
     let Some(root) = catalog.folder("assets") else { return Vec::new() };
-    catalog.preload(root);
-    let files = catalog.files_below(root);
+    let is_wanted = |folder: &&Folder| {
+        let category = Category::named(folder.name(), known.plan.workspace.loader);
+        only_on.is_none_or(|side| category.is_some_and(|category| category.sides == side.bit()))
+    };
+    let domains = catalog.listing(root).folders.iter();
+    let folders: Vec<_> = domains.flat_map(|domain| &catalog.listing(domain).folders).filter(is_wanted).collect();
+    folders.par_iter().for_each(|folder| catalog.preload(folder));
+    let files: Vec<_> = folders.into_iter().flat_map(|folder| catalog.files_below(folder)).collect();
     let mut hidden = Vec::new();
     for &file in &files {
         let path = assets.real_path(file);
@@ -116,11 +123,12 @@ fn shadowed(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
         let name = crate::pack::catalog::split_name(path).1;
         format!("give one of them a name of its own, such as {loser}-{name}")
     };
-    Diagnostic::warning(Code::ShadowedPatchFile, message).with_help(help).in_mod(loser).at(lost).with_related(
-        "this file takes its place",
-        Some(winner),
-        Some(kept),
-    )
+    Diagnostic::warning(Code::ShadowedPatchFile, message)
+        .with_help(help)
+        .in_mod(loser)
+        .with_other_mod(winner)
+        .at(lost)
+        .with_related("this file takes its place", Some(winner), Some(kept))
 }
 
 fn replaced(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2]) -> Diagnostic {
@@ -130,11 +138,12 @@ fn replaced(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
     } else {
         "only one can stand, and the later mod's does; to choose, put the one that you want in the pack's custom tree"
     };
-    Diagnostic::warning(Code::Overwritten, message).with_help(help).in_mod(winner).at(kept).with_related(
-        "this file is never read",
-        Some(loser),
-        Some(lost),
-    )
+    Diagnostic::warning(Code::Overwritten, message)
+        .with_help(help)
+        .in_mod(winner)
+        .with_other_mod(loser)
+        .at(kept)
+        .with_related("this file is never read", Some(loser), Some(lost))
 }
 
 /// A patch file runs under any name, and a language's name may have capitals.

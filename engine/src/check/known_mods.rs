@@ -1,5 +1,7 @@
 //! Which mods an edit's author had in view. Changes to those are treated as intended.
 
+use std::collections::BTreeSet;
+
 use ahash::{AHashMap, AHashSet};
 
 use crate::pack::catalog::File;
@@ -39,6 +41,12 @@ impl<'w> KnownMods<'w> {
     /// Whether `owner` is `other` or cannot load without it.
     pub fn builds_on(&self, owner: &str, other: &str) -> bool {
         owner == other || is_base(other) || self.needs.get(owner).is_some_and(|needs| needs.contains(other))
+    }
+
+    /// `owner`, the game, and all that `owner` depends on, in a fixed order.
+    pub fn bases_of<'s>(&'s self, owner: &'s str) -> impl Iterator<Item = &'s str> {
+        let needs = self.needs.get(owner).into_iter().flatten().copied();
+        needs.chain([owner, "game"]).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Whether the pack's author wrote the edit, with the whole pack in view.

@@ -7,13 +7,16 @@ use ahash::AHashMap;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
+use super::known_mods::is_base;
 use crate::diagnostic::{Cause, Code, Diagnostic, Severity, SourceText, nearest};
-use crate::edit::Field;
-use crate::edit::patch::Stray;
+use crate::edit::patch::{BOTH_SIDES, CLIENT, Patch, SERVER, Stray};
+use crate::edit::{Field, Remark};
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError};
 use crate::pack::catalog::File;
-use crate::pack::plan::{EditId, Plan, Script, Skip, Status};
+use crate::pack::category::Category;
+use crate::pack::plan::{Edit, EditId, Plan, Script, Skip, Status};
 use crate::pack::provenance::likeness::same;
+use crate::pack::{Side, report};
 
 /// The repeated keys that are reported for one file.
 const DUPLICATES_SHOWN: usize = 20;
@@ -30,7 +33,46 @@ pub fn scripts(plan: &Plan) -> Vec<Diagnostic> {
     };
     let mut found: Vec<_> = plan.scripts.par_iter().flat_map_iter(of_script).collect();
     found.extend(unset_settings(plan));
+    found.extend(plan.edits().filter_map(|(id, edit)| without_effect(plan, id, edit)));
     found
+}
+
+/// The sides on which a patch both runs and has its target's category.
+pub fn sides_of(plan: &Plan, patch: &Patch) -> i32 {
+    let category = Category::named(&category_name(patch), plan.workspace.loader);
+    patch.sides.unwrap_or(BOTH_SIDES) & category.map_or(BOTH_SIDES, |category| category.sides)
+}
+
+fn category_name(patch: &Patch) -> String {
+    let file = patch.file.unwrap_or_default();
+    file.split_once(':').map_or(file, |(_, path)| path).split('/').next().unwrap_or_default().to_lowercase()
+}
+
+/// For a patch that can never change the game, whether or not it applies.
+fn without_effect(plan: &Plan, id: EditId, edit: &Edit) -> Option<Diagnostic> {
+    let file = plan.script(id).asset.file;
+    let patch = edit.patch().filter(|patch| patch.enabled && plan.unmet(patch.depends_on).is_none())?;
+    if is_base(plan.owner(file)) || plan.workspace.catalog.source(file).kind.is_plain_tree() {
+        return None;
+    }
+    let target = patch.file?;
+    let (message, help) = if category_name(patch) == "lang" && matches!(edit.status, Status::Aimed { .. }) {
+        (
+            "this patch changes no translation: the game reads language files as they are shipped".to_owned(),
+            "put the keys in a language file of this mod, such as lang/en.json, with their domain in front".to_owned(),
+        )
+    } else if sides_of(plan, patch) == 0 && matches!(patch.sides, Some(SERVER | CLIENT)) {
+        let [given, needed] =
+            if patch.sides == Some(CLIENT) { [Side::Client, Side::Server] } else { [Side::Server, Side::Client] };
+        (
+            format!("this patch never runs: it is for the {given}, but only the {needed} has {target}"),
+            format!("write side: \"{needed}\""),
+        )
+    } else {
+        return None;
+    };
+    let remark = Remark::warning(Code::NoEffect, Field::File, message, help);
+    Some(report::diagnose(plan, id, None, remark).with_target(target))
 }
 
 fn is_comment(key: &str) -> bool {
@@ -162,7 +204,7 @@ pub fn duplicate_keys(plan: &Plan, file: &File, text: &str) -> Vec<Diagnostic> {
 }
 
 /// One finding for each mod and setting, at the first patch that asks for it.
-fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
+pub fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
     let mut skipped = BTreeMap::<_, (EditId, usize)>::new();
     for (id, edit) in plan.edits() {
         if let Status::Skipped(Skip::Unset { setting }) = edit.status {
@@ -185,5 +227,7 @@ fn unset_settings(plan: &Plan) -> Vec<Diagnostic> {
             .in_mod(owner)
             .at(plan.locate_edit(first, Field::Condition))
     };
-    skipped.into_iter().map(describe).collect()
+    // A save has all of its world's settings, so one that it lacks is simply off.
+    let is_unknown = |problem: &Diagnostic| problem.severity != Severity::Note || !plan.workspace.world.is_complete;
+    skipped.into_iter().map(describe).filter(is_unknown).collect()
 }

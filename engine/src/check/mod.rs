@@ -1,23 +1,38 @@
 //! Says what broke, who broke it and how to mend it. All of it replays chains, so it costs a build nothing.
 
 mod accept;
+mod assumed;
 mod chain;
 mod content;
+mod diagnosis;
 mod diff;
+mod effects;
+mod examine;
 mod explain;
 mod files;
+mod fold;
+mod folders;
 mod json_text;
 mod known_mods;
 mod lint;
 mod page;
 mod reach;
 mod run;
+mod targets;
+mod unreadable;
+mod verdict;
 
 use crate::pack::Acceptance;
+pub use diagnosis::{Diagnosis, Finding};
+#[allow(unused_imports)]
+pub use diff::renames;
 pub use diff::{DiffOptions, Difference, ValueChange};
+pub use examine::CheckOptions;
+#[allow(unused_imports)]
+pub use examine::{Examination, examine};
 pub use explain::{Event, EventOutcome, History, Route, Supplier};
 pub use json_text::JsonText;
-pub use run::{CheckOptions, Diagnosis, Finding};
+pub use verdict::{Rating, Verdict};
 
 /// "`a`", "`a` and `b`", "`a`, `b` and `c`". A repeated name is given once.
 fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {

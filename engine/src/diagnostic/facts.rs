@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Code;
+
 /// The typed part of a [`Diagnostic`](super::Diagnostic).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -17,6 +19,8 @@ pub struct Facts {
     pub correction: Option<Correction>,
     /// The full codes of the blocks, items or entities that it is about.
     pub codes: Vec<String>,
+    /// The unknown world setting that it would take for this to happen.
+    pub assumed_setting: Option<String>,
     /// The player loses nothing, though the game may log it.
     pub is_harmless: bool,
 }
@@ -92,6 +96,16 @@ pub enum Cause {
     UnsetSetting(String),
     /// The asset of this name cannot be read.
     UnreadableFile(String),
+    /// The target is of a category that only the side of this name has.
+    OnlyOn(String),
+    /// The game's loader throws an exception, and so drops other mods' work too.
+    LoaderStops,
+    /// The mod of this id changes the same thing.
+    Conflict(String),
+    /// The asset of this name is missing, or is not as a patch expects.
+    ChangedFile(String),
+    /// The same kind of slip is made in many places.
+    Habit(Code),
     /// Any other, in words.
     Other(String),
 }
@@ -106,6 +120,11 @@ impl fmt::Display for Cause {
             Self::UnmetDependency { id, wanted, .. } => write!(f, "`{id}` is older than {wanted}"),
             Self::UnsetSetting(name) => write!(f, "`{name}` is not set"),
             Self::UnreadableFile(name) => write!(f, "{name} cannot be read"),
+            Self::OnlyOn(side) => write!(f, "such files exist only on the {side}"),
+            Self::LoaderStops => f.write_str("the game's loader stops"),
+            Self::Conflict(id) => write!(f, "`{id}` changes the same thing"),
+            Self::ChangedFile(name) => write!(f, "{name} is not as expected"),
+            Self::Habit(code) => write!(f, "of {code}"),
             Self::Other(words) => f.write_str(words),
         }
     }

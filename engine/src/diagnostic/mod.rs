@@ -176,6 +176,29 @@ impl Diagnostic {
         self
     }
 
+    /// Its [`cause`](Self::cause), or else the one that its facts show. Problems that share it take one decision.
+    pub fn root_cause(&self) -> Cause {
+        let facts = &self.facts;
+        let shown = || match (&facts.other_mod, &self.target) {
+            (Some(other), _) => Cause::Conflict(other.clone()),
+            (_, Some(target)) if self.severity == Severity::Error || facts.assumed_setting.is_some() => {
+                Cause::ChangedFile(target.clone())
+            }
+            _ => Cause::Habit(self.code),
+        };
+        self.cause.clone().unwrap_or_else(shown)
+    }
+
+    /// The other mod whose doing this is, if there is one.
+    pub fn culprit(&self) -> Option<&str> {
+        match (&self.cause, self.code) {
+            (Some(Cause::LeftOutMod(id)), _) => Some(id),
+            // There the other mod is the victim, or merely runs later.
+            (_, Code::Overwritten | Code::LoadOrder) => None,
+            _ => self.facts.other_mod.as_deref(),
+        }
+    }
+
     /// The mod whose absence is all that is wrong.
     pub fn absent_mod(&self) -> Option<&str> {
         match &self.cause {

@@ -26,6 +26,8 @@ struct DiagnosticLine<'d> {
     other_mod: Option<&'d str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     correction: Option<&'d str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assumed_setting: Option<&'d str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     codes: &'d [String],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -65,6 +67,7 @@ impl Serialize for Diagnostic {
             absent_mod: self.absent_mod(),
             other_mod: self.facts.other_mod.as_deref(),
             correction: self.facts.correction.as_ref().map(|correction| &*correction.text),
+            assumed_setting: self.facts.assumed_setting.as_deref(),
             codes: &self.facts.codes,
             harmless: self.facts.is_harmless,
             related: &self.related,

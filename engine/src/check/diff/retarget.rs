@@ -60,11 +60,13 @@ impl<'a> Version<'a> {
     }
 }
 
-pub fn compare_file<'a>(pairing: &'a Pairing<'a>, path: &str, arena: &'a Bump) -> Comparison {
-    let (plans, target) = ([pairing.before, pairing.after], asset_name(path));
+/// `paths` are the file's before and after the update.
+pub fn compare_file<'a>(pairing: &'a Pairing<'a>, paths: [&str; 2], arena: &'a Bump) -> Comparison {
+    let (plans, path) = ([pairing.before, pairing.after], paths[1]);
+    let target = asset_name(path);
     let whole_file =
         |change| Comparison { changes: vec![ValueChange::of_file(&target, change)], ..Comparison::default() };
-    let files = match plans.map(|plan| plan.assets.get(path)) {
+    let files = match [0, 1].map(|side| plans[side].assets.get(paths[side])) {
         [Some(old), Some(new)] => [old, new],
         [old, _] => return whole_file(if old.is_some() { "removed" } else { "added" }),
     };

@@ -1,11 +1,35 @@
 //! The values that differ between two versions of a document.
 
-use super::ValueChange;
+use serde::Serialize;
+
 use crate::check::JsonText;
 use crate::json::{Member, Step, Value, spell_pointer};
 use crate::pack::provenance::likeness::{Members, counterpart, is_stranger};
 
+/// A value or a whole file that differs once all edits have run. It serialises as the `"type":"change"` line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename = "change")]
+#[non_exhaustive]
+pub struct ValueChange {
+    /// The file's name, as `domain:path` for an asset.
+    pub target: String,
+    /// Empty for the whole file. Indexes count as after the update, but that of a removed element as before it.
+    pub pointer: String,
+    /// `added`, `removed` or `changed`; `reordered`, and then the values are lists of an object's keys; or
+    /// `renamed`, and then they are the file's names.
+    pub change: &'static str,
+    /// `None` if it is added, or if a whole file is meant.
+    pub before: Option<JsonText>,
+    /// `None` if it is removed, or if a whole file is meant.
+    pub after: Option<JsonText>,
+}
+
 impl ValueChange {
+    pub(super) fn renamed(old: &str, new: &str) -> Self {
+        let [before, after] = [old, new].map(|name| Some(JsonText::of(&Value::String(name))));
+        Self { before, after, ..Self::of_file(new, "renamed") }
+    }
+
     pub(super) fn of_file(target: &str, change: &'static str) -> Self {
         Self { target: target.to_owned(), pointer: String::new(), change, before: None, after: None }
     }

@@ -4,6 +4,7 @@
 
 use serde_json::{Value, json};
 
+use super::folders::Folders;
 use super::{Diagnosis, Difference, JsonText};
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::pack::Summary;
@@ -16,7 +17,7 @@ impl Diagnosis {
     /// One self-contained HTML page, with the findings to search and filter.
     pub fn to_html(&self) -> String {
         let findings = self.findings.iter().map(|finding| {
-            let mut shown = finding_data(&finding.diagnostic);
+            let mut shown = finding_data(&finding.diagnostic, &self.folders);
             (shown["accept"], shown["absent"]) = (json!(finding.accept), json!(finding.diagnostic.absent_mod()));
             shown
         });
@@ -52,29 +53,35 @@ impl Difference {
             "What this update changes",
             &self.after,
             totals,
-            self.diagnostics.iter().map(finding_data).collect(),
+            self.diagnostics.iter().map(|found| finding_data(found, &self.folders)).collect(),
             changes.collect(),
         )
     }
 }
 
-fn finding_data(found: &Diagnostic) -> Value {
-    let related =
-        found.related.iter().map(|other| side_data(other.mod_id.as_deref(), &other.message, other.location.as_ref()));
-    let mut data = side_data(found.mod_id.as_deref(), &found.message, found.location.as_ref());
-    (data["severity"], data["code"], data["help"]) = (json!(found.severity), json!(found.code), json!(found.help));
+fn finding_data(found: &Diagnostic, folders: &Folders) -> Value {
+    let related = found
+        .related
+        .iter()
+        .map(|other| side_data(other.mod_id.as_deref(), &other.message, other.location.as_ref(), folders));
+    let mut data = side_data(found.mod_id.as_deref(), &found.message, found.location.as_ref(), folders);
+    (data["severity"], data["code"], data["help"]) =
+        (json!(found.severity), json!(found.code), json!(found.help.as_ref().map(|help| folders.hide(help))));
     data["related"] = related.collect();
     data
 }
 
 /// Paths start at the mod's top: the page is made to be sent on, and the rest would give away a user's name.
-fn side_data(mod_id: Option<&str>, message: &str, location: Option<&Location>) -> Value {
+fn side_data(mod_id: Option<&str>, message: &str, location: Option<&Location>, folders: &Folders) -> Value {
     let excerpt = location.and_then(|at| at.excerpt.as_ref()).map(|excerpt| {
         let (text, span) = (&excerpt.text, &excerpt.span);
         [text[..span.start].trim_start(), &text[span.clone()], &text[span.end..]]
     });
-    let (file, line) = (location.map(|at| super::accept::name_in_mod(&at.file)), location.and_then(|at| at.line));
-    json!({ "mod": mod_id, "message": message, "file": file, "line": line, "excerpt": excerpt })
+    let (file, line) = (
+        location.map(|at| super::accept::name_in_mod(&folders.hide(&at.file)).to_owned()),
+        location.and_then(|at| at.line),
+    );
+    json!({ "mod": mod_id, "message": folders.hide(message), "file": file, "line": line, "excerpt": excerpt })
 }
 
 fn page(title: &str, summary: &Summary, totals: Value, findings: Vec<Value>, changes: Vec<Value>) -> String {

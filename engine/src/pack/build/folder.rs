@@ -82,7 +82,7 @@ impl Builder<'_> {
             deliveries.extend(delivery);
         }
         let (report, (mut unportable, claims)) = rayon::join(
-            || report::assemble(self.plan, tallies, Detail { skips: verbose, search: false }),
+            || report::assemble(self.plan, tallies, Detail { skips: verbose }),
             || (output::unportable_names(deliveries.iter().map(|delivery| delivery.path)), self.folder.claims()),
         );
         let mut report = report?;

@@ -32,7 +32,7 @@ impl Pack {
         let names: Vec<_> = results.iter().filter_map(|&(_, name, _)| name).collect();
         names.iter().try_for_each(|name| check_name(name))?;
         let tallies = results.into_iter().map(|(.., tally)| tally);
-        let mut report = report::assemble(plan, tallies, Detail { skips: options.verbose, ..Detail::default() })?;
+        let mut report = report::assemble(plan, tallies, Detail { skips: options.verbose })?;
         queue.finish()?;
         zip.commit(&names, &mut report)?;
         Ok(report)

@@ -24,6 +24,8 @@ const VERSION: u32 = 1;
 pub struct Manifest {
     /// The pack.
     pub pack: Pack,
+    /// A side was named. Otherwise a check covers both.
+    pub has_side: bool,
     /// Where it is built.
     pub out: Option<PathBuf>,
     /// See [`BuildOptions::all`](super::BuildOptions::all).

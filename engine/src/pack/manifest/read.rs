@@ -129,7 +129,7 @@ impl Reader<'_> {
             one_of("value", value, &["false", "no", "0", "true", "yes", "1"])
                 .map(|word| matches!(word, "true" | "yes" | "1"))
         };
-        let Manifest { pack, out, all, pretty, threads, .. } = &mut self.manifest;
+        let Manifest { pack, has_side, out, all, pretty, threads, .. } = &mut self.manifest;
         match key {
             "game" => pack.game = Some(path),
             "data" => pack.data = Some(path),
@@ -153,7 +153,10 @@ impl Reader<'_> {
             "tempo" => pack.tempo = text,
             "all" => *all = flag()?,
             "pretty" => *pretty = flag()?,
-            "side" => pack.side = one_of("side", value, &["server", "client"])?.parse().unwrap_or_default(),
+            "side" => {
+                pack.side = one_of("side", value, &["server", "client"])?.parse().unwrap_or_default();
+                *has_side = true;
+            }
             "loader" => pack.loader = one_of("loader", value, &["auto", "game", "patchwars"])?.parse().ok(),
             "threads" => {
                 let count = value.parse().ok().filter(|count| (1..=1024).contains(count));

@@ -51,7 +51,7 @@ pub struct Mod {
 
 pub struct Requirement {
     pub id: String,
-    version: String,
+    pub version: String,
     location: Option<Location>,
 }
 

@@ -1,5 +1,7 @@
 //! Says why a target is missing: which mod is absent, or which file was probably meant.
 
+use std::sync::{Mutex, PoisonError};
+
 use ahash::AHashMap;
 
 use super::diagnose;
@@ -22,10 +24,14 @@ struct Guess {
     correction: Option<Correction>,
 }
 
+/// For each folder that has been searched, the paths of its files by their names in small letters.
+#[derive(Default)]
+pub(super) struct Capitals(Mutex<AHashMap<String, AHashMap<String, String>>>);
+
 /// Guesses for one script, whose patches often share a target.
 pub(super) struct Guesses<'p, 'w> {
     plan: &'p Plan<'w>,
-    search: bool,
+    capitals: &'p Capitals,
     known: AHashMap<&'p str, Guess>,
 }
 
@@ -36,7 +42,8 @@ fn because(cause: impl Into<Cause>, help: impl Into<String>) -> Guess {
 
 /// The next step for someone who has asked for a file that is not there.
 pub fn what_was_meant(plan: &Plan, path: &str) -> String {
-    let guesses = Guesses::new(plan, true);
+    let capitals = Capitals::default();
+    let guesses = Guesses::new(plan, &capitals);
     let guess = guesses.other_case(path).or_else(|| guesses.moved(path)).or_else(|| guesses.misspelt(path));
     let otherwise = "name it as a patch would, such as game:itemtypes/stick.json; some files exist on one --side only";
     guess.map_or_else(|| otherwise.to_owned(), |guess| guess.help)
@@ -51,9 +58,13 @@ fn meant(path: &str, reason: &str) -> Guess {
     }
 }
 
+fn surely(path: &str, reason: &str) -> Guess {
+    Guess { correction: Some(Correction::sure(Part::File, asset_name(path))), ..meant(path, reason) }
+}
+
 impl<'p, 'w> Guesses<'p, 'w> {
-    pub fn new(plan: &'p Plan<'w>, search: bool) -> Self {
-        Self { plan, search, known: AHashMap::new() }
+    pub fn new(plan: &'p Plan<'w>, capitals: &'p Capitals) -> Self {
+        Self { plan, capitals, known: AHashMap::new() }
     }
 
     pub fn describe(&mut self, id: EditId, path: &'p str) -> Diagnostic {
@@ -67,7 +78,8 @@ impl<'p, 'w> Guesses<'p, 'w> {
         let name = asset_name(path);
         let remark = Remark::error(Code::MissingTarget, Field::File, format!("{name} does not exist{detail}"), help);
         let mut problem = diagnose(self.plan, id, None, remark).with_target(name);
-        problem.facts.is_harmless = matches!(cause, Some(Cause::AbsentMod(_)));
+        problem.facts.is_harmless =
+            matches!(cause, Some(Cause::AbsentMod(_) | Cause::LeftOutMod(_) | Cause::OnlyOn(_)));
         problem.facts.correction = correction;
         problem.cause = cause;
         problem
@@ -79,7 +91,6 @@ impl<'p, 'w> Guesses<'p, 'w> {
             guess.or_else(|| split_asset(path).and_then(|(domain, rest)| self.about_asset(script, domain, rest)));
         guess
             .or_else(|| self.other_case(path))
-            .or_else(|| self.moved(path))
             .or_else(|| self.misspelt(path))
             .unwrap_or_else(|| Guess {
                 detail: String::new(),
@@ -125,17 +136,14 @@ impl<'p, 'w> Guesses<'p, 'w> {
             && category.sides & workspace.pack.side.bit() == 0
         {
             let other = if workspace.pack.side == Side::Server { Side::Client } else { Side::Server };
-            return Some(because(
-                format!("such files exist only on the {other}"),
-                format!("add side: \"{other}\" to the patch"),
-            ));
+            return Some(because(Cause::OnlyOn(other.to_string()), format!("add side: \"{other}\" to the patch")));
         }
         let in_game = asset_path("game", rest);
         if self.exists(&in_game) && home == Some(domain) {
-            return Some(meant(&in_game, " A name with no domain is looked up in the patch file's own"));
+            return Some(surely(&in_game, " A name with no domain is looked up in the patch file's own"));
         }
         if self.exists(&in_game) && matches!(domain, "survival" | "creative") {
-            return Some(meant(&in_game, " All of the game's own files are in the domain `game`"));
+            return Some(surely(&in_game, " All of the game's own files are in the domain `game`"));
         }
         let is_loaded = workspace.mods.iter().any(|found| found.id.eq_ignore_ascii_case(domain));
         let is_left_out =
@@ -173,15 +181,21 @@ impl<'p, 'w> Guesses<'p, 'w> {
                     .subfolder(parent, name)
                     .or_else(|| catalog.listing(parent).folders.iter().find(|folder| is_alike(folder.name(), name)))
             })?;
-        let file = catalog.listing(folder).files.iter().find(|file| is_alike(file.name(), name))?;
-        Some(match split_asset(path) {
-            Some(_) => meant(&file.path, " The game lower-cases `file`, so that file must be renamed to small letters"),
-            None => meant(&file.path, ""),
-        })
+        let mut folders = self.capitals.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths = folders.entry(folder.path.clone()).or_insert_with(|| {
+            let files = catalog.listing(folder).files.iter();
+            files.map(|file| (file.name().to_ascii_lowercase(), file.path.clone())).collect()
+        });
+        let found = paths.get(&name.to_ascii_lowercase())?;
+        if split_asset(path).is_none() {
+            return Some(meant(found, ""));
+        }
+        let reason = " The game lower-cases `file`, so that file must be renamed to small letters";
+        Some(Guess { cause: Some(Cause::ChangedFile(asset_name(path))), correction: None, ..meant(found, reason) })
     }
 
     fn moved(&self, path: &str) -> Option<Guess> {
-        let (domain, rest) = split_asset(path).filter(|_| self.search)?;
+        let (domain, rest) = split_asset(path)?;
         let (category, name) = (asset_path(domain, rest.split('/').next()?) + "/", split_name(path).1);
         let shared_start = |other: &str| other.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
         let namesakes =

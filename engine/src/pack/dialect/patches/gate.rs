@@ -26,7 +26,7 @@ pub(super) struct Admission<'w> {
 
 /// An entry on which the original loaders throw an exception.
 pub(super) fn malformed<'w>(field: Field, problem: &str, help: &str) -> Status<'w> {
-    let message = format!("{problem}; packmill carries on, but the game would drop other mods' patches too");
+    let message = format!("{problem}, and the game's loader stops on that");
     Status::Failed(Box::new(Remark::error(Code::MalformedPatch, field, message, help)))
 }
 

@@ -1,0 +1,162 @@
+//! Gathers every family of findings, on both sides of the game.
+//!
+//! The client has few files and patches of its own, so it runs only the chains that differ from the server's.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ahash::AHashSet;
+
+use super::known_mods::KnownMods;
+use super::run::{self, Run};
+use super::{Acceptance, assumed, content, files, lint, unreadable};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::pack::category::{asset_name, asset_path};
+use crate::pack::jobs::Job;
+use crate::pack::plan::Plan;
+use crate::pack::planner::{PlanOptions, Planned};
+use crate::pack::source::Disk;
+use crate::pack::{Pack, Progress, Side, Summary};
+
+/// How a pack is checked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Also look for repeated keys in the files that no edit touches, and read JSON that the game does not.
+    pub all_assets: bool,
+    /// Leave out the client. A pack whose side is the client is checked on that side alone.
+    pub server_only: bool,
+    /// Keep only the findings in this mod's files.
+    pub only_mod: Option<String>,
+    /// Known findings, which are counted and left out.
+    pub accepted: Vec<Acceptance>,
+    /// Keep a clone to watch the check from another thread.
+    pub progress: Progress,
+    /// Check only what patching does: no unedited files, no unknown settings, and nothing that comes after it.
+    pub(crate) patches_only: bool,
+}
+
+/// All that is found, before any of it is accepted, joined or sorted.
+pub struct Examination {
+    /// Each with its side, if the other side has the same file and no such problem, or if it is the client's alone.
+    pub found: Vec<(Diagnostic, Option<Side>)>,
+    pub summary: Summary,
+    /// The plan of the pack's own side.
+    pub planned: Planned,
+}
+
+/// The same for one problem on both sides.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    code: Code,
+    mod_id: Option<String>,
+    place: Option<(String, Option<Range<usize>>)>,
+    target: Option<String>,
+}
+
+impl Identity {
+    fn of(problem: &Diagnostic) -> Self {
+        let place = problem.location.as_ref().map(|at| (at.file.clone(), at.span.clone()));
+        Self { code: problem.code, mod_id: problem.mod_id.clone(), place, target: problem.target.clone() }
+    }
+}
+
+pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
+    let disk = Arc::new(Disk::forgetful());
+    let planned = Planned::open(pack, &disk, PlanOptions::default())?;
+    let plan = planned.plan();
+    let client = (pack.side == Side::Server && !options.server_only)
+        .then(|| {
+            let pack = Pack { side: Side::Client, loader: Some(plan.workspace.loader), ..pack.clone() };
+            Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
+        })
+        .transpose()?;
+    let client = client.as_ref().map(Planned::plan);
+
+    let known = KnownMods::new(plan);
+    let Run { problems, summary } = run::run(&known, &run::jobs_of(plan, options.all_assets), &options.progress)?;
+    let (of_files, of_scripts) = rayon::join(|| files::survey(&known, None), || lint::scripts(plan));
+    let problems = problems.into_iter().map(|(_, problem)| problem).chain(of_files).chain(of_scripts);
+    let mut found: Vec<_> = problems.map(|problem| (problem, None)).collect();
+    if !options.patches_only {
+        let problems = unreadable::find(plan, None).into_iter().chain(assumed::failures(plan, None, &disk));
+        found.extend(problems.map(|problem| (problem, None)));
+    }
+    if let Some(client) = client {
+        add_client(&mut found, plan, client, &disk, options)?;
+    }
+    if !options.patches_only {
+        found.extend(content::findings(plan, client).into_iter().map(|problem| (problem, None)));
+    }
+    report_each_unreadable_file_once(&mut found);
+    Ok(Examination { found, summary, planned })
+}
+
+fn add_client(
+    found: &mut Vec<(Diagnostic, Option<Side>)>,
+    server: &Plan,
+    client: &Plan,
+    disk: &Arc<Disk>,
+    options: &CheckOptions,
+) -> Result<()> {
+    let known = KnownMods::new(client);
+    let (shared, own): (Vec<_>, Vec<_>) =
+        run::jobs_of(client, options.all_assets).into_iter().partition(|job| runs_the_same(job, client, server));
+    let shared: AHashSet<_> = shared.iter().map(|job| asset_name(client.assets.real_path(job.file))).collect();
+    let run = run::run(&known, &own, &options.progress)?;
+    let mut problems: Vec<_> = run.problems.into_iter().map(|(_, problem)| problem).collect();
+    problems.extend(files::survey(&known, Some(Side::Client)));
+    problems.extend(lint::unset_settings(client));
+    if !options.patches_only {
+        problems.extend(unreadable::find(client, Some(Side::Client)));
+        problems.extend(assumed::failures(client, Some(Side::Client), disk));
+    }
+
+    let on_client: AHashSet<_> = problems.iter().map(Identity::of).collect();
+    // A modifier is idle only if it changes nothing on either side.
+    let is_idle_modifier = |problem: &Diagnostic| problem.code == Code::NoEffect && problem.target.is_none();
+    found.retain(|(problem, _)| !is_idle_modifier(problem) || on_client.contains(&Identity::of(problem)));
+    for (problem, side) in found.iter_mut().filter(|(problem, _)| problem.facts.edit.is_some()) {
+        let differs = |target: &String| {
+            let path = target.split_once(':').map(|(domain, rest)| asset_path(domain, rest));
+            !shared.contains(target) && path.is_some_and(|path| client.assets.get(&path).is_some())
+        };
+        if problem.target.as_ref().is_some_and(differs) && !on_client.contains(&Identity::of(problem)) {
+            *side = Some(Side::Server);
+        }
+    }
+    let on_server: AHashSet<_> = found.iter().map(|(problem, _)| Identity::of(problem)).collect();
+    let causes: AHashSet<_> =
+        found.iter().map(|(problem, _)| (problem.mod_id.clone(), problem.cause.clone())).collect();
+    problems.retain(|problem| {
+        let is_told =
+            problem.code == Code::UnsetSetting && causes.contains(&(problem.mod_id.clone(), problem.cause.clone()));
+        !is_told && !is_idle_modifier(problem) && !on_server.contains(&Identity::of(problem))
+    });
+    found.extend(problems.into_iter().map(|problem| (problem, Some(Side::Client))));
+    Ok(())
+}
+
+/// Whether `other` runs the same edits on the same file.
+fn runs_the_same(job: &Job, plan: &Plan, other: &Plan) -> bool {
+    other.assets.get(plan.assets.real_path(job.file)).is_some_and(|twin| {
+        let ours = job.edits.iter().map(|&id| (plan.script(id).asset.path, plan.edit(id).digest));
+        let theirs = other.edits_on(twin).iter().map(|&id| (other.script(id).asset.path, other.edit(id).digest));
+        other.owner(twin) == plan.owner(job.file) && ours.eq(theirs)
+    })
+}
+
+/// Several families read one file. The gravest word on it stands.
+fn report_each_unreadable_file_once(found: &mut Vec<(Diagnostic, Option<Side>)>) {
+    let file_of = |problem: &Diagnostic| {
+        problem.location.as_ref().filter(|_| matches!(problem.code, Code::Syntax | Code::Io)).map(|at| at.file.clone())
+    };
+    let errors = found.iter().filter(|(problem, _)| problem.severity == Severity::Error);
+    let with_errors: AHashSet<_> = errors.filter_map(|(problem, _)| file_of(problem)).collect();
+    let mut seen = AHashSet::new();
+    found.retain(|(problem, _)| {
+        file_of(problem).is_none_or(|file| {
+            (problem.severity == Severity::Error || !with_errors.contains(&file)) && seen.insert(file)
+        })
+    });
+}

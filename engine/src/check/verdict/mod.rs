@@ -1,0 +1,80 @@
+//! What the findings mean for each mod, in one word and one sentence.
+
+mod advice;
+mod charges;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use self::charges::{Charges, Weight};
+use super::known_mods::is_base;
+use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::pack::mods::Mod;
+
+/// How one mod fares. It serialises as the command line's `"type":"verdict"` line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename = "verdict")]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The mod's id.
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    /// In a word.
+    #[serde(rename = "verdict")]
+    pub rating: Rating,
+    /// One sentence that a player can act on.
+    pub advice: String,
+    /// The causes of its errors and warnings, and of those that it brings about in other mods.
+    pub problems: usize,
+}
+
+/// The worst sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Rating {
+    /// The game does not load it.
+    LeftOut,
+    /// It has errors that matter, or causes them in other mods.
+    Broken,
+    /// It has warnings, or errors that do no harm.
+    Minor,
+    /// Nothing is wrong with it.
+    Ok,
+}
+
+/// A verdict for each mod that the user has added, and for whatever else is charged with something.
+pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic>) -> Vec<Verdict> {
+    let loaded: BTreeMap<_, _> = mods.iter().map(|found| (&*found.id, found)).collect();
+    let added = mods.iter().filter(|found| !found.is_built_in());
+    let mut all: BTreeMap<_, _> = added.map(|found| (&*found.id, Charges::default())).collect();
+    for finding in findings.filter(|finding| finding.severity != Severity::Note) {
+        let Some(owner) = finding.mod_id.as_deref() else { continue };
+        all.entry(owner).or_default().own.push(finding);
+        if let Some(culprit) = finding.culprit().filter(|&id| id != owner && !is_base(id)) {
+            all.entry(culprit).or_default().in_others.push(finding);
+        }
+    }
+    let game_version = loaded.get("game").map_or("", |game| &game.version);
+    let judge = |(id, charges): (&str, Charges)| {
+        let found = loaded.get(id).copied();
+        let is_left_out = found.is_none() && !is_base(id) && id != "custom" && charges.worst() == Some(Weight::Error);
+        let rating = match charges.worst() {
+            _ if is_left_out => Rating::LeftOut,
+            Some(Weight::Error) => Rating::Broken,
+            Some(_) => Rating::Minor,
+            None => Rating::Ok,
+        };
+        let stops_the_game = charges.own.iter().any(|finding| finding.cause == Some(Cause::LoaderStops));
+        let counts = [Weight::Error, Weight::Warning, Weight::Harmless].map(|weight| charges.causes(weight));
+        let advice = advice::give(rating, &charges, found, game_version);
+        let verdict = Verdict { mod_id: id.to_owned(), rating, advice, problems: charges.causes(Weight::Harmless) };
+        ((rating, Reverse(counts), !stops_the_game), verdict)
+    };
+    let mut verdicts: Vec<_> = all.into_iter().map(judge).collect();
+    verdicts.sort_by_key(|&((rating, counts, spares_the_game), _)| (spares_the_game, rating, counts));
+    verdicts.into_iter().map(|(_, verdict)| verdict).collect()
+}
