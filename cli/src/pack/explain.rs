@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use packmill::pack::{Event, EventOutcome, History, JsonText, Manifest};
+use packmill::pack::{Event, EventOutcome, History, JsonText, LibrarySetting, Manifest};
 use serde::Serialize;
 
 use super::args::{PackArgs, PackFlags};
@@ -122,9 +122,23 @@ fn edit(console: &mut Console, events: &[Event]) -> io::Result<()> {
         };
         let style = console.style(Style::new().fg_color(colour.map(Into::into)));
         writeln!(console.out, "    {}  {style}{story}{style:#}", printable(&event.pointer))?;
+        settings(console, &event.settings)?;
     }
     if !rest.is_empty() {
         writeln!(console.out, "    … and {}; -v shows all", count(rest.len(), "more change"))?;
+    }
+    Ok(())
+}
+
+fn settings(console: &mut Console, all: &[LibrarySetting]) -> io::Result<()> {
+    let (listed, rest) = all.split_at(if console.verbose { all.len() } else { all.len().min(CHANGES_SHOWN) });
+    for LibrarySetting { code, value, file, .. } in listed {
+        let origin = file.as_ref().map_or("its default".to_owned(), |file| format!("saved in {file}"));
+        let line = format!("by the setting {code} = {}, {origin}", value.preview(VALUE_WIDTH));
+        writeln!(console.out, "      {}", printable(&line))?;
+    }
+    if !rest.is_empty() {
+        writeln!(console.out, "      … and {}; -v shows all", count(rest.len(), "more setting"))?;
     }
     Ok(())
 }

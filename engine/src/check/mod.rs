@@ -30,7 +30,7 @@ pub use diff::{DiffOptions, Difference, ValueChange};
 pub use examine::CheckOptions;
 #[allow(unused_imports)]
 pub use examine::{Examination, examine};
-pub use explain::{Event, EventOutcome, History, Route, Supplier};
+pub use explain::{Event, EventOutcome, History, LibrarySetting, Route, Supplier};
 pub use json_text::JsonText;
 pub use verdict::{Rating, Verdict};
 

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::diagnostic::Part;
 use crate::edit::patch::{Patch, Path};
-use crate::edit::{Field, Op, pointer, steps_of};
+use crate::edit::{Action, Field, Op, pointer, steps_of};
 use crate::json::{self, Step, Value};
 use crate::pack::provenance::descend;
 
@@ -30,6 +30,22 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
+    /// As [`Reach::all`], for any edit. A modifier has none.
+    pub fn of(action: &Action<'a>, root: &Value<'a>, arena: &'a Bump) -> Vec<Self> {
+        let entry = match action {
+            Action::Patch { patch, .. } => return Self::all(patch, root, arena),
+            Action::Modifier(_) => return Vec::new(),
+            Action::Library(entry) => entry,
+        };
+        let source = entry.source().map(|from| (Field::FromPath, from, false));
+        let paths = source.into_iter().chain([(Field::Path, &entry.path, entry.inserts())]);
+        let reaches = paths.flat_map(|(field, path, inserts)| {
+            let reach = move |steps| Self { is_query: true, ..Self::new(field, steps, inserts, |at| path.fixes_index(at)) };
+            path.aims(root, inserts).into_iter().take(MATCHES_FOLLOWED).map(reach)
+        });
+        reaches.collect()
+    }
+
     /// The source of a copy or move, then the path or each match.
     pub fn all(patch: &Patch<'a>, root: &Value<'a>, arena: &'a Bump) -> Vec<Self> {
         let inserts = !matches!(patch.op, Ok(Op::Remove | Op::Replace));

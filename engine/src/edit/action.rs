@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::library::{self, Entry, Library};
+use super::library::{self, Entry, Library, Task};
 use super::modifier::Modifier;
 use super::patch::{self, Dependency, Patch, Path};
 use super::{Editor, Field, Observer, Op, Outcome, Remark};
@@ -63,6 +63,15 @@ impl<'a> Action<'a> {
     /// Whether what it removes is put elsewhere.
     pub fn moves(&self) -> bool {
         self.op_name() == Op::Move.name()
+    }
+
+    /// The value that it puts in, if that is written out.
+    pub fn value(&self) -> Option<&Value<'a>> {
+        match self {
+            Self::Patch { patch, .. } => patch.value.as_ref(),
+            Self::Library(entry) if let Task::Operate { value, .. } = &entry.task => value.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn depends_on(&self) -> &'a [Option<Dependency<'a>>] {

@@ -37,9 +37,9 @@ impl<'a> Study<'_, 'a> {
     /// Call it before the edit is applied.
     pub(super) fn drift(&mut self, position: usize) -> Option<Diagnostic> {
         let (subject, id) = (&self.subject, self.subject.edits[position]);
-        let patch = subject.patch(id).filter(|_| subject.parties.len() > 1)?;
+        let action = (subject.parties.len() > 1).then(|| subject.action(id))?;
         let arena = subject.saved.editor.arena;
-        for reach in Reach::all(patch, self.pack.root(), arena) {
+        for reach in Reach::of(action, self.pack.root(), arena) {
             for &(depth, index) in &reach.picks {
                 let culprits = subject.culprits(id, self.pack.lineage.top(), &reach.steps[..=depth]);
                 if culprits.is_empty() {

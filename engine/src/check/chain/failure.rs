@@ -7,7 +7,7 @@ use super::{Study, Subject};
 use crate::check::known_mods::compatibility_folder;
 use crate::check::reach::{Reach, is_far_past};
 use crate::diagnostic::{Code, Diagnostic, Related};
-use crate::edit::{Field, Op};
+use crate::edit::{Action, Field, Op};
 use crate::json::{self, Step};
 use crate::pack::plan::EditId;
 use crate::pack::provenance::lineage::{EditKind, Spot};
@@ -49,12 +49,12 @@ impl<'a> Study<'_, 'a> {
         if !subject.parties.iter().any(|party| subject.is_unknown_to(id, party)) {
             return None;
         }
-        let (patch, arena) = (subject.patch(id)?, subject.saved.editor.arena);
-        let meant = Reach::all(patch, subject.view(&mut self.views, position, position).trace.root(), arena);
-        let reaches = meant.into_iter().chain(Reach::all(patch, self.pack.root(), arena));
+        let (action, arena) = (subject.action(id), subject.saved.editor.arena);
+        let meant = Reach::of(action, subject.view(&mut self.views, position, position).trace.root(), arena);
+        let reaches = meant.into_iter().chain(Reach::of(action, self.pack.root(), arena));
         let mut accusations = reaches.map(|reach| (subject.culprits(id, self.pack.lineage.top(), &reach.steps), reach));
         let (culprits, reach) = accusations.find(|(culprits, _)| !culprits.is_empty())?;
-        let is_done = patch.op == Ok(Op::Remove)
+        let is_done = action.op_name() == Op::Remove.name()
             && culprits[0].kind == EditKind::Removes
             && reach.picks.is_empty()
             && descend(self.pack.root(), &reach.steps).is_none();
@@ -73,7 +73,7 @@ impl<'a> Study<'_, 'a> {
     /// Later mods may happen to append that many.
     pub(super) fn is_far_off(&self, id: EditId) -> bool {
         let (root, arena) = (self.pack.root(), self.subject.saved.editor.arena);
-        let reaches = self.subject.patch(id).map(|patch| Reach::all(patch, root, arena)).unwrap_or_default();
+        let reaches = Reach::of(self.subject.action(id), root, arena);
         reaches.iter().any(|reach| {
             let misses = |&(depth, index): &(usize, usize)| {
                 reach.array(root, depth).is_some_and(|array| is_far_past(array, index))
@@ -89,8 +89,7 @@ impl<'a> Study<'_, 'a> {
         let mut makers = AHashMap::<EditId, Option<(EditId, String)>>::new();
         let mut explanations = Vec::new();
         for &id in failed {
-            let Some(patch) = subject.patch(id) else { continue };
-            let reaches = Reach::all(patch, self.pack.root(), subject.saved.editor.arena);
+            let reaches = Reach::of(subject.action(id), self.pack.root(), subject.saved.editor.arena);
             let made_later = reaches.iter().find_map(|reach| {
                 let mut written = authors(self.pack.root(), self.pack.lineage.top(), &reach.steps);
                 written.find_map(|(depth, author)| match makers.get(&author) {
@@ -121,7 +120,9 @@ impl Subject<'_, '_> {
         let (script, later, other) = (self.plan.script(id), self.plan.script(maker), self.known.author(maker));
         let is_own = other == self.known.author(id);
         let is_ordinary = |script: &crate::pack::plan::Script| compatibility_folder(script.asset.file).is_none();
-        let help = if is_own {
+        let help = if script.kind != later.kind && matches!(self.action(id), Action::Library(_)) {
+            "the library runs before that patch, whatever the load order; aim this entry at the patch's own file".to_owned()
+        } else if is_own {
             "put this patch after that one; a mod's patch files run in the order of their names, subfolders first"
                 .to_owned()
         } else if later.phase > script.phase {

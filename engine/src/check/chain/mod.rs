@@ -12,8 +12,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::known_mods::KnownMods;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::edit::patch::Patch;
-use crate::edit::{Field, Outcome, Remark};
+use crate::edit::{Action, Field, Outcome, Remark};
 use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::jobs::Job;
@@ -136,8 +135,8 @@ impl<'a> Study<'_, 'a> {
 }
 
 impl<'a> Subject<'_, 'a> {
-    fn patch(&self, id: EditId) -> Option<&'a Patch<'a>> {
-        self.plan.edit(id).patch()
+    fn action(&self, id: EditId) -> &'a Action<'a> {
+        &self.plan.edit(id).action
     }
 
     /// Whether the author of `id` did not have `other` in view.

@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::{Event, EventOutcome, History};
+use super::{Event, EventOutcome, History, LibrarySetting};
 use crate::check::JsonText;
 use crate::check::reach::Reach;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::edit::{ChangeKind, Field, Journal, Op, path_not_found, pointer, steps_of};
 use crate::json::{Step, Value, spell_pointer};
 use crate::pack::catalog::File;
+use crate::pack::dialect;
 use crate::pack::plan::{Action, Edit, EditId, Plan, Status};
-use crate::pack::provenance::descend;
+use crate::pack::provenance::{SettingTrails, descend};
 use crate::pack::provenance::track::{self, Entry, Place};
 use crate::pack::replay::Replay;
 
@@ -47,7 +48,8 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
         [Some(_), None] => track::forward(&entries, steps_of(first, path)),
         _ => track::backward(&entries, steps_of(last, path)),
     };
-    let events: Vec<_> = turns.iter().flat_map(|turn| turn.events(plan, &entries, &places)).collect();
+    let mut trails = SettingTrails::new(plan);
+    let events: Vec<_> = turns.iter().flat_map(|turn| turn.events(plan, &mut trails, &entries, &places)).collect();
     let value_at =
         |root, place: Option<&Place>| descend(root, place?.as_ref()?).filter(|_| pointer.is_some()).map(JsonText::of);
     let history = History {
@@ -79,6 +81,7 @@ fn aimed_at(plan: &Plan, file: &File) -> Vec<EditId> {
             (written.ends_with('*') || written.to_lowercase().contains(&name))
                 && plan.targets(plan.script(*id).asset, written).0.iter().any(|&target| std::ptr::eq(target, file))
         }),
+        (Status::Skipped(_) | Status::Failed(_), Action::Library(entry)) => dialect::names(plan, entry, file),
         _ => false,
     };
     let mut ids: Vec<_> = plan.edits().filter(would_run).map(|(id, _)| id).collect();
@@ -94,18 +97,13 @@ fn take_turn<'a>(
     entries: &mut Vec<Entry<'a>>,
 ) -> Turn<'a> {
     let (edit, start) = (plan.edit(id), entries.len());
-    let (reaches, is_move) = match &edit.action {
-        Action::Patch { patch, .. } => {
-            (Reach::all(patch, &replay.editor.root, replay.editor.arena), patch.op == Ok(Op::Move))
-        }
-        _ => (Vec::new(), false),
-    };
+    let reaches = Reach::of(&edit.action, &replay.editor.root, replay.editor.arena);
     let remark = match &edit.status {
         Status::Skipped(reason) => Some((EventOutcome::Skipped, reason.to_string())),
         Status::Failed(remark) => Some((EventOutcome::Failed, remark.message.clone())),
         Status::Aimed { .. } => {
             let outcome = replay.apply(id);
-            match outcome.remarks.into_iter().find(|remark| remark.severity == Severity::Error) {
+            match outcome.remarks.into_iter().filter(|remark| remark.severity == Severity::Error || outcome.applied == 0).min_by_key(|remark| remark.severity) {
                 Some(failure) => Some((EventOutcome::Failed, failure.message)),
                 None if !replay.editor.observer.changes.is_empty() => None,
                 None if outcome.applied > 0 => Some((EventOutcome::Applied, "it changes nothing".to_owned())),
@@ -115,7 +113,7 @@ fn take_turn<'a>(
     };
     let changes = &mut replay.editor.observer.changes;
     // A move that merges its value into another does not carry it whole.
-    let is_carried = is_move
+    let is_carried = edit.patch().is_some_and(|patch| patch.op == Ok(Op::Move))
         && matches!(&changes[..], [arrival, _] if reaches.last().is_some_and(|to| to.steps.len() == arrival.at.len()));
     let mut source = reaches.first().filter(|_| is_carried).map(|reach| reach.steps.clone());
     entries.extend(changes.drain(..).map(|change| Entry { change, moved_from: source.take() }));
@@ -123,7 +121,7 @@ fn take_turn<'a>(
 }
 
 impl<'a> Turn<'a> {
-    fn events(&self, plan: &Plan, entries: &[Entry<'a>], places: &[Place<'a>]) -> Vec<Event> {
+    fn events(&self, plan: &Plan, trails: &mut SettingTrails, entries: &[Entry<'a>], places: &[Place<'a>]) -> Vec<Event> {
         let mut events = Vec::new();
         for at in self.changes.clone() {
             let Some((steps, values)) = track::effect_on(&entries[at].change, [&places[at], &places[at + 1]]) else {
@@ -133,6 +131,7 @@ impl<'a> Turn<'a> {
             events.push(Event {
                 before,
                 after,
+                settings: LibrarySetting::all(trails.behind_change(self.id, &entries[at].change, &steps)),
                 ..self.event(plan, spell_pointer(&steps), EventOutcome::Applied, None)
             });
         }
@@ -153,7 +152,8 @@ impl<'a> Turn<'a> {
         if let Some((outcome, reason)) = &self.remark
             && places[self.changes.start].as_ref().is_some_and(overlaps)
         {
-            events.push(self.event(plan, plan.edit(self.id).path_text().to_owned(), *outcome, Some(reason.clone())));
+            let event = self.event(plan, plan.edit(self.id).path_text().to_owned(), *outcome, Some(reason.clone()));
+            events.push(Event { settings: LibrarySetting::all(trails.behind(self.id, None)), ..event });
         }
         events
     }
@@ -171,6 +171,7 @@ impl<'a> Turn<'a> {
             reason,
             before: None,
             after: None,
+            settings: Vec::new(),
         }
     }
 }

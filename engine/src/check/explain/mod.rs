@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::JsonText;
 use crate::diagnostic::{Code, Diagnostic, Location, Result};
+use crate::edit::library::UsedSetting;
 use crate::pack::catalog::{File, Rerouted, Supply};
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::plan::Plan;
@@ -92,6 +93,32 @@ pub struct Event {
     pub before: Option<JsonText>,
     /// What is there now, if anything. Several elements that are inserted at once are given as an array.
     pub after: Option<JsonText>,
+    /// The settings of ConfigLib that decide the change, in the edit itself or by editing its patch file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<LibrarySetting>,
+}
+
+/// A setting that a mod offers through ConfigLib.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LibrarySetting {
+    /// The name by which the mod's patches know it.
+    pub code: String,
+    /// Its value.
+    pub value: JsonText,
+    /// The file in `ModConfig` that gave the value. `None` for the default.
+    pub file: Option<String>,
+}
+
+impl LibrarySetting {
+    fn all(used: Vec<&UsedSetting>) -> Vec<Self> {
+        let own = |used: &UsedSetting| Self {
+            code: used.code.to_owned(),
+            value: JsonText::of(&used.value),
+            file: used.saved_in.map(str::to_owned),
+        };
+        used.into_iter().map(own).collect()
+    }
 }
 
 /// What became of an edit.

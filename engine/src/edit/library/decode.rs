@@ -26,7 +26,7 @@ pub struct Listed<'a> {
     pub fault: Option<Remark>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct List<'a> {
     pub entries: Vec<Listed<'a>>,
     pub strays: Vec<Stray<'a>>,

@@ -143,17 +143,17 @@ impl<'a> Path<'a> {
     }
 
     /// The places that the path leads to, or if there are none, the one that it was heading for.
-    pub fn aims(&self, root: &Value<'a>) -> Vec<Vec<Step<'a>>> {
-        let selection = self.select(root);
-        let Some(Node { mut steps, .. }) = selection.dead_end else {
-            return selection.nodes.into_iter().map(|node| node.steps).collect();
+    /// If it `inserts`, its last piece selects nothing, and only names a place.
+    pub fn aims(&self, root: &Value<'a>, inserts: bool) -> Vec<Vec<Step<'a>>> {
+        let Selection { nodes, dead_end, .. } = self.select_to(self.pieces.len().saturating_sub(inserts.into()), root);
+        let complete = |Node { mut steps, .. }: Node<'_, 'a>| {
+            let rest = self.pieces[steps.len()..].iter().map_while(|&(text, ref piece)| match *piece {
+                Piece::Index(index) => index.try_into().ok().map(Step::Index),
+                _ => (matches!(piece, Piece::Key(_)) || inserts).then_some(Step::Key(text)),
+            });
+            steps.extend(rest);
+            steps
         };
-        let rest = self.pieces[steps.len()..].iter().map_while(|(_, piece)| match *piece {
-            Piece::Index(index) => index.try_into().ok().map(Step::Index),
-            Piece::Key(key) => Some(Step::Key(key)),
-            _ => None,
-        });
-        steps.extend(rest);
-        vec![steps]
+        nodes.into_iter().chain(dead_end).map(complete).collect()
     }
 }

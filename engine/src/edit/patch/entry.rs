@@ -71,7 +71,7 @@ pub struct Patch<'a> {
     pub depends_on: &'a [Option<Dependency<'a>>],
     pub condition: Option<Condition<'a>>,
     pub reading: Reading,
-    pub(super) spans: FieldSpans,
+    pub spans: FieldSpans,
 }
 
 pub const SERVER: i32 = 1;

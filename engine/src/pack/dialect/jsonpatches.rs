@@ -58,15 +58,18 @@ pub(super) fn add(plan: &mut Plan) {
 fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>) -> OpenFile<'w> {
     let (script, text) = reread::script(plan, asset, ScriptKind::JsonPatchesLib, Phase::Normal);
     let mut file = OpenFile { script, text, waiting: AHashMap::new() };
-    match library::decode(plan.workspace.arena(), text) {
+    let decode = |text| library::decode(plan.workspace.arena(), text);
+    match decode(text) {
         _ if file.script.rejection.is_some() => {}
-        Ok(list) => {
-            for (index, listed) in list.entries.into_iter().enumerate() {
+        Ok(mut list) => {
+            for (index, listed) in list.entries.drain(..).enumerate() {
                 file.waiting.entry(listed.priority.to_bits()).or_default().push((index, listed));
             }
-            if file.script.origins.is_none() {
-                (file.script.strays, file.script.oddities) = (list.strays, list.oddities);
-            }
+            // Findings point into the file as it was saved.
+            let script = &mut file.script;
+            let saved = if script.origins.is_some() { decode(script.source.text()).unwrap_or_default() } else { list };
+            reread::widen_origins(script, saved.entries.iter().map(|listed| listed.entry.spans));
+            (script.strays, script.oddities) = (saved.strays, saved.oddities);
         }
         Err(rejection) => file.script.rejection = Some(Box::new(reread::rejected(plan, &file.script, *rejection))),
     }

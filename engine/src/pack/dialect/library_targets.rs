@@ -3,12 +3,14 @@
 use ahash::{AHashMap, AHashSet};
 
 use crate::diagnostic::Code;
-use crate::edit::library::{Library, Pattern};
+use crate::edit::library::{Entry, Library, Pattern};
 use crate::edit::{Coverage, Field, Remark};
 use crate::pack::Side;
 use crate::pack::catalog::File;
 use crate::pack::category::{Category, asset_name, asset_path, split_asset};
 use crate::pack::plan::{EditId, FileKey, Plan, Skip, Status};
+
+const ENDING: &str = ".json";
 
 /// It holds while the assets stay as they are.
 #[derive(Default)]
@@ -36,8 +38,7 @@ impl<'w> Targets<'w> {
     }
 
     fn search(&mut self, plan: &Plan<'w>, pattern: &str, library: Library) -> Result<Matched<'w>, String> {
-        let cuts_ending = library == Library::JsonPatches;
-        let pattern = Pattern::new(pattern.strip_suffix(".json").filter(|_| cuts_ending).unwrap_or(pattern));
+        let pattern = compile(pattern, library);
         // Only the domain and the category are sure to be in lower case.
         let prefix = match pattern.prefix().split_once(':') {
             Some((domain, rest)) => asset_path(domain, &rest[..rest.find('/').map_or(0, |slash| slash + 1)]),
@@ -48,11 +49,10 @@ impl<'w> Targets<'w> {
         });
         let (mut files, mut other_file, mut seen) = (Vec::new(), None, AHashSet::new());
         for (name, file) in assets {
-            let cut = if cuts_ending { name.len().saturating_sub(".json".len()) } else { name.len() };
-            if !pattern.matches(&name[..name.floor_char_boundary(cut)])? {
+            if !pattern.matches(compared(name, library))? {
                 continue;
             }
-            if !name.ends_with(".json") {
+            if !name.ends_with(ENDING) {
                 other_file.get_or_insert_with(|| name.clone());
             } else if seen.insert(FileKey::of(file)) {
                 files.push(*file);
@@ -77,6 +77,30 @@ pub(super) fn single<'w>(plan: &Plan<'w>, name: &str) -> Status<'w> {
         Some(file) => Status::Aimed { files: arena.alloc_slice_copy(&[file]), missing: &[] },
         None if is_on_other_side(plan, name) => Status::Skipped(Skip::TargetOnOtherSide),
         None => Status::Aimed { files: &[], missing: arena.alloc_slice_copy(&[&*arena.alloc_str(&path)]) },
+    }
+}
+
+/// Whether an entry would be aimed at `file`, if it ran.
+pub fn names(plan: &Plan, entry: &Entry, file: &File) -> bool {
+    let (name, library) = (asset_name(plan.assets.real_path(file)), entry.path.library);
+    match entry.file.strip_prefix('@') {
+        Some(pattern) => compile(pattern, library).matches(compared(&name, library)) == Ok(true),
+        None => {
+            let domain = if entry.file.contains(':') { "" } else { "game:" };
+            name.strip_prefix(&[domain, &entry.file.to_lowercase()].concat()).is_some_and(|rest| matches!(rest, "" | ENDING))
+        }
+    }
+}
+
+fn compile(pattern: &str, library: Library) -> Pattern {
+    Pattern::new(pattern.strip_suffix(ENDING).filter(|_| library == Library::JsonPatches).unwrap_or(pattern))
+}
+
+/// JsonPatchesLib cuts the length of `.json` off a name, whatever its ending is.
+fn compared(name: &str, library: Library) -> &str {
+    match library {
+        Library::Config => name,
+        Library::JsonPatches => &name[..name.floor_char_boundary(name.len().saturating_sub(ENDING.len()))],
     }
 }
 

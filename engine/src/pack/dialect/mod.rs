@@ -9,6 +9,8 @@ mod patches;
 mod reread;
 mod unknown;
 
+pub use library_targets::names;
+
 use super::Phase;
 use super::catalog::File;
 use super::plan::{EditId, Plan, ScriptKind};

@@ -1,9 +1,8 @@
 //! Reads a list of entries as the edits so far have left it.
 
-use std::ops::Range;
-
 use crate::diagnostic::{Code, Diagnostic, SourceText};
 use crate::edit::patch::Rejection;
+use crate::edit::{Field, FieldSpans};
 use crate::json::Value;
 use crate::pack::Phase;
 use crate::pack::plan::{Asset, Plan, Script, ScriptKind};
@@ -33,14 +32,28 @@ pub fn is_stale(plan: &Plan, script: &Script) -> bool {
 }
 
 /// An edited entry's keys are still slices of the saved file, unless another patch supplied the whole entry.
-fn origin(saved: &SourceText, entry: &Value) -> Option<Range<usize>> {
-    entry.as_object()?.iter().find_map(|member| saved.span_of(member.key))
+fn origin(saved: &SourceText, entry: &Value) -> FieldSpans {
+    let mut spans = FieldSpans::default();
+    if let Some(key) = entry.as_object().and_then(|entry| entry.iter().find_map(|member| saved.span_of(member.key))) {
+        spans.set(Field::Entry, key);
+    }
+    spans
+}
+
+/// Widens each origin, which is one key at first, to the fields of the `saved` entry that holds that key.
+pub fn widen_origins(script: &mut Script, saved: impl Iterator<Item = FieldSpans>) {
+    let Some(origins) = &mut script.origins else { return };
+    let saved: Vec<_> = saved.collect();
+    for origin in origins.iter_mut().filter(|origin| !origin.get(Field::Entry).is_empty()) {
+        let key = origin.get(Field::Entry).start;
+        *origin = saved.get(saved.partition_point(|spans| spans.get(Field::Entry).end <= key)).copied().unwrap_or(*origin);
+    }
 }
 
 pub fn rejected(plan: &Plan, script: &Script, rejection: Rejection) -> Diagnostic {
     let Rejection { code, message, help, span, entry } = rejection;
     let (span, state) = match &script.origins {
-        Some(origins) => (entry.and_then(|at| origins.get(at).cloned()?).unwrap_or(0..0), " as other patches left it"),
+        Some(origins) => (entry.and_then(|at| origins.get(at)).map_or(0..0, |spans| spans.get(Field::Entry)), " as other patches left it"),
         None => (span, ""),
     };
     let message =

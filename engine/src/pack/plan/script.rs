@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, SourceText};
 use crate::edit::library::Entry;
 use crate::edit::modifier::Modifier;
 use crate::edit::patch::{Patch, Stray};
-use crate::edit::{Action, Field, Remark};
+use crate::edit::{Action, Field, FieldSpans, Remark};
 use crate::json::Oddities;
 use crate::pack::Phase;
 use crate::pack::catalog::File;
@@ -35,8 +35,8 @@ pub struct Script<'w> {
     pub source: SourceText<'w>,
     /// How many edits were chained to the file when it was read.
     pub edits_seen: usize,
-    /// If those changed a patch file: for each entry, where it stands in the saved file, if it does.
-    pub origins: Option<Vec<Option<Range<usize>>>>,
+    /// If those changed a patch file: where each entry stands in the saved file. Empty for one that they supplied.
+    pub origins: Option<Vec<FieldSpans>>,
     pub edits: Vec<Edit<'w>>,
     pub strays: Vec<Stray<'w>>,
     pub oddities: Oddities,
@@ -160,7 +160,7 @@ impl<'w> Script<'w> {
     /// The bytes of the saved file to underline for an edit's field.
     pub fn span(&self, edit: &Edit, field: Field) -> Range<usize> {
         match &self.origins {
-            Some(origins) => origins.get(edit.index).cloned().flatten().unwrap_or(0..0),
+            Some(origins) => origins.get(edit.index).map_or(0..0, |spans| spans.get(field)),
             None => edit.action.span(field),
         }
     }

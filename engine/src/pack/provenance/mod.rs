@@ -5,12 +5,14 @@
 pub mod likeness;
 pub mod lineage;
 mod origin;
+mod settings;
 mod spans;
 mod trace;
 pub mod track;
 
 #[allow(unused_imports)]
 pub use origin::Provenance;
+pub use settings::SettingTrails;
 pub use trace::Trace;
 
 use crate::json::{Step, Value};

@@ -149,8 +149,7 @@ impl<'a> Provenance<'a> {
             let (id, Entry { change, .. }) = &self.log[change];
             let inside = |value: &Value| Some([steps_in(value, change, nth)?, place.steps.clone()].concat());
             let Some(copied) = self.copies.get(id) else {
-                let value = self.patch(*id).and_then(|patch| Some(patch.value.as_ref()?.clone()));
-                return self.in_edit(*id, value.as_ref().and_then(inside), wants_key);
+                return self.in_edit(*id, self.plan.edit(*id).action.value().and_then(inside), wants_key);
             };
             // A copy's own key is written in its path.
             match inside(&copied.value).filter(|steps| !(wants_key && steps.is_empty())) {
@@ -201,7 +200,7 @@ fn discarded<'c, 'a>(change: &'c Change<'a>) -> Option<&'c Value<'a>> {
 /// Where an edit's `value` holds what `change` put in, or the `nth` of its elements.
 ///
 /// A merge spreads one value over many changes, and the last keys of each change's place lead to its part.
-fn steps_in<'a>(value: &Value, change: &Change<'a>, nth: usize) -> Option<Vec<Step<'a>>> {
+pub(super) fn steps_in<'a>(value: &Value, change: &Change<'a>, nth: usize) -> Option<Vec<Step<'a>>> {
     let (new, at, element) = match &change.kind {
         ChangeKind::Set { new, .. } => (new, &change.at[..], None),
         ChangeKind::Inserted(elements) => (elements.get(nth)?, change.at.split_last()?.1, Some(Step::Index(nth))),

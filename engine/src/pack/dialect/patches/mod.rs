@@ -45,13 +45,15 @@ fn find<'w>(plan: &Plan<'w>, phase: Phase) -> Vec<Asset<'w>> {
 fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>, phase: Phase) -> Script<'w> {
     let rules = Rules::of(asset.file, plan.workspace.loader);
     let (mut script, text) = reread::script(plan, asset, rules.kind, phase);
-    match patch::decode(plan.workspace.arena(), text, rules.reading) {
-        Ok(decoded) => {
+    let decode = |text| patch::decode(plan.workspace.arena(), text, rules.reading);
+    match decode(text) {
+        Ok(mut decoded) => {
             plan.workspace.budget.spend_entries(decoded.patches.len());
-            script.edits = lower(Gate { plan, rules }, asset, text, decoded.patches);
-            if script.origins.is_none() {
-                (script.strays, script.oddities) = (decoded.strays, decoded.oddities);
-            }
+            script.edits = lower(Gate { plan, rules }, asset, text, std::mem::take(&mut decoded.patches));
+            // Findings point into the file as it was saved.
+            let saved = if script.origins.is_some() { decode(script.source.text()).unwrap_or_default() } else { decoded };
+            reread::widen_origins(&mut script, saved.patches.iter().map(|patch| patch.spans));
+            (script.strays, script.oddities) = (saved.strays, saved.oddities);
         }
         Err(rejection) => script.rejection = Some(Box::new(reread::rejected(plan, &script, *rejection))),
     }
