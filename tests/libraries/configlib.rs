@@ -134,13 +134,16 @@ fn only_configlib_itself_runs_twice_on_a_client() {
 }
 
 #[test]
-fn a_target_loses_its_leading_comment_and_another_mod_can_discard_a_setting() {
+fn another_mod_can_discard_a_setting_and_a_target_loses_its_leading_comment() {
     let sandbox = oil_pack();
     add_mod(&sandbox, "b");
-    sandbox.write("game/assets/survival/config/lamp.json", "// a lamp\n{ burn: 10, glow: 1 }");
-    sandbox.write("mods/b/assets/b/patches/p.json", format!("[{{ file: '{LAMP}', op: 'replace', path: '/burn', value: 7 }}]"));
-    assert_eq!(built_lamp(&sandbox)["burn"], 7);
+    sandbox.write(
+        "mods/b/assets/b/patches/p.json",
+        format!("[{{ file: '{LAMP}', op: 'replace', path: '/burn', value: 7 }}]"),
+    );
     assert_finds(&sandbox, &CHECK, &["warning overwritten | configlib-patches.json"]);
+    sandbox.write("game/assets/survival/config/lamp.json", "// a lamp\n{ burn: 10, glow: 1 }");
+    assert_eq!(built_lamp(&sandbox)["burn"], 7);
 }
 
 #[test]

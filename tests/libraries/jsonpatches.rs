@@ -54,7 +54,7 @@ fn its_edits_drift_and_are_overwritten_like_any_other() {
     );
     sandbox.write("mods/b/assets/b/jsonpatches/j.json", entries);
     assert_finds(&sandbox, &["check"], &["warning index-drift | /parts/2/tint", "warning overwritten"]);
-    run(&sandbox, &["plan"]).exits(0).says("jsonpatches/j.json");
+    run(&sandbox, &["plan"]).exits(0).says("4 edits in 2 files of jsonpatcheslib");
 }
 
 #[test]

@@ -16,7 +16,10 @@ const LAMP: &str = "game:config/lamp.json";
 /// A game with a lamp, an empty mod `a`, and these libraries.
 fn lamp_pack(libraries: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("game/assets/survival/config/lamp.json", "{ burn: 10, glow: 1, parts: [{ id: 'wick' }, { id: 'glass' }] }");
+    sandbox.write(
+        "game/assets/survival/config/lamp.json",
+        "{ burn: 10, glow: 1, parts: [{ id: 'wick' }, { id: 'glass' }] }",
+    );
     sandbox.write("data/ModConfig/.keep", "");
     for id in libraries.iter().chain(&["a"]) {
         add_mod(&sandbox, id);
@@ -73,8 +76,11 @@ fn cases() {
 #[test]
 fn files_without_their_library_are_notes_and_an_unknown_library_is_one_warning() {
     let sandbox = lamp_pack(&["b"]);
-    sandbox.write("mods/a/assets/a/config/configlib-patches.json", "{}").write("mods/a/assets/a/jsonpatches/j.json", "[]");
+    sandbox
+        .write("mods/a/assets/a/config/configlib-patches.json", "{}")
+        .write("mods/a/assets/a/jsonpatches/j.json", "[]");
     sandbox.write("mods/a/assets/a/config/imm.json", "{}").write("mods/b/assets/b/config/imm.json", "{}");
-    let wanted = ["warning unknown-library | incomplete | b/config/imm.json", "note library-absent", "note library-absent"];
+    let wanted =
+        ["warning unknown-library | incomplete | b/config/imm.json", "note library-absent", "note library-absent"];
     assert_finds(&sandbox, &["check"], &wanted);
 }

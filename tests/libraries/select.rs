@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{assert_finds, lamp_pack, rows, run};
+use super::{assert_finds, lamp_pack, run};
 use crate::support::Sandbox;
 
 const DOUBLE: &str = "{ operation: '*', value: 2 }";
@@ -19,8 +19,10 @@ fn pie_pack(entries: &[&str]) -> Sandbox {
 
 #[test]
 fn select_reaches_each_match_once_and_leaves_what_is_no_number() {
-    let sandbox = pie_pack(&["select: ['$..satiety', '$..Satiety', '$.food.satiety', '$..satietyByType.*'], modifier: DOUBLE"]);
-    let wanted = ["note values-changed | 4 values in 1 file", "warning unfit-match | /jam/satiety in game:config/pie.json"];
+    let sandbox =
+        pie_pack(&["select: ['$..satiety', '$..Satiety', '$.food.satiety', '$..satietyByType.*'], modifier: DOUBLE"]);
+    let wanted =
+        ["note values-changed | 4 values in 1 file", "warning unfit-match | /jam/satiety in game:config/pie.json"];
     assert_finds(&sandbox, &BUILD, &wanted);
     let pie = json!({ "food": { "satiety": 20 }, "foodByType": { "*-big": { "satiety": 40 }, "*": { "Satiety": 60 } },
         "meal": { "satietyByType": { "*": 80 } }, "jam": { "satiety": "lots" } });
@@ -32,7 +34,8 @@ fn select_reaches_each_match_once_and_leaves_what_is_no_number() {
 #[test]
 fn warns_of_the_same_key_where_no_entry_reaches_it() {
     let plain = "modifier: { food: { satiety: DOUBLE } }";
-    let wanted = ["note values-changed | 1 value in", "warning unreached-key | 3 other values of `satiety` | $..satiety"];
+    let wanted =
+        ["note values-changed | 1 value in", "warning unreached-key | 3 other values of `satiety` | $..satiety"];
     assert_finds(&pie_pack(&[plain]), &BUILD, &wanted);
     let tables = "select: '$.foodByType.*', modifier: { satiety: DOUBLE, Satiety: DOUBLE }";
     let sandbox = pie_pack(&[plain, tables, "select: '$..satietyByType.*', modifier: DOUBLE"]);
@@ -41,15 +44,8 @@ fn warns_of_the_same_key_where_no_entry_reaches_it() {
 
 #[test]
 fn a_bad_select_or_operator_stops_the_build() {
-    for entry in ["select: '$.[', modifier: DOUBLE", "select: 3, modifier: DOUBLE", "select: '$..satiety', modifier: 2"] {
+    for entry in ["select: '$.[', modifier: DOUBLE", "select: 3, modifier: DOUBLE", "select: '$..satiety', modifier: 2"]
+    {
         run(&pie_pack(&[entry]), &BUILD).exits(2).says("bad-modifier");
     }
-}
-
-#[test]
-fn diff_previews_a_modifier() {
-    let (sandbox, diff) = (pie_pack(&["select: '$.foodByType..satiety', modifier: DOUBLE"]), ["diff", "--modifiers", "food.json"]);
-    run(&sandbox, &diff).exits(1).says("game:config/pie.json  /foodByType/*-big/satiety      20     40");
-    let changes = rows(&sandbox, &diff, "change");
-    assert_eq!(changes.iter().map(|row| (&row["before"], &row["after"])).collect::<Vec<_>>(), [(&json!(20), &json!(40))]);
 }

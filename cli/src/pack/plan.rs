@@ -46,6 +46,10 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     Ok(Answer::Yes)
 }
 
+fn library(script: &OutlineScript) -> Option<&str> {
+    Some(script.dialect).filter(|name| matches!(*name, "configlib" | "jsonpatcheslib"))
+}
+
 fn text(console: &mut Console, outline: &Outline) -> io::Result<()> {
     let (bold, verbose, out) = (console.style(Style::new().bold()), console.verbose, &mut console.out);
     writeln!(out, "{bold}Load order{bold:#} ({} loader, {} side)", outline.loader, outline.side)?;
@@ -53,15 +57,16 @@ fn text(console: &mut Console, outline: &Outline) -> io::Result<()> {
         writeln!(out, "{number:>6}  {}", printable(format!("{id} {version}").trim_end()))?;
     }
     writeln!(out, "\n{bold}Phases{bold:#}")?;
-    for scripts in outline.scripts.chunk_by(|a, b| a.phase == b.phase) {
+    for scripts in outline.scripts.chunk_by(|a, b| (a.phase, library(a)) == (b.phase, library(b))) {
         let (entries, skipped) =
             scripts.iter().fold((0, 0), |sums, script| (sums.0 + script.entries, sums.1 + script.skipped));
         writeln!(
             out,
-            "{:>6}  {} in {}, {skipped} skipped",
+            "{:>6}  {} in {}{}, {skipped} skipped",
             scripts[0].phase,
             count(entries, "edit"),
-            count(scripts.len(), "file")
+            count(scripts.len(), "file"),
+            library(&scripts[0]).map_or_else(String::new, |name| format!(" of {name}"))
         )?;
         for script in scripts.iter().filter(|_| verbose) {
             writeln!(out, "{:>12}  {} ({})", script.entries, printable(&script.path), printable(&script.mod_id))?;

@@ -40,7 +40,8 @@ impl<'a> Reach<'a> {
         let source = entry.source().map(|from| (Field::FromPath, from, false));
         let paths = source.into_iter().chain([(Field::Path, &entry.path, entry.inserts())]);
         let reaches = paths.flat_map(|(field, path, inserts)| {
-            let reach = move |steps| Self { is_query: true, ..Self::new(field, steps, inserts, |at| path.fixes_index(at)) };
+            let reach =
+                move |steps| Self { is_query: true, ..Self::new(field, steps, inserts, |at| path.fixes_index(at)) };
             path.aims(root, inserts).into_iter().take(MATCHES_FOLLOWED).map(reach)
         });
         reaches.collect()

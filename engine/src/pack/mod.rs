@@ -55,7 +55,7 @@ pub use report::{Report, Summary};
 
 // Users meet `check` and `mend` as methods of `Pack`, so their types are named here. No code in this folder uses them.
 pub use crate::check::{
-    CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, LibrarySetting, JsonText, Rating, Route,
-    Supplier, ValueChange, Verdict,
+    CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText, LibrarySetting,
+    Rating, Route, Supplier, ValueChange, Verdict,
 };
 pub use crate::mend::BakeOptions;

@@ -28,7 +28,7 @@ pub struct Outline {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// A patch file, or one phase of a list of modifiers.
+/// A patch file, one phase of a list of modifiers, or one turn of a library's file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct OutlineScript {
@@ -37,6 +37,8 @@ pub struct OutlineScript {
     /// The mod that ships it.
     #[serde(rename = "mod")]
     pub mod_id: String,
+    /// Whose rules it follows: `game`, `patchwars`, `modifiers`, `configlib` or `jsonpatcheslib`.
+    pub dialect: &'static str,
     /// When it runs.
     pub phase: Phase,
     /// How many entries it has.
@@ -70,7 +72,7 @@ pub struct OutlineEdit {
     pub index: usize,
     /// Its line there.
     pub line: usize,
-    /// A patch's operation, or `modify`.
+    /// A patch's operation, ConfigLib's kind of patch, or `modify`.
     pub op: &'static str,
     /// A patch's path as written, or a modifier's pattern.
     pub path: String,
@@ -96,6 +98,7 @@ fn outline(plan: &Plan) -> Outline {
                 script.asset.path.to_owned()
             },
             mod_id: plan.owner(file).to_owned(),
+            dialect: script.kind.into(),
             phase: script.phase,
             entries: script.edits.len(),
             skipped: script.edits.iter().filter(|edit| matches!(edit.status, Status::Skipped(_))).count(),

@@ -121,7 +121,8 @@ impl Subject<'_, '_> {
         let is_own = other == self.known.author(id);
         let is_ordinary = |script: &crate::pack::plan::Script| compatibility_folder(script.asset.file).is_none();
         let help = if script.kind != later.kind && matches!(self.action(id), Action::Library(_)) {
-            "the library runs before that patch, whatever the load order; aim this entry at the patch's own file".to_owned()
+            "the library runs before that patch, whatever the load order; aim this entry at the patch's own file"
+                .to_owned()
         } else if is_own {
             "put this patch after that one; a mod's patch files run in the order of their names, subfolders first"
                 .to_owned()

@@ -13,8 +13,8 @@ use crate::json::{Step, Value, spell_pointer};
 use crate::pack::catalog::File;
 use crate::pack::dialect;
 use crate::pack::plan::{Action, Edit, EditId, Plan, Status};
-use crate::pack::provenance::{SettingTrails, descend};
 use crate::pack::provenance::track::{self, Entry, Place};
+use crate::pack::provenance::{SettingTrails, descend};
 use crate::pack::replay::Replay;
 
 /// One edit's part in the replay.
@@ -103,7 +103,12 @@ fn take_turn<'a>(
         Status::Failed(remark) => Some((EventOutcome::Failed, remark.message.clone())),
         Status::Aimed { .. } => {
             let outcome = replay.apply(id);
-            match outcome.remarks.into_iter().filter(|remark| remark.severity == Severity::Error || outcome.applied == 0).min_by_key(|remark| remark.severity) {
+            match outcome
+                .remarks
+                .into_iter()
+                .filter(|remark| remark.severity == Severity::Error || outcome.applied == 0)
+                .min_by_key(|remark| remark.severity)
+            {
                 Some(failure) => Some((EventOutcome::Failed, failure.message)),
                 None if !replay.editor.observer.changes.is_empty() => None,
                 None if outcome.applied > 0 => Some((EventOutcome::Applied, "it changes nothing".to_owned())),
@@ -121,7 +126,13 @@ fn take_turn<'a>(
 }
 
 impl<'a> Turn<'a> {
-    fn events(&self, plan: &Plan, trails: &mut SettingTrails, entries: &[Entry<'a>], places: &[Place<'a>]) -> Vec<Event> {
+    fn events(
+        &self,
+        plan: &Plan,
+        trails: &mut SettingTrails,
+        entries: &[Entry<'a>],
+        places: &[Place<'a>],
+    ) -> Vec<Event> {
         let mut events = Vec::new();
         for at in self.changes.clone() {
             let Some((steps, values)) = track::effect_on(&entries[at].change, [&places[at], &places[at + 1]]) else {

@@ -87,7 +87,8 @@ pub fn names(plan: &Plan, entry: &Entry, file: &File) -> bool {
         Some(pattern) => compile(pattern, library).matches(compared(&name, library)) == Ok(true),
         None => {
             let domain = if entry.file.contains(':') { "" } else { "game:" };
-            name.strip_prefix(&[domain, &entry.file.to_lowercase()].concat()).is_some_and(|rest| matches!(rest, "" | ENDING))
+            name.strip_prefix(&[domain, &entry.file.to_lowercase()].concat())
+                .is_some_and(|rest| matches!(rest, "" | ENDING))
         }
     }
 }

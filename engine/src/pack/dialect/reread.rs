@@ -46,14 +46,18 @@ pub fn widen_origins(script: &mut Script, saved: impl Iterator<Item = FieldSpans
     let saved: Vec<_> = saved.collect();
     for origin in origins.iter_mut().filter(|origin| !origin.get(Field::Entry).is_empty()) {
         let key = origin.get(Field::Entry).start;
-        *origin = saved.get(saved.partition_point(|spans| spans.get(Field::Entry).end <= key)).copied().unwrap_or(*origin);
+        *origin =
+            saved.get(saved.partition_point(|spans| spans.get(Field::Entry).end <= key)).copied().unwrap_or(*origin);
     }
 }
 
 pub fn rejected(plan: &Plan, script: &Script, rejection: Rejection) -> Diagnostic {
     let Rejection { code, message, help, span, entry } = rejection;
     let (span, state) = match &script.origins {
-        Some(origins) => (entry.and_then(|at| origins.get(at)).map_or(0..0, |spans| spans.get(Field::Entry)), " as other patches left it"),
+        Some(origins) => (
+            entry.and_then(|at| origins.get(at)).map_or(0..0, |spans| spans.get(Field::Entry)),
+            " as other patches left it",
+        ),
         None => (span, ""),
     };
     let message =

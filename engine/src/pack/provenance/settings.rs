@@ -65,7 +65,8 @@ fn trails<'p>(plan: &'p Plan<'p>, id: EditId) -> Option<Trails<'p>> {
     for &editor in &plan.edits_on(file)[..script.edits_seen] {
         replay.apply(editor);
         for change in replay.editor.observer.changes.drain(..) {
-            if let (Some(entry), [Step::Index(index), place @ ..]) = (plan.edit(editor).library_entry(), &change.at[..]) {
+            if let (Some(entry), [Step::Index(index), place @ ..]) = (plan.edit(editor).library_entry(), &change.at[..])
+            {
                 trails.entry(*index).or_default().push((place.to_vec(), &entry.settings));
             }
         }

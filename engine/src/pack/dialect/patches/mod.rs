@@ -51,7 +51,8 @@ fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>, phase: Phase) -> Script<'w> {
             plan.workspace.budget.spend_entries(decoded.patches.len());
             script.edits = lower(Gate { plan, rules }, asset, text, std::mem::take(&mut decoded.patches));
             // Findings point into the file as it was saved.
-            let saved = if script.origins.is_some() { decode(script.source.text()).unwrap_or_default() } else { decoded };
+            let saved =
+                if script.origins.is_some() { decode(script.source.text()).unwrap_or_default() } else { decoded };
             reread::widen_origins(&mut script, saved.patches.iter().map(|patch| patch.spans));
             (script.strays, script.oddities) = (saved.strays, saved.oddities);
         }
