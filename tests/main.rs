@@ -4,6 +4,7 @@ mod bake;
 mod cards;
 mod diagnosis;
 mod generate;
+mod install;
 mod libraries;
 mod pack;
 mod rules;

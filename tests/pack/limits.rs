@@ -146,8 +146,8 @@ fn values_and_entries_of_a_file() {
 fn values_of_a_pack() {
     let sandbox = stick_pack("");
     let commas = format!("[/* {} */]", ",".repeat(3_900_000));
-    for number in 0..6 {
+    for number in 0..3 {
         sandbox.write(&format!("mods/a/assets/a/patches/{number}.json"), &commas);
     }
-    build(&sandbox).exits(2).says("limit of 20000000 values").says("mods/a/assets/a/patches/0.json");
+    build(&sandbox).exits(2).says("limit of 10000000 values").says("mods/a/assets/a/patches/");
 }

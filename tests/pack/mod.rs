@@ -39,7 +39,7 @@ fn build(sandbox: &Sandbox, more: &[&str]) -> Run {
 }
 
 /// A zip that stores its files unpacked, under names taken as they are.
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
     // The writer tidies names, so each is written as a placeholder of its length and swapped in afterwards.

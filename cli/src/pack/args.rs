@@ -87,7 +87,12 @@ enum SideFlag {
 }
 
 fn setting(text: &str) -> Result<(String, Setting), &'static str> {
-    Setting::parse_assignment(text).ok_or("write KEY=TEXT, or KEY:=JSON for a number or a boolean")
+    let parts = text.split_once('=').filter(|(key, _)| !matches!(*key, "" | ":"));
+    let (key, value) = parts.ok_or("write KEY=TEXT, or KEY:=JSON for a number or a boolean")?;
+    Ok(match key.strip_suffix(':') {
+        Some(key) => (key.to_owned(), Setting::Json(value.to_owned())),
+        None => (key.to_owned(), Setting::Text(value.to_owned())),
+    })
 }
 
 impl PackArgs {

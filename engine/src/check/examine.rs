@@ -62,7 +62,7 @@ impl Identity {
 }
 
 pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
-    let disk = Arc::new(Disk::forgetful());
+    let disk = Arc::new(Disk::default());
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
     let client = (pack.side == Side::Server && !options.server_only)

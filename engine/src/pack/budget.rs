@@ -6,8 +6,8 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::json;
 
 const MAX_TEXT: usize = 512 << 20;
-const MAX_VALUES: usize = 20_000_000;
-const MAX_ENTRIES: usize = 1_000_000;
+const MAX_VALUES: usize = 10_000_000;
+const MAX_ENTRIES: usize = 250_000;
 
 #[derive(Default)]
 pub struct Budget(Mutex<Spent>);

@@ -49,7 +49,7 @@ pub struct Installation {
 impl Pack {
     /// Reads the settings, the save and each mod's `modinfo.json`, and no asset.
     pub fn installation(&self) -> Result<Installation> {
-        let disk = Arc::new(Disk::forgetful());
+        let disk = Arc::new(Disk::default());
         let setup = Setup::read(self, &disk)?;
         let has_user = setup.found.mods.iter().any(|found| found.uses_patch_wars());
         let loader = self.loader.unwrap_or(if has_user { Loader::PatchWars } else { Loader::Game });

@@ -117,18 +117,6 @@ impl Pack {
     }
 }
 
-impl Setting {
-    /// Reads `KEY=TEXT` or `KEY:=JSON`.
-    pub fn parse_assignment(text: &str) -> Option<(String, Self)> {
-        let (key, value) = text.split_once('=')?;
-        let (key, setting) = match key.strip_suffix(':') {
-            Some(key) => (key, Self::Json(value.to_owned())),
-            None => (key, Self::Text(value.to_owned())),
-        };
-        (!key.is_empty()).then(|| (key.to_owned(), setting))
-    }
-}
-
 impl Phase {
     pub(crate) const ALL: [Self; 3] = [Self::Pre, Self::Normal, Self::Post];
 

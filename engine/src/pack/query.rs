@@ -70,7 +70,7 @@ impl Query {
 
     /// Searches files, and every `.json` file of folders and zips. `each` gets them in order, and may stop the search.
     pub fn search(&self, paths: &[impl AsRef<Path>], mut each: impl FnMut(Found) -> ControlFlow<()>) {
-        let (disk, paths) = (Arc::new(Disk::forgetful()), paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let (disk, paths) = (Arc::new(Disk::default()), paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         let opened: Vec<_> = paths.par_iter().map(|path| self.open(&disk, path)).collect();
         let files: Vec<_> =
             opened.iter().flat_map(|(store, files)| files.iter().map(move |file| (store, file))).collect();
@@ -105,7 +105,9 @@ impl Query {
         let planned = Planned::once(pack)?;
         let plan = planned.plan();
         let mut jobs = jobs::list(plan, true);
-        jobs.retain(|job| job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path)));
+        jobs.retain(|job| {
+            job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path) && !json::holds_secrets(path))
+        });
         in_batches(&jobs, &mut each, |job: &Job, arena| {
             let (product, file) = (job.run(plan, arena, false), job.output.unwrap_or_default().to_owned());
             match (&product.content, product.tally.problems.into_iter().next_back()) {

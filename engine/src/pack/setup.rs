@@ -113,7 +113,7 @@ impl Pack {
     /// Where its mods are: `mods`, or else the folders that the data folder's settings name.
     pub fn mod_folders(&self) -> Vec<PathBuf> {
         let data = self.data.as_deref().filter(|_| self.mods.is_empty());
-        let data = data.and_then(|root| DataFolder::read(root, self.game.as_deref(), &Disk::forgetful()).ok());
+        let data = data.and_then(|root| DataFolder::read(root, self.game.as_deref(), &Disk::default()).ok());
         data.map_or_else(|| self.mods.clone(), |data| data.mod_folders)
     }
 }

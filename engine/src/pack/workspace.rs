@@ -122,6 +122,7 @@ impl Workspace {
         }
         self.budget.check()?;
         let text = self.catalog.read(file, arena)?.text(arena);
+        self.catalog.report_garbled_patches(file, text);
         self.budget.spend_text(text, || self.catalog.display(&file.supply));
         Ok(text)
     }

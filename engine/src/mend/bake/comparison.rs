@@ -16,7 +16,7 @@ use crate::pack::written::{Record, Stored};
 const NAMES_SHOWN: usize = 5;
 
 pub fn changes(out: &Path, fresh: &Draft) -> Result<Vec<Diagnostic>> {
-    let changes = match Store::zip(&Disk::forgetful(), out) {
+    let changes = match Store::zip(&Disk::default(), out) {
         Ok(zip) => compare(&zip, fresh)?,
         Err(error) if error.kind() == io::ErrorKind::NotFound => vec![format!("{} does not exist", display_path(out))],
         Err(error) if error.kind() == io::ErrorKind::InvalidData => vec![format!("{}: {error}", display_path(out))],

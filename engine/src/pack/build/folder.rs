@@ -28,7 +28,7 @@ impl Pack {
             return Ok(report);
         }
         let Cache { seen, records, .. } = cache.unwrap_or_default();
-        let disk = Arc::new(Disk::noting(seen));
+        let disk = Arc::new(Disk::recording(seen));
         let mut saved = Ok(());
         let report = rayon::scope(|scope| {
             let report = Planned::open(self, &disk, PlanOptions::default()).and_then(|planned| {

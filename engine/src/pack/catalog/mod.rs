@@ -4,6 +4,7 @@
 //! quarter of a pack's folders.
 
 mod animals;
+mod garbled;
 mod language;
 mod mount;
 mod routing;
@@ -31,7 +32,7 @@ pub struct Catalog {
     /// The output path of every file that a plain tree supplies, sorted.
     pub plain_paths: Vec<String>,
     root: Folder,
-    /// Folders that could not be listed.
+    /// What is found only on the way, such as a folder that cannot be listed.
     problems: Mutex<Vec<Diagnostic>>,
 }
 
@@ -198,10 +199,7 @@ impl Catalog {
         for part in parts {
             let source = &self.sources[part.source];
             let entries = source.store.list(&part.path).unwrap_or_else(|problem| {
-                self.problems
-                    .lock()
-                    .into_iter()
-                    .for_each(|mut problems| problems.push(problem.clone().in_mod(&source.owner)));
+                self.report(problem.in_mod(&source.owner));
                 Vec::new()
             });
             for entry in entries.into_iter().filter(|entry| entry.is_folder || !is_litter(&entry.name)) {
@@ -232,8 +230,8 @@ impl Catalog {
     }
 
     pub fn subfolder<'c>(&'c self, parent: &'c Folder, name: &str) -> Option<&'c Folder> {
-        let (folders, start) =
-            (&self.listing(parent).folders, parent.path.len() + usize::from(!parent.path.is_empty()));
+        let folders = &self.listing(parent).folders;
+        let start = parent.path.len() + usize::from(!parent.path.is_empty());
         folders.binary_search_by(|folder| folder.path[start..].cmp(name)).ok().map(|at| &folders[at])
     }
 
@@ -267,10 +265,10 @@ impl Catalog {
 
     fn gather<'c>(&'c self, folder: &'c Folder, prefix: &str, found: &mut Vec<&'c File>) {
         let Listing { folders, files } = self.listing(folder);
-        let (folders, files) =
-            (with_prefix(folders, prefix, |folder| &folder.path), with_prefix(files, prefix, |file| &file.path));
-        found.extend(files);
-        folders.iter().for_each(|folder| self.gather(folder, "", found));
+        found.extend(with_prefix(files, prefix, |file| &file.path));
+        for folder in with_prefix(folders, prefix, |folder| &folder.path) {
+            self.gather(folder, "", found);
+        }
     }
 
     /// Lists a folder and all below it on every thread, ahead of a search that will need them.
@@ -278,9 +276,16 @@ impl Catalog {
         self.listing(folder).folders.par_iter().for_each(|folder| self.preload(folder));
     }
 
+    fn report(&self, problem: Diagnostic) {
+        if let Ok(mut problems) = self.problems.lock() {
+            problems.push(problem);
+        }
+    }
+
     pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems = self.problems.lock().map(|problems| problems.clone()).unwrap_or_default();
-        problems.sort_by(|a, b| a.message.cmp(&b.message));
+        problems.sort_by_cached_key(ToString::to_string);
+        problems.dedup();
         problems
     }
 }

@@ -38,7 +38,9 @@ pub fn mount(
         refuse_collisions(source, &mounter.mounts.rerouted).map(|()| mounter.mounts)
     };
     let mounts: Vec<Result<Mounts>> = sources.par_iter().enumerate().map(mount_one).collect();
-    let (mut root, mut rerouted, mut phase_folder) = (Seed::default(), Vec::new(), None);
+    let mut root = Seed::default();
+    let mut rerouted = Vec::new();
+    let mut phase_folder = None;
     let mut plain_paths = Vec::new();
     for (index, mounts) in mounts.into_iter().enumerate() {
         let mut mounts = mounts?;
@@ -48,8 +50,12 @@ pub fn mount(
         if sources[index].kind.is_plain_tree() {
             plain_paths.extend(mounts.files.iter().map(|file| file.path.clone()));
         }
-        mounts.folders.into_iter().for_each(|(path, supply)| root.below(&path).parts.push(supply));
-        mounts.files.into_iter().for_each(|file| root.below(split_name(&file.path).0).files.push(file));
+        for (path, supply) in mounts.folders {
+            root.below(&path).parts.push(supply);
+        }
+        for file in mounts.files {
+            root.below(split_name(&file.path).0).files.push(file);
+        }
         rerouted.append(&mut mounts.rerouted);
         problems.append(&mut mounts.problems);
         phase_folder = phase_folder.or(mounts.phase_folder);

@@ -101,6 +101,6 @@ impl Manifest {
 fn read_text(file: &Path) -> Result<String> {
     let arena = Bump::new();
     let content =
-        Disk::forgetful().read(&arena, file.to_owned()).map_err(|error| Diagnostic::io("read", file, &error))?;
+        Disk::default().read(&arena, file.to_owned()).map_err(|error| Diagnostic::io("read", file, &error))?;
     Ok(json::decode_strict(content.bytes, &display_path(file))?.into_owned())
 }

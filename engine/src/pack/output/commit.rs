@@ -145,7 +145,7 @@ impl OutputFolder {
     }
 
     fn files_below(&self, folder: &str) -> Vec<String> {
-        Store::folder(&Arc::new(Disk::forgetful()), &self.root).walk(folder).into_iter().flatten().collect()
+        Store::folder(&Arc::new(Disk::default()), &self.root).walk(folder).into_iter().flatten().collect()
     }
 
     fn is_behind_link(&self, path: &str) -> bool {

@@ -16,6 +16,8 @@ use super::{Content, Digest, MAX_FILE_SIZE, Seen, Stamp, digest, too_large};
 use crate::diagnostic::{Code, Diagnostic, Location, display_path};
 use crate::folder::{self, Entry};
 
+/// The default one notes nothing, for jobs that keep no state.
+#[derive(Default)]
 pub struct Disk {
     /// `None` when nobody will ask what was seen.
     notes: Option<Mutex<Vec<Seen>>>,
@@ -26,13 +28,8 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// For jobs that keep no state.
-    pub fn forgetful() -> Self {
-        Self { notes: None, ..Self::noting(Vec::new()) }
-    }
-
     /// `earlier` is what the last build saw.
-    pub fn noting(earlier: Vec<Seen>) -> Self {
+    pub fn recording(earlier: Vec<Seen>) -> Self {
         let mut by_path = AHashMap::with_capacity(earlier.len());
         let notes = Vec::with_capacity(earlier.len());
         let useful = earlier.into_iter().filter(|seen| seen.digest.is_some());

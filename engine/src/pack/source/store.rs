@@ -188,7 +188,7 @@ mod tests {
                 let path = root.path().join("tree").join(path);
                 std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, bytes)).unwrap();
             }
-            let folder = Store::folder(&Arc::new(Disk::forgetful()), &root.path().join("tree"));
+            let folder = Store::folder(&Arc::new(Disk::default()), &root.path().join("tree"));
             for other in [zipped(root.path(), &files), Store::memory("m".as_ref(), files.clone())] {
                 assert_eq!(other.walk(""), folder.walk(""));
                 assert!(files.iter().all(|(path, bytes)| other.read(&Bump::new(), path).unwrap().bytes == bytes));
@@ -218,6 +218,6 @@ mod tests {
         archive.finish().unwrap();
         // Some zips have a program in front of them.
         std::fs::write(folder.join("a.zip"), [b"MZ", &bytes[..]].concat()).unwrap();
-        Store::zip(&Disk::forgetful(), &folder.join("a.zip")).unwrap()
+        Store::zip(&Disk::default(), &folder.join("a.zip")).unwrap()
     }
 }

@@ -13,7 +13,7 @@ use super::source::{Disk, Store};
 
 /// The text of each file in an output, less packmill's own state.
 fn read_tree(root: &Path) -> BTreeMap<String, String> {
-    let paths = Store::folder(&Arc::new(Disk::forgetful()), root).walk("").into_iter().flatten();
+    let paths = Store::folder(&Arc::new(Disk::default()), root).walk("").into_iter().flatten();
     paths.map(|path| (path.clone(), std::fs::read_to_string(root.join(path)).unwrap())).collect()
 }
 
