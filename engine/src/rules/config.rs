@@ -56,7 +56,9 @@ impl Config {
     /// `layers` come lowest first.
     pub fn new(layers: Vec<Layer>, directories: Directories, context: &mut Context) -> Result<Self> {
         let spellings = spellings(&layers);
-        let (mut variables, mut dependency_sections, mut rules) = (Vec::new(), Vec::new(), Vec::new());
+        let mut variables = Vec::new();
+        let mut dependency_sections = Vec::new();
+        let mut rules = Vec::new();
         for section in layers.into_iter().flat_map(|layer| layer.sections) {
             context.spend(section.title.len(), &section.origin)?;
             match section.title.to_lowercase().as_str() {

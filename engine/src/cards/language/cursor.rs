@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Op, Problem};
+use super::tree::Op;
+use super::problem::Problem;
 
 pub struct Cursor<'a> {
     text: &'a str,

@@ -107,7 +107,7 @@ impl<'a> BoardLines<'a> {
     ) -> Result<Vec<S>, E> {
         let idle = Mutex::new(Vec::new());
         let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let (name, keeps_new_words, hooks) = (self.name.as_str(), self.keeps_new_words, &self.hooks);
+        let Self { ref name, keeps_new_words, ref hooks, .. } = self;
         let read_piece = |piece: Piece<'_>| {
             let spare = idle().pop();
             let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(name, keeps_new_words), init()));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ahash::AHashSet;
 use fancy_regex::{Captures, Regex};
 
-use super::{INPUT, Style, check_size};
+use super::style::{INPUT, Style, check_size};
 use crate::diagnostic::Code;
 use crate::rules::limits::{REGEX_STEPS, REGEX_STEPS_PER_BYTE};
 use crate::rules::pattern::{self, too_many_steps};

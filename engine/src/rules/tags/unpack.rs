@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 use regex::Regex;
 
-use super::{INPUT, Style, check_size};
+use super::style::{INPUT, Style, check_size};
 use crate::diagnostic::{Code, SourceText};
 use crate::rules::context::{Context, suggest};
 use crate::rules::origin::{Origin, quoted};
