@@ -1,13 +1,12 @@
 //! `lint`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use packmill::cards::{CardDefs, LintReport, lint};
-use packmill::{Code, Diagnostic, Severity};
+use packmill::{Code, Severity};
 
 use crate::Outcome;
-use crate::console::{Answer, Console, Format, count, render_diagnostic};
+use crate::console::{Answer, Console, Format, count};
 
 #[derive(clap::Args)]
 pub struct LintArgs {
@@ -37,11 +36,8 @@ impl LintArgs {
         console.report_as(self.format);
         let defs = self.card_defs.map(CardDefs::load).transpose()?;
         let LintReport { diagnostics, files, rules, .. } = lint(&self.folders, defs.as_ref())?;
-        if self.format == Format::Json {
-            console.diagnostics(&diagnostics)?;
-        } else {
-            write_findings(console, &diagnostics)?;
-        }
+        console.diagnostics_are_results();
+        console.diagnostics(&diagnostics)?;
         let number_of = |severity| diagnostics.iter().filter(|found| found.severity == severity).count();
         let (errors, warnings) = (number_of(Severity::Error), number_of(Severity::Warning));
         if self.format == Format::Json {
@@ -56,12 +52,4 @@ impl LintArgs {
             _ => Answer::No,
         })
     }
-}
-
-/// Findings are this command's result, so they go to standard output.
-fn write_findings(console: &mut Console, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let mut text = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
-    let mut shown = diagnostics.iter().filter(|found| !console.quiet || found.severity == Severity::Error);
-    shown.try_for_each(|found| writeln!(text, "{}", render_diagnostic(found)))?;
-    console.out.write_all(&text.into_inner())
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::tree::Op;
 use super::problem::Problem;
+use super::tree::Op;
 
 pub struct Cursor<'a> {
     text: &'a str,

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::parser::{Parsed, Parser};
-use super::vocabulary::{self, Subject};
+use super::problem::Problem;
 use super::syntax::{Filter, Quality};
 use super::tree::{Op, Tree};
-use super::problem::Problem;
+use super::vocabulary::{self, Subject};
 use crate::cards::board::{Flags, Word};
 
 const WORD_HELP: &str = "write `cardid = A | B` for any of them, or `cardid != A | B` for none";

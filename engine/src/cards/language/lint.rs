@@ -1,8 +1,8 @@
 //! Filters that are valid but rarely do what their author meant.
 
+use super::problem::Problem;
 use super::syntax::{Aggregate, Call, Collection, Filter, Quality, Quantity};
 use super::tree::{Op, Tree};
-use super::problem::Problem;
 use crate::cards::board::{Flag, SideStat, Stat, Zone};
 use crate::diagnostic::{Code, Diagnostic};
 

@@ -2,10 +2,10 @@
 
 use super::cursor::Cursor;
 use super::lint::{excuse_zero_test, mistake};
-use super::vocabulary::{self, AGGREGATES};
+use super::problem::Problem;
 use super::syntax::{Aggregate, Call, Collection, Expression, Filter, Quality, Quantity};
 use super::tree::{Op, Tree};
-use super::problem::Problem;
+use super::vocabulary::{self, AGGREGATES};
 use crate::cards::board::{Side, SideFlag, Stat, Zone};
 use crate::diagnostic::{Code, Severity, nearest};
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::cursor::shorten;
-use super::syntax::{Collection, Quality, Quantity, WordField};
 use super::problem::Problem;
+use super::syntax::{Collection, Quality, Quantity, WordField};
 use crate::cards::board::names::MISSPELT_SPELL_POWER;
 use crate::cards::board::{Flag, Flags, Side, SideFlag, SideStat, Stat, Zone};
 use crate::diagnostic::{Code, Diagnostic, nearest};

@@ -1,12 +1,12 @@
 //! How a plugin writes its tag comments.
 
+use crate::diagnostic::Code;
 use crate::rules::condition::Condition;
 use crate::rules::context::Context;
 use crate::rules::limits::{CODE_SIZE, MIB};
 use crate::rules::pattern;
 use crate::rules::predicates::is_truthy;
 use crate::rules::variables::{Variable, Variables};
-use crate::diagnostic::Code;
 use crate::{Diagnostic, Location, Result};
 
 /// What diagnostics call the code that is converted.
