@@ -86,7 +86,7 @@ WAYS = {"cargo": with_cargo, "pip": with_pip, "wheel": from_wheel, "archive": fr
 
 
 def main() -> None:
-    parser = arguments(__doc__, "release")
+    parser = arguments(__doc__, "ship")
     parser.add_argument("--git-profile", help="another profile for the two installs from git, such as the quicker dev")
     parser.add_argument("--only", action="append", choices=list(WAYS), help="try only these ways")
     options = parser.parse_args()

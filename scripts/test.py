@@ -3,20 +3,24 @@
 
 from common import VENV, arguments, make_venv, pip, run
 
+RAY_TESTS = "bindings/python/tests/test_ray.py"
+
 
 def main() -> None:
     parser = arguments(__doc__, "dev")
-    parser.add_argument("--only", choices=["rust", "python"], help="run one half")
+    parser.add_argument("--only", choices=["rust", "python", "ray"], help="run one part; Ray's slow tests run only so")
     options = parser.parse_args()
     python = make_venv(VENV)
-    if options.only != "rust":
-        pip(python, "install", "--editable", ".[test]", profile=options.profile)
-    if options.only != "python":
+    if options.only in (None, "rust"):
         # PyO3's build script needs a Python, and there may be none by its usual name.
         env = {"PYO3_PYTHON": str(python)}
         run("cargo", "test", "--workspace", "--locked", "--no-fail-fast", "--profile", options.profile, env=env)
-    if options.only != "rust":
-        run(python, "-m", "pytest")
+    if options.only in (None, "python"):
+        pip(python, "install", "--editable", ".[test]", profile=options.profile)
+        run(python, "-m", "pytest", "--ignore", RAY_TESTS)
+    if options.only == "ray":
+        pip(python, "install", "--editable", ".[test,ray]", profile=options.profile)
+        run(python, "-m", "pytest", RAY_TESTS)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")
     parser.add_argument("--corpora", type=Path, help="a folder of real data (default: generated data)")
     parser.add_argument("--runs", type=int, default=5, help="rounds of a slow job; quick ones get more")
-    parser.add_argument("--profile", default="release", help="the cargo profile to measure")
+    parser.add_argument("--profile", default="ship", help="the cargo profile to measure")
     parser.add_argument("--write-docs", action="store_true", help="put the table and the chart into docs/")
     args = parser.parse_args()
     if unknown := set(args.suites) - set(SUITES):
