@@ -3,6 +3,7 @@
 mod bake;
 mod cards;
 mod diagnosis;
+mod fix;
 mod generate;
 mod install;
 mod libraries;

@@ -2,19 +2,21 @@
 
 mod cards;
 mod console;
+mod double_click;
 mod generate;
+mod help;
 mod pack;
 mod rules;
 
-use packmill::Code;
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use packmill::Code;
 
 use console::{Answer, Console, ConsoleArgs, Failure};
 
-/// Rebuilds modpacks without starting the game, and evaluates card conditions over many boards
+/// Checks and mends Vintage Story modpacks without starting the game, and evaluates card conditions for bots
 #[derive(Parser)]
 #[command(name = "packmill", bin_name = "packmill", version, max_term_width = 100)]
 struct Cli {
@@ -44,7 +46,16 @@ enum Command {
 ///
 /// Call it once in a process: it sets up the global thread pool.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let args: Vec<_> = args.into_iter().collect();
+    let command = help::grouped(Cli::command());
+    let Some(args) = double_click::arguments(&args, &command) else { return run_command(command, args) };
+    let status = run_command(command, args);
+    double_click::wait_for_a_key();
+    status
+}
+
+fn run_command(command: clap::Command, args: Vec<OsString>) -> u8 {
+    let cli = match command.try_get_matches_from(args).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(usage) => {
             // There is nowhere left to report a failure to print.

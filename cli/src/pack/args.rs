@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use packmill::Code;
-use packmill::pack::{Loader, Manifest, Pack, Setting, Side};
+use packmill::pack::{Installation, Loader, Manifest, Pack, Setting, Side};
 
 use crate::console::{Console, Failure, printable};
 
@@ -13,7 +13,7 @@ use crate::console::{Console, Failure, printable};
 pub struct PackFlags {
     /// The game's folder, which holds `assets` [default: VINTAGE_STORY, or the usual place]
     #[arg(long, value_name = "DIR")]
-    game: Option<PathBuf>,
+    pub game: Option<PathBuf>,
     /// The game's data folder, with `Mods` and `Saves` [default: the usual place, if no source is named]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -142,14 +142,20 @@ impl PackArgs {
         Ok(manifest)
     }
 
-    /// As [`PackArgs::open`], but what is read is the first result, and a pack without mods is refused.
-    pub fn open_for_check(&self, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+    /// The pack and what it reads. One without mods is refused.
+    pub fn open_with_mods(&self, threads: Option<u16>) -> Result<(Manifest, Installation), Failure> {
         let (manifest, _) = self.complete(threads)?;
         let installation = manifest.pack.installation()?;
         // With --game, the game's own files may be what is meant.
         if self.flags.game.is_none() || self.manifest.is_some() || manifest.pack.data.is_some() {
             installation.require_mods()?;
         }
+        Ok((manifest, installation))
+    }
+
+    /// As [`PackArgs::open_with_mods`], and what is read is the first result.
+    pub fn open_for_check(&self, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+        let (manifest, installation) = self.open_with_mods(threads)?;
         if !console.reports_as_json() {
             console.result(&printable(&installation.to_string()))?;
         } else if manifest.pack.data.is_some() || manifest.pack.world.is_some() {

@@ -1,5 +1,6 @@
 //! `packmill check`
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
@@ -10,14 +11,15 @@ use serde::Serialize;
 use super::args::PackArgs;
 use super::findings::{self, Entry};
 use super::page::PageArgs;
-use super::verdicts;
 use super::watch::{Job, watch};
+use super::{annotations, guided, verdicts};
 use crate::Outcome;
 use crate::console::{Answer, Console, Failure, Format, count, elapsed, printable, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:
   packmill check                               the installed game and its mods
+  packmill check --open                        the same, with the report in your browser
   packmill check --mods Mods --mod wildcraft   one author's findings
   packmill check --report report.html          a page to search, or to send on
   packmill check --baseline --write            from now on, fail only on what is new";
@@ -46,6 +48,12 @@ pub struct Args {
     /// With --baseline: add the section to the manifest, and make packmill.ini if there is none
     #[arg(long, requires = "baseline")]
     write: bool,
+    /// The game under which the pack last worked: also find the patches that now miss their aim
+    #[arg(long, value_name = "DIR")]
+    from_game: Option<PathBuf>,
+    /// Show the verdicts, open the report in the browser, and offer the safe fixes
+    #[arg(long, conflicts_with_all = ["baseline", "watch", "format"])]
+    open: bool,
     /// Check again whenever a source changes
     #[arg(short, long, conflicts_with = "baseline")]
     watch: bool,
@@ -53,9 +61,21 @@ pub struct Args {
     page: PageArgs,
     /// How to report
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: CheckFormat,
     #[command(flatten)]
     pack: PackArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum CheckFormat {
+    /// For people
+    Text,
+    /// One JSON object a line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// One SARIF 2.1.0 log, for code scanning
+    Sarif,
 }
 
 #[derive(Serialize)]
@@ -69,14 +89,20 @@ struct SummaryLine<'s> {
 }
 
 pub fn run(args: &Args, console: &mut Console, threads: Option<u16>) -> Outcome {
-    console.report_as(args.format);
+    console.report_as(if args.format == CheckFormat::Json { Format::Json } else { Format::Text });
     console.diagnostics_are_results();
+    if args.open {
+        return guided::run(args.pack.clone(), args.options(), args.page.report.clone(), console, threads);
+    }
     if args.watch {
         return watch(args, &args.pack, console, threads);
     }
     let start = Instant::now();
-    let manifest =
-        if args.baseline { args.pack.open(console, threads)? } else { args.pack.open_for_check(console, threads)? };
+    let manifest = match args.format {
+        _ if args.baseline => args.pack.open(console, threads)?,
+        CheckFormat::Sarif => args.pack.open_with_mods(threads)?.0,
+        _ => args.pack.open_for_check(console, threads)?,
+    };
     let diagnosis = args.run(console, &manifest)?;
     if args.baseline {
         return args.give_baseline(console, &diagnosis);
@@ -86,6 +112,14 @@ pub fn run(args: &Args, console: &mut Console, threads: Option<u16>) -> Outcome 
 }
 
 impl Args {
+    fn options(&self) -> CheckOptions {
+        let mut options = CheckOptions::default();
+        options.all_assets = self.all_assets;
+        options.only_mod.clone_from(&self.only_mod);
+        options.from_game.clone_from(&self.from_game);
+        options
+    }
+
     fn give_baseline(&self, console: &mut Console, diagnosis: &Diagnosis) -> Outcome {
         if self.write {
             let path = self.pack.manifest_file();
@@ -118,17 +152,15 @@ impl Job for Args {
     type Done = Diagnosis;
 
     fn run(&self, console: &Console, manifest: &Manifest) -> Result<Diagnosis, Failure> {
-        let mut options = CheckOptions::default();
-        options.all_assets = self.all_assets;
+        let mut options = self.options();
         options.server_only = manifest.has_side;
-        options.only_mod.clone_from(&self.only_mod);
         options.accepted.clone_from(&manifest.accepted);
         let diagnosis = with_progress(console, &options.progress, || manifest.pack.check(&options))?;
         self.page.write(|| diagnosis.to_html())?;
         Ok(diagnosis)
     }
 
-    fn outputs(&self) -> Vec<std::path::PathBuf> {
+    fn outputs(&self) -> Vec<PathBuf> {
         self.page.report.iter().cloned().collect()
     }
 
@@ -137,11 +169,17 @@ impl Job for Args {
     }
 
     fn print(&self, console: &mut Console, diagnosis: &Diagnosis, start: Instant) -> Result<(), Failure> {
-        if self.format == Format::Json {
-            diagnosis.findings.iter().try_for_each(|finding| console.json_line(finding))?;
-            diagnosis.verdicts.iter().try_for_each(|verdict| console.json_line(verdict))?;
-        } else {
-            self.print_text(console, diagnosis)?;
+        let mut findings = diagnosis.findings.iter();
+        match self.format {
+            CheckFormat::Text => self.print_text(console, diagnosis)?,
+            CheckFormat::Json => {
+                findings.try_for_each(|finding| console.json_line(finding))?;
+                diagnosis.verdicts.iter().try_for_each(|verdict| console.json_line(verdict))?;
+            }
+            CheckFormat::Github => {
+                findings.try_for_each(|found| console.result(&annotations::github(&found.diagnostic)))?
+            }
+            CheckFormat::Sarif => console.json_line(&annotations::sarif(&diagnosis.findings))?,
         }
         self.print_closing_line(console, diagnosis, start)
     }
@@ -151,8 +189,11 @@ impl Job for Args {
             [Severity::Error, Severity::Warning, Severity::Note].map(|of| diagnosis.count(of));
         let line = SummaryLine { summary: &diagnosis.summary, errors, warnings, notes, accepted: diagnosis.accepted };
         Ok(match self.format {
-            Format::Json => console.json_line(&line),
-            Format::Text => console.result(&format!("{} in {}", counts(&line), elapsed(start))),
+            CheckFormat::Json => console.json_line(&line),
+            CheckFormat::Sarif => Ok(()),
+            CheckFormat::Text | CheckFormat::Github => {
+                console.result(&format!("{} in {}", counts(&line), elapsed(start)))
+            }
         }?)
     }
 }

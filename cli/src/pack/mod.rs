@@ -1,5 +1,6 @@
 //! The commands that work on a pack.
 
+mod annotations;
 mod args;
 mod bake;
 mod build;
@@ -7,6 +8,8 @@ mod check;
 mod diff;
 mod explain;
 mod findings;
+mod fix;
+mod guided;
 mod init;
 mod page;
 mod plan;
@@ -14,19 +17,23 @@ mod query;
 mod verdicts;
 mod watch;
 
+pub use guided::has_a_person;
+
 use crate::Outcome;
 use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Rebuild a pack: route and overlay its files, then apply its patches and modifiers
-    Build(build::Args),
     /// Say what is broken in a pack, which mod broke it and how to mend it
     Check(check::Args),
+    /// Mend a pack with one small mod, which touches no other mod's files
+    Fix(fix::Args),
     /// Tell the history of a file, or of one value in it
     Explain(explain::Args),
     /// Show what an update of the game or of the mods changes
     Diff(diff::Args),
+    /// Write the files as the game will have them after all patches and modifiers
+    Build(build::Args),
     /// Make one ordinary mod that gives the game the pack's whole result
     Bake(bake::Args),
     /// Show the load order, the phases and each file's chain of edits
@@ -41,6 +48,7 @@ impl Command {
     pub fn run(self, console: &mut Console, threads: Option<u16>) -> Outcome {
         match self {
             Self::Check(args) => check::run(&args, console, threads),
+            Self::Fix(args) => fix::run(args, console, threads),
             Self::Explain(args) => explain::run(args, console, threads),
             Self::Diff(args) => diff::run(args, console, threads),
             Self::Bake(args) => bake::run(args, console, threads),

@@ -11,6 +11,11 @@ use crate::pack::{Acceptance, Phase};
 const NO_MOD: &str = "-";
 
 impl Acceptance {
+    pub(crate) fn covers(&self, finding: &Diagnostic) -> bool {
+        let lines = || [Self::of(finding), Self::for_any_target(finding), Self::of(finding).widened()];
+        finding.code == self.code.as_str() && lines().contains(self)
+    }
+
     /// The line for one finding. Lines, wording, the pack's place on disk and a zip's name have no part in it.
     pub(super) fn of(finding: &Diagnostic) -> Self {
         Self::new(finding, finding.target.as_deref())

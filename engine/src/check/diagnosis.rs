@@ -4,7 +4,7 @@ use ahash::{AHashMap, AHashSet};
 use serde::Serialize;
 
 use super::examine::{CheckOptions, Examination, examine};
-use super::folders::Folders;
+use super::page::Subject;
 use super::{Acceptance, Verdict, fold, verdict};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, nearest};
 use crate::pack::{Pack, Side, Summary};
@@ -21,7 +21,7 @@ pub struct Diagnosis {
     pub accepted: usize,
     /// The counts of the whole pack, as a build gives them.
     pub summary: Summary,
-    pub(super) folders: Folders,
+    pub(super) subject: Subject,
 }
 
 /// One problem. It serialises as its diagnostic does, with more keys.
@@ -52,7 +52,7 @@ impl Diagnosis {
         let lines = problems.filter(|finding| seen.insert(&finding.accept)).map(|finding| {
             let Diagnostic { cause, target, message, .. } = &finding.diagnostic;
             let about = cause.as_ref().map(ToString::to_string).or_else(|| target.clone());
-            (&finding.accept, self.folders.hide(about.as_ref().unwrap_or(message)))
+            (&finding.accept, self.subject.folders.hide(about.as_ref().unwrap_or(message)))
         });
         lines.collect()
     }
@@ -63,9 +63,15 @@ impl Pack {
     ///
     /// An error means that the pack could not be checked at all.
     pub fn check(&self, options: &CheckOptions) -> Result<Diagnosis> {
-        let Examination { found, summary, planned } = examine(self, options)?;
+        Diagnosis::of(&examine(self, options)?, options)
+    }
+}
+
+impl Diagnosis {
+    pub(crate) fn of(examination: &Examination, options: &CheckOptions) -> Result<Self> {
+        let Examination { found, summary, planned, .. } = examination;
         if let Some(id) = &options.only_mod {
-            refuse_unknown_mod(id, &found, &summary)?;
+            refuse_unknown_mod(id, found, summary)?;
         }
         let is_wanted = |id: &str| options.only_mod.as_deref().is_none_or(|only| only == id);
         let mut lines = AcceptedLines(options.accepted.iter().map(|line| (line, false)).collect());
@@ -83,9 +89,10 @@ impl Pack {
         findings.retain(|finding| is_wanted(finding.accept.mod_id()));
         let unused = options.accepted.iter().filter(|line| !lines.0[line] && is_wanted(line.mod_id()));
         findings.extend(unused.map(unused_line));
-        let rank = rank_by_mod(&summary);
+        let rank = rank_by_mod(summary);
         findings.sort_by_cached_key(|finding| rank(&finding.diagnostic));
-        Ok(Diagnosis { verdicts, findings, accepted, summary, folders: Folders::of(&[workspace]) })
+        let subject = Subject::of_pack(workspace, options.only_mod.clone());
+        Ok(Self { verdicts, findings, accepted, summary: summary.clone(), subject })
     }
 }
 

@@ -3,10 +3,12 @@
 //! The client has few files and patches of its own, so it runs only the chains that differ from the server's.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ahash::AHashSet;
 
+use super::follow::Update;
 use super::known_mods::KnownMods;
 use super::run::{self, Run};
 use super::{Acceptance, assumed, content, files, lint, unreadable};
@@ -28,6 +30,8 @@ pub struct CheckOptions {
     pub server_only: bool,
     /// Keep only the findings in this mod's files.
     pub only_mod: Option<String>,
+    /// The game under which the pack last worked, to find the patches that no longer reach what they did.
+    pub from_game: Option<PathBuf>,
     /// Known findings, which are counted and left out.
     pub accepted: Vec<Acceptance>,
     /// Keep a clone to watch the check from another thread.
@@ -43,6 +47,8 @@ pub struct Examination {
     pub summary: Summary,
     /// The plan of the pack's own side.
     pub planned: Planned,
+    /// `None` if one side alone is checked.
+    pub client: Option<Planned>,
 }
 
 /// The same for one problem on both sides.
@@ -65,13 +71,13 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     let disk = Arc::new(Disk::default());
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
-    let client = (pack.side == Side::Server && !options.server_only)
+    let planned_client = (pack.side == Side::Server && !options.server_only)
         .then(|| {
             let pack = Pack { side: Side::Client, loader: Some(plan.workspace.loader), ..pack.clone() };
             Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
         })
         .transpose()?;
-    let client = client.as_ref().map(Planned::plan);
+    let client = planned_client.as_ref().map(Planned::plan);
 
     let known = KnownMods::new(plan);
     let Run { problems, summary } = run::run(&known, &run::jobs_of(plan, options.all_assets), &options.progress)?;
@@ -88,8 +94,11 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     if !options.patches_only {
         found.extend(content::findings(plan, client).into_iter().map(|problem| (problem, None)));
     }
+    if let Some(game) = &options.from_game {
+        Update::open(plan, client, game)?.explain(&mut found);
+    }
     report_each_unreadable_file_once(&mut found);
-    Ok(Examination { found, summary, planned })
+    Ok(Examination { found, summary, planned, client: planned_client })
 }
 
 fn add_client(

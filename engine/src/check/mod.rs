@@ -12,6 +12,7 @@ mod explain;
 mod files;
 mod fold;
 mod folders;
+pub mod follow;
 mod json_text;
 mod known_mods;
 mod lint;
@@ -24,14 +25,11 @@ mod verdict;
 
 use crate::pack::Acceptance;
 pub use diagnosis::{Diagnosis, Finding};
-#[allow(unused_imports)]
-pub use diff::renames;
 pub use diff::{DiffOptions, Difference, ValueChange};
-pub use examine::CheckOptions;
-#[allow(unused_imports)]
-pub use examine::{Examination, examine};
+pub use examine::{CheckOptions, Examination, examine};
 pub use explain::{Event, EventOutcome, History, LibrarySetting, Route, Supplier};
 pub use json_text::JsonText;
+pub use known_mods::KnownMods;
 pub use verdict::{Rating, Verdict};
 
 /// "`a`", "`a` and `b`", "`a`, `b` and `c`". A repeated name is given once.

@@ -107,6 +107,7 @@ pub enum Code {
     MoreWarnings,
     MovePrefix,
     MoveShift,
+    NeedsFromGame,
     NeedsPatchwars,
     NeverHolds,
     NewerState,

@@ -2,7 +2,6 @@
 
 mod code;
 mod facts;
-#[allow(dead_code)]
 mod fix;
 mod location;
 mod suggest;
@@ -15,7 +14,6 @@ use serde::{Deserialize, Serialize};
 
 pub use code::Code;
 pub use facts::{Cause, Correction, EditEntry, Facts, Part};
-#[allow(unused_imports)]
 pub(crate) use fix::{Applicability, Fix, Replacement};
 pub use location::{Excerpt, Location};
 pub(crate) use location::{SourceText, display_path};

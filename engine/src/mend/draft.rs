@@ -180,15 +180,14 @@ pub fn open_zip(workspace: &Workspace, out: &Path, force: bool) -> Result<Output
     OutputZip::open(out, force)
 }
 
-/// Refuses to go on if the report shows an input that could not be read: a mod made without it would be wrong.
-pub fn refuse_unread(plan: &Plan, report: &Report, out: &Path) -> Result<()> {
+/// Refuses to go on if `found` shows an input that could not be read: a mod made without it would be wrong.
+pub fn refuse_unread<'d>(plan: &Plan, found: impl Iterator<Item = &'d Diagnostic>, out: &Path) -> Result<()> {
     let is_output = |found: &Diagnostic| {
         found.location.as_ref().is_some_and(|at| {
             Path::new(&at.file).canonicalize().is_ok_and(|at| out.canonicalize().is_ok_and(|out| at == out))
         })
     };
-    let reported =
-        report.diagnostics.iter().filter(|found| matches!(found.code, Code::Io | Code::BadZip) && !is_output(found));
+    let reported = found.filter(|found| matches!(found.code, Code::Io | Code::BadZip) && !is_output(found));
     let mut arena = bumpalo::Bump::new();
     let targets = plan.chains.iter().filter_map(|chain| {
         arena.reset();

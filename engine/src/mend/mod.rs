@@ -2,5 +2,7 @@
 
 mod bake;
 mod draft;
+mod fix;
 
 pub use bake::BakeOptions;
+pub use fix::{FixOptions, Mending, Repair, RepairOutcome, Saved, TextChange};

@@ -58,4 +58,4 @@ pub use crate::check::{
     CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText, LibrarySetting,
     Rating, Route, Supplier, ValueChange, Verdict,
 };
-pub use crate::mend::BakeOptions;
+pub use crate::mend::{BakeOptions, FixOptions, Mending, Repair, RepairOutcome, Saved, TextChange};

@@ -19,8 +19,8 @@ pub use self::renames::renames;
 pub use self::values::ValueChange;
 use super::diagnosis::rank_by_mod;
 use super::files::only_directs;
-use super::folders::Folders;
 use super::known_mods::KnownMods;
+use super::page::Subject;
 use super::{content, fold, run};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::asset_name;
@@ -51,7 +51,7 @@ pub struct Difference {
     pub before: Summary,
     /// The counts after it.
     pub after: Summary,
-    pub(super) folders: Folders,
+    pub(super) subject: Subject,
 }
 
 impl Difference {
@@ -104,8 +104,8 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     let mut diagnostics = fold::all(&diagnostics);
     let rank = rank_by_mod(&new.summary);
     diagnostics.sort_by_cached_key(|found| (rank(found), found.location.clone().map(|at| (at.file, at.line))));
-    let folders = Folders::of(&[before.workspace, after.workspace]);
-    let mut difference = Difference { diagnostics, changes, before: old.summary, after: new.summary, folders };
+    let subject = Subject::of_update(before, after);
+    let mut difference = Difference { diagnostics, changes, before: old.summary, after: new.summary, subject };
     // The game's own changes would bury those that concern the pack, but "no difference" must be true.
     if options.all_assets || difference.is_empty() {
         let mut rest = &content_paths(plans, |_| true) - &paths;

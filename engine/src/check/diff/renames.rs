@@ -28,7 +28,8 @@ const COMPARED: usize = 8;
 /// What a file says, whatever its order and its nesting.
 struct Features {
     name: u64,
-    code: Option<u64>,
+    /// Its own, or those of the elements if it is a list.
+    codes: Vec<u64>,
     /// One hash for each scalar with its key.
     values: AHashSet<u64>,
 }
@@ -94,14 +95,14 @@ fn hash(kind: &str, text: &[u8]) -> u64 {
 impl Features {
     fn of(plan: &Plan, path: &str, file: &File) -> Self {
         let name = hash("\0name", split_name(path).1.as_bytes());
-        let (mut features, arena) = (Self { name, code: None, values: AHashSet::new() }, Bump::new());
+        let (mut features, arena) = (Self { name, codes: Vec::new(), values: AHashSet::new() }, Bump::new());
         let Ok(content) = plan.workspace.catalog.read(file, &arena) else { return features };
         let parse = || Replay::parse(plan, file, content.text(&arena), &arena, ()).ok();
         match path.ends_with(".json").then(parse).flatten() {
             Some(replay) => {
                 let root = &replay.editor.root;
-                let first = root.as_array().and_then(<[_]>::first).unwrap_or(root);
-                features.code = label(first).map(|code| hash("\0code", code.as_bytes()));
+                let codes = root.as_array().unwrap_or(std::slice::from_ref(root)).iter().filter_map(label);
+                features.codes = codes.map(|code| hash("\0code", code.as_bytes())).collect();
                 features.gather("", root);
             }
             None => features.values.extend([hash("\0bytes", content.bytes)]),
@@ -120,7 +121,7 @@ impl Features {
     }
 
     fn all(&self) -> impl Iterator<Item = u64> {
-        self.values.iter().copied().chain(self.code).chain([self.name])
+        self.values.iter().copied().chain(self.codes.iter().copied()).chain([self.name])
     }
 
     /// `None` if `new` is another file.
@@ -129,8 +130,8 @@ impl Features {
         let [old_size, new_size] = [self, new].map(|file| file.values.len().max(1) as f64);
         // What is kept counts for more than what is added: files grow.
         let likeness = (shared / old_size + 2.0 * shared / (old_size + new_size)) / 2.0;
-        let has_same_code = self.code.is_some() && self.code == new.code;
+        let has_same_code = self.codes.first().is_some_and(|code| new.codes.contains(code));
         let score = likeness + BONUS * f64::from(u8::from(self.name == new.name) + u8::from(has_same_code));
-        (score >= if self.code == new.code { ALIKE } else { ALIKE_DESPITE_CODE }).then_some(score)
+        (score >= if has_same_code || self.codes == new.codes { ALIKE } else { ALIKE_DESPITE_CODE }).then_some(score)
     }
 }

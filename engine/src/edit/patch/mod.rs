@@ -5,6 +5,7 @@ mod decode;
 mod entry;
 pub mod fields;
 pub(super) mod reader;
+pub mod rewrite;
 mod waiting;
 
 pub use apply::apply;

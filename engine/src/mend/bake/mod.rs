@@ -103,6 +103,6 @@ fn run(plan: &Plan, out: &Path, progress: &Progress) -> Result<Report> {
     let jobs = jobs::list(plan, false);
     let tallies = progress.run(&jobs, |job, scratch| job.run(plan, &scratch.arena, false).tally);
     let report = report::assemble(plan, tallies, Detail::default())?;
-    draft::refuse_unread(plan, &report, out)?;
+    draft::refuse_unread(plan, report.diagnostics.iter(), out)?;
     Ok(report)
 }

@@ -22,6 +22,7 @@ pub use routing::Rerouted;
 
 use super::Phase;
 use super::category::push_sort_key;
+use super::mods::WrittenKind;
 use super::source::{Content, Source, SourceKind, has_extension, join};
 use crate::diagnostic::Diagnostic;
 use crate::json::Dialect;
@@ -44,6 +45,8 @@ pub struct File {
     pub supply: Supply,
     /// The earlier ones, lowest first.
     pub replaced: Vec<Supply>,
+    /// If `supply` is a fix mod's corrected copy: the file that it stands for, which is not among the replaced.
+    corrected: Option<Box<Supply>>,
 }
 
 /// A file or folder in one source.
@@ -118,7 +121,12 @@ impl Folder {
 
 impl File {
     pub fn new(path: String, supply: Supply) -> Self {
-        Self { path, supply, replaced: Vec::new() }
+        Self { path, supply, replaced: Vec::new(), corrected: None }
+    }
+
+    /// The file as its mod ships it.
+    pub fn original(&self) -> &Supply {
+        self.corrected.as_deref().unwrap_or(&self.supply)
     }
 
     pub fn name(&self) -> &str {
@@ -136,7 +144,7 @@ impl File {
         }
         key.push(1);
         push_sort_key(name, &mut key);
-        (self.replaced.first().unwrap_or(&self.supply).source, key)
+        (self.replaced.first().unwrap_or(self.original()).source, key)
     }
 }
 
@@ -216,7 +224,12 @@ impl Catalog {
         files.dedup_by(|later, kept| {
             let same = later.path == kept.path;
             if same {
-                kept.replaced.push(std::mem::replace(&mut kept.supply, later.supply.clone()));
+                let earlier = std::mem::replace(&mut kept.supply, later.supply.clone());
+                if self.sources[later.supply.source].owner == WrittenKind::Fix.mod_id() {
+                    kept.corrected = Some(Box::new(earlier));
+                } else {
+                    kept.replaced.push(kept.corrected.take().map_or(earlier, |original| *original));
+                }
             }
             same
         });

@@ -122,9 +122,9 @@ impl<'w> Plan<'w> {
         Some(if item.invert { Skip::ModPresent(id) } else { Skip::ModAbsent(id) })
     }
 
-    /// The id of the mod that ships a file.
+    /// The id of the mod that ships a file. A fix mod's copy still belongs to the mod that it corrects.
     pub fn owner(&self, file: &File) -> &'w str {
-        &self.workspace.catalog.source(file).owner
+        &self.workspace.catalog.sources[file.original().source].owner
     }
 
     pub fn locate(&self, script: &Script, span: Range<usize>) -> Location {

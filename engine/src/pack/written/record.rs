@@ -1,6 +1,6 @@
 //! `packmill-bake.json` and `packmill-fix.json`: what a written mod rests on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub struct Record {
     pub patterns: BTreeMap<String, String>,
     /// The same, but with the libraries' saved settings, for the files whose patches hold only for those.
     pub saved_settings: BTreeMap<String, String>,
+    /// The absent assets whose patches now wait for a mod that is named as their domain is.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub guarded: BTreeSet<String>,
     /// The repairs were made with an older game at hand.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub from_game: bool,

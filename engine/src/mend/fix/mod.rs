@@ -1,0 +1,190 @@
+//! Repairs a pack with one small mod, or an author's own mod in place.
+
+mod as_patches;
+mod copies;
+mod corrupting;
+mod drift;
+mod fix_mod;
+mod in_place;
+mod proposal;
+mod repair;
+mod search;
+mod trial;
+
+use std::path::{Path, PathBuf};
+
+use ahash::AHashMap;
+
+pub use self::repair::{FixOptions, Mending, Repair, RepairOutcome, Saved, TextChange};
+use self::search::Search;
+use self::trial::State;
+use super::draft;
+use crate::check::{CheckOptions, Diagnosis};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::pack::Pack;
+use crate::pack::mods::WrittenKind;
+use crate::pack::planner::Planned;
+use crate::pack::written::{Record, Stored};
+
+/// A fix mod that is among the pack's mods already.
+struct Existing {
+    path: PathBuf,
+    was_from_game: bool,
+    is_stale: bool,
+}
+
+impl Pack {
+    /// Repairs what has one clear cure. Each fix is tried in memory first, and kept only if its finding goes, no new
+    /// one comes and no other asset changes.
+    ///
+    /// It always starts from the mods as their authors ship them, so a second run changes nothing.
+    pub fn fix(&self, options: &FixOptions) -> Result<Mending> {
+        options.out.iter().try_for_each(|out| draft::refuse_no_zip(WrittenKind::Fix, out))?;
+        let planned = Planned::once(self)?;
+        let existing = Existing::among(&planned)?;
+        let mut pack = self.behind_bake();
+        pack.overlay.left_out.push(WrittenKind::Fix.mod_id().to_owned());
+        let out = match (&options.out, options.in_place) {
+            (Some(out), _) => Ok(out.clone()),
+            (None, false) => {
+                fix_mod::default_place(planned.plan().workspace, existing.as_ref().map(|found| &*found.path))
+            }
+            (None, true) => Ok(PathBuf::new()),
+        };
+        let place = out.as_ref().ok().filter(|_| !options.in_place).cloned();
+        let out = if options.dry_run { out.unwrap_or_default() } else { out? };
+        let replaced = existing.filter(|found| is_same_file(&found.path, &out));
+        let forgets_update = replaced.as_ref().filter(|found| found.was_from_game && options.from_game.is_none());
+        if forgets_update.is_some_and(|found| !found.is_stale) {
+            return self.keep(out, options);
+        }
+
+        let mut search = Search::new(&pack, options, &out)?;
+        draft::refuse_unread(search.unmended.plan(), search.unmended.findings(), &out)?;
+        search.run()?;
+        let Search { unmended, mended, mut repairs, .. } = search;
+        let state = mended.as_ref().unwrap_or(&unmended);
+        repairs.extend(conflicts(state, options));
+        sort(&mut repairs, &unmended.examination.summary.mods);
+        let left = Diagnosis::of(&state.examination, &check_options(options))?;
+        let (saved, mut diagnostics) = save(&pack, options, &unmended, state, &out, replaced.is_some())?;
+        diagnostics.extend(forgets_update.map(|_| forgotten_update()));
+        let before = unmended.examination.summary.clone();
+        Ok(Mending { repairs, changes: changes(state), out: place, saved, before, left, diagnostics })
+    }
+
+    /// Without the earlier game, a new fix mod would silently lose what the old one has followed.
+    fn keep(&self, out: PathBuf, options: &FixOptions) -> Result<Mending> {
+        let left = self.check(&check_options(options))?;
+        let note =
+            Diagnostic::warning(Code::NeedsFromGame, "the fix mod was made with --from-game, so it is kept as it is")
+                .with_help("give --from-game again to make it afresh, or delete it first");
+        let before = left.summary.clone();
+        Ok(Mending {
+            repairs: Vec::new(),
+            changes: Vec::new(),
+            out: Some(out.clone()),
+            saved: Saved::Unchanged(out),
+            before,
+            left,
+            diagnostics: vec![note],
+        })
+    }
+}
+
+impl Existing {
+    fn among(planned: &Planned) -> Result<Option<Self>> {
+        let workspace = planned.plan().workspace;
+        let Some(written) = workspace.written.iter().find(|written| written.kind == WrittenKind::Fix) else {
+            return Ok(None);
+        };
+        let was_from_game =
+            matches!(Record::read(written.kind, &written.record), Stored::Current(record) if record.from_game);
+        let is_stale = was_from_game && false;
+        Ok(Some(Self { path: written.path.clone(), was_from_game, is_stale }))
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn forgotten_update() -> Diagnostic {
+    Diagnostic::warning(
+        Code::NeedsFromGame,
+        "the stale fix mod was made with --from-game, and the new one lacks those fixes",
+    )
+    .with_help("run again with --from-game to follow the update")
+}
+
+fn check_options(options: &FixOptions) -> CheckOptions {
+    CheckOptions { accepted: options.accepted.clone(), only_mod: options.only_mod.clone(), ..CheckOptions::default() }
+}
+
+/// `replaces` tells that `out` is the pack's present fix mod.
+fn save(
+    pack: &Pack,
+    options: &FixOptions,
+    unmended: &State,
+    mended: &State,
+    out: &Path,
+    replaces: bool,
+) -> Result<(Saved, Vec<Diagnostic>)> {
+    let copies = &mended.copies;
+    let is_empty = copies.files.is_empty() && copies.patches.is_empty();
+    let saved = if options.dry_run {
+        Saved::Nothing
+    } else if options.in_place {
+        let id = in_place::the_one_mod(mended.plan(), copies)?;
+        in_place::write(mended.plan(), copies)?;
+        id.map_or(Saved::Nothing, Saved::InPlace)
+    } else if is_empty && replaces && out.is_file() {
+        std::fs::remove_file(out).map_err(|error| Diagnostic::io("delete", out, &error))?;
+        Saved::Removed(out.to_owned())
+    } else if is_empty && !out.exists() {
+        Saved::Nothing
+    } else {
+        let mut draft = fix_mod::draft(&unmended.examination, copies, out);
+        fix_mod::record(&mut draft, unmended.plan(), copies);
+        draft.record.from_game = options.from_game.is_some();
+        return fix_mod::write(draft, pack, &unmended.examination, out);
+    };
+    Ok((saved, Vec::new()))
+}
+
+/// Where two mods want different things, no tool can know which should win.
+fn conflicts<'s>(state: &'s State, options: &'s FixOptions) -> impl Iterator<Item = Repair> + 's {
+    let is_conflict = |finding: &&Diagnostic| {
+        matches!(finding.code, Code::Overwritten | Code::ShadowedPatchFile) && finding.severity != Severity::Note
+    };
+    state.findings().filter(is_conflict).filter(|finding| options.asks_for(finding)).map(|finding| {
+        let other = finding.facts.other_mod.as_ref().map_or_else(|| "the other".to_owned(), |id| format!("`{id}`"));
+        Repair::of(
+            state,
+            finding,
+            format!("choose whether this mod or {other} should win"),
+            RepairOutcome::NeedsAPerson,
+        )
+    })
+}
+
+fn sort(repairs: &mut [Repair], load_order: &[String]) {
+    let places: AHashMap<_, _> = load_order.iter().zip(0..).collect();
+    repairs.sort_by_cached_key(|repair| (places.get(&repair.mod_id).copied(), repair.file.clone(), repair.line));
+}
+
+fn changes(state: &State) -> Vec<TextChange> {
+    let (copies, catalog) = (&state.copies, &state.plan().workspace.catalog);
+    let name = |path: &String| catalog.file(path).map_or_else(|| path.clone(), |file| catalog.display(file.original()));
+    let corrected = copies.files.iter().map(|(path, copy)| TextChange {
+        file: name(path),
+        before: copy.original.clone(),
+        after: copy.text.clone(),
+    });
+    let own = (!copies.patches.is_empty()).then(|| TextChange {
+        file: fix_mod::patch_file(state.plan(), copies),
+        before: String::new(),
+        after: fix_mod::patch_text(copies),
+    });
+    corrected.chain(own).collect()
+}

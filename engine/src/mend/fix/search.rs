@@ -1,0 +1,240 @@
+//! Proposes corrections, tries them, and keeps those that hold, until no finding has a cure left.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ahash::{AHashMap, AHashSet};
+use bumpalo::Bump;
+
+use super::copies::Copies;
+use super::proposal::{Entries, Proposal};
+use super::repair::{FixOptions, Repair, RepairOutcome};
+use super::trial::{self, Objection, Place, State};
+use super::{drift, fix_mod};
+use crate::check::follow::Update;
+use crate::check::{CheckOptions, Examination, examine};
+use crate::diagnostic::{Applicability, Diagnostic, Replacement, Result};
+use crate::edit::Field;
+use crate::pack::Pack;
+use crate::pack::plan::{EditId, Plan};
+use crate::pack::planner::Planned;
+
+/// A correction can uncover the next, as when several mods shift one array. Real packs need two or three rounds.
+const MAX_ROUNDS: usize = 8;
+
+pub struct Search<'o> {
+    /// Without any fix mod.
+    pack: &'o Pack,
+    options: &'o FixOptions,
+    out: &'o Path,
+    /// The entries and values whose cure is not made.
+    closed: AHashSet<Place>,
+    pub unmended: State,
+    /// `None` until a correction is kept.
+    pub mended: Option<State>,
+    pub repairs: Vec<Repair>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Patches,
+    Everything,
+}
+
+/// What one round has decided.
+#[derive(Default)]
+struct Round {
+    closed: AHashSet<Place>,
+    repairs: Vec<Repair>,
+}
+
+impl Round {
+    fn close(&mut self, state: &State, proposal: &Proposal, outcome: RepairOutcome) {
+        self.closed.insert(place_of(state, proposal));
+        self.repairs.push(Repair::new(state, proposal, outcome));
+    }
+}
+
+impl<'o> Search<'o> {
+    pub fn new(pack: &'o Pack, options: &'o FixOptions, out: &'o Path) -> Result<Self> {
+        let unmended = State::new(Copies::default(), examine_for(options, pack, Depth::Everything)?);
+        Ok(Self { pack, options, out, closed: AHashSet::new(), unmended, mended: None, repairs: Vec::new() })
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        let game = self.options.from_game.as_deref();
+        let client = self.unmended.examination.client.as_ref().map(Planned::plan);
+        let mut update = game.map(|game| Update::open(self.unmended.plan(), client, game)).transpose()?;
+        for _ in 0..MAX_ROUNDS {
+            let mut round = Round { closed: std::mem::take(&mut self.closed), repairs: Vec::new() };
+            // An update is followed first and once: later rounds meet patches that are corrected already.
+            let next = self.play(&mut round, update.take().as_ref())?;
+            self.closed = round.closed;
+            self.repairs.append(&mut round.repairs);
+            match next {
+                Some(next) => self.mended = Some(next),
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if nothing more can be corrected.
+    fn play(&self, round: &mut Round, update: Option<&Update>) -> Result<Option<State>> {
+        let before = self.mended.as_ref().unwrap_or(&self.unmended);
+        let entries = Entries::new(before.plan(), self.options.in_place);
+        // Most objections show in the patches alone, which are much quicker to check.
+        let mut depth = Depth::Patches;
+        loop {
+            let proposals = self.propose(before, &entries, update, &round.closed);
+            let is_wanted =
+                |proposal: &&Proposal| self.options.with_guesses || proposal.fix.applicability == Applicability::Safe;
+            let (wanted, withheld): (Vec<_>, Vec<_>) = proposals.iter().partition(is_wanted);
+            if !withheld.is_empty() {
+                withheld.iter().for_each(|proposal| round.close(before, proposal, RepairOutcome::NeedsUnsafe));
+                continue;
+            }
+            if wanted.is_empty() {
+                return Ok(None);
+            }
+            let mut after = self.try_out(before, &wanted, depth)?;
+            let mut objections = self.objections(before, &wanted, &after, depth)?;
+            if objections.is_empty() && depth == Depth::Patches {
+                depth = Depth::Everything;
+                after = self.try_out(before, &wanted, depth)?;
+                objections = self.objections(before, &wanted, &after, depth)?;
+            }
+            if objections.is_empty() {
+                round
+                    .repairs
+                    .extend(wanted.iter().map(|proposal| Repair::new(before, proposal, RepairOutcome::Applied)));
+                return Ok(Some(after));
+            }
+            for (number, proposal) in wanted.iter().enumerate() {
+                if let Some(objection) = objections.get(&number) {
+                    round.close(before, proposal, RepairOutcome::rejected(objection));
+                }
+            }
+        }
+    }
+
+    /// No two of them touch the same text.
+    fn propose<'w>(
+        &self,
+        state: &State,
+        entries: &Entries<'w>,
+        update: Option<&Update>,
+        closed: &AHashSet<Place>,
+    ) -> Vec<Proposal<'w>> {
+        let is_open = |plan: &Plan, id: EditId| {
+            let file = plan.workspace.catalog.display(&plan.script(id).asset.file.supply);
+            !closed.contains(&state.place(&file, Some(plan.edit(id).action.span(Field::Entry).start)))
+        };
+        let followed = update.map(|update| update.findings(is_open)).unwrap_or_default();
+        // What a patch used to reach outweighs any guess, also when it is gone.
+        let claimed: AHashSet<_> = followed.iter().filter_map(|finding| finding.facts.edit.as_ref()).collect();
+        let is_unclaimed =
+            |finding: &&Diagnostic| finding.facts.edit.as_ref().is_none_or(|entry| !claimed.contains(entry));
+        let findings: Vec<_> =
+            state.findings().filter(is_unclaimed).filter(|finding| self.options.asks_for(finding)).collect();
+
+        let followed = followed.iter().filter(|finding| self.options.asks_for(finding));
+        let mut proposals: Vec<_> =
+            followed.filter_map(|finding| entries.about_entry(finding, *finding.fix.clone()?)).collect();
+        proposals.extend(findings.iter().filter_map(|finding| entries.propose(finding)));
+        proposals.retain(|proposal| !closed.contains(&place_of(state, proposal)));
+        let busy: AHashSet<_> =
+            proposals.iter().filter(|proposal| !proposal.is_guard()).flat_map(|proposal| &proposal.targets).collect();
+        let is_free = |target: &str| !busy.contains(&target.to_owned());
+        let drifts = drift::propose(entries, &findings, is_free, |id| is_open(entries.plan, id));
+        proposals.extend(drifts);
+        without_clashes(proposals)
+    }
+
+    fn try_out(&self, before: &State, proposals: &[&Proposal], depth: Depth) -> Result<State> {
+        let plan = before.plan();
+        let mut copies = before.copies.clone();
+        let mut by_file = AHashMap::<_, (_, Vec<Replacement>)>::new();
+        for proposal in proposals {
+            let names = if proposal.is_guard() { &mut copies.guarded } else { &mut copies.targets };
+            names.extend(proposal.targets.iter().cloned());
+            copies.other_mods.extend(proposal.other_mods.iter().cloned());
+            match &proposal.patches {
+                Some(patches) => copies.patches.extend_from_slice(patches),
+                None => {
+                    let (_, replacements) = by_file.entry(&proposal.file.path).or_insert((proposal.file, Vec::new()));
+                    replacements.extend_from_slice(&proposal.fix.replacements);
+                }
+            }
+        }
+        for (path, (file, replacements)) in by_file {
+            let arena = Bump::new();
+            let text = plan.workspace.catalog.read(file, &arena).map_err(|problem| *problem)?.text(&arena);
+            copies.correct(path, text, replacements);
+        }
+        let mut draft = fix_mod::draft(&self.unmended.examination, &copies, self.out);
+        if self.options.in_place {
+            // This makes it load after a mod with C# sources too, as an author's checkout often has.
+            draft.files.insert("src/Last.cs".to_owned(), Vec::new());
+        }
+        Ok(State::new(copies, examine_for(self.options, &draft.laid_over(self.pack), depth)?))
+    }
+
+    /// What nothing else explains is traced by halving: to the first proposal with which it appears.
+    fn objections(
+        &self,
+        before: &State,
+        proposals: &[&Proposal],
+        after: &State,
+        depth: Depth,
+    ) -> Result<AHashMap<usize, Objection>> {
+        let judgement = trial::judge(before, proposals, after);
+        let Some(mut objection) = judgement.unexplained.filter(|_| judgement.objections.is_empty()) else {
+            return Ok(judgement.objections);
+        };
+        let (mut sound, mut unsound) = (0, proposals.len());
+        while unsound - sound > 1 {
+            let first = &proposals[..sound.midpoint(unsound)];
+            match trial::judge(before, first, &self.try_out(before, first, depth)?).unexplained {
+                Some(found) => (objection, unsound) = (found, first.len()),
+                None => sound = first.len(),
+            }
+        }
+        Ok(AHashMap::from_iter([(sound, objection)]))
+    }
+}
+
+fn examine_for(options: &FixOptions, pack: &Pack, depth: Depth) -> Result<Examination> {
+    examine(
+        pack,
+        &CheckOptions {
+            progress: options.progress.clone(),
+            patches_only: depth == Depth::Patches,
+            ..CheckOptions::default()
+        },
+    )
+}
+
+fn place_of(state: &State, proposal: &Proposal) -> Place {
+    state.place(&state.plan().workspace.catalog.display(&proposal.file.supply), Some(proposal.span.start))
+}
+
+/// Keeps the first of those that are about the same entry or value, or whose replacements overlap.
+fn without_clashes(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    let mut subjects = AHashSet::new();
+    let mut taken = AHashMap::<_, BTreeMap<_, _>>::new();
+    proposals.retain(|proposal| {
+        let spans = taken.entry(proposal.file.path.as_str()).or_default();
+        let clashes = |Replacement { span, .. }: &Replacement| {
+            spans.range(..span.end.max(span.start + 1)).next_back().is_some_and(|(_, &end)| end > span.start)
+        };
+        let is_kept = !proposal.fix.replacements.iter().any(clashes)
+            && subjects.insert((proposal.file.path.as_str(), proposal.span.clone()));
+        if is_kept {
+            let with_text = |Replacement { span, .. }: &Replacement| (span.start, span.end.max(span.start + 1));
+            spans.extend(proposal.fix.replacements.iter().map(with_text));
+        }
+        is_kept
+    });
+    proposals
+}

@@ -1,0 +1,87 @@
+//! What `fix` writes, and when.
+
+use std::fs;
+
+use super::{Pack, ZIP, made, patch_file};
+
+const WRONG: &str = r#"[{ file: "config/yak.json", op: "replace", path: "/size", value: 2 }]"#;
+
+#[test]
+fn touches_no_other_file_and_changes_nothing_the_second_time() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).run("fix", &[]).exits(0).says("Wrote 1 fix to mods/packmill-fixes.zip");
+    let first = pack.zip().unwrap();
+    pack.run("fix", &[]).exits(0).says("is up to date");
+    assert_eq!(pack.zip().unwrap(), first);
+    assert_eq!(pack.0.read(&patch_file("a")), WRONG);
+    fs::remove_file(pack.0.path(ZIP)).unwrap();
+    assert_eq!(pack.findings(&[]), ["missing-target"]);
+}
+
+#[test]
+fn is_stale_once_a_corrected_mod_changes_and_then_starts_afresh() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).fix(&[]);
+    assert!(pack.with_mod("other", "[]").findings(&[]).is_empty());
+
+    pack.patches("a", &WRONG.replace('2', "5"));
+    assert_eq!(pack.findings(&[]), ["stale"]);
+    assert_eq!(pack.fix(&[]), [made("missing-target")]);
+    assert_eq!(pack.yak()["size"], 5);
+
+    pack.patches("a", r#"[{ YAK, op: "replace", path: "/size", value: 6 }]"#);
+    pack.run("fix", &[]).exits(0).says("no longer needs");
+    assert_eq!(pack.zip(), None);
+}
+
+#[test]
+fn a_finding_in_a_corrected_file_still_belongs_to_its_mod() {
+    let pack = Pack::new();
+    pack.with_mod("a", &WRONG.replace(']', r#", { YAK, op: "remove", path: "/horns" }]"#)).run("fix", &[]).exits(1);
+    let rows = pack.run("check", &["--format", "json"]).rows();
+    let errors: Vec<_> = rows.iter().filter(|row| row["severity"] == "error").collect();
+    assert_eq!(errors.iter().map(|row| &row["mod"]).collect::<Vec<_>>(), ["a"]);
+}
+
+#[test]
+fn a_preview_writes_nothing() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).run("fix", &["--diff"]).says(r#"+[{ file: "game:config/yak.json", op"#);
+    assert_eq!(pack.zip(), None);
+}
+
+#[test]
+fn replaces_no_file_but_its_own() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).0.write("mine.zip", "precious");
+    pack.run("fix", &["--out", "mine.zip"]).exits(2);
+    assert_eq!(pack.0.read("mine.zip"), "precious");
+}
+
+#[test]
+fn edits_an_authors_file_and_keeps_its_comments_and_layout() {
+    let pack = Pack::new();
+    let text = "\u{feff}[\r\n\t// Bigger yaks.\r\n\t{\r\n\t\tfile: 'config/yak.json', /* land */\r\n\t\top: 'replace', path: '/size', value: 2,\r\n\t},\r\n]";
+    assert_eq!(pack.with_mod("a", text).fix(&["--in-place"]), [made("missing-target")]);
+    assert_eq!(pack.0.read(&patch_file("a")), text.replace("'config/yak.json'", "\"game:config/yak.json\""));
+    assert_eq!(pack.zip(), None);
+}
+
+#[test]
+fn an_authors_corrected_index_still_works_without_the_other_mod() {
+    let pack = Pack::new();
+    pack.with_mod("a", r#"[{ YAK, op: "add", path: "/tasks/0", value: { code: "shed" } }]"#);
+    pack.with_mod("b", r#"[{ YAK, op: "add", path: "/tasks/1/rate", value: 9 }]"#).fix(&["--in-place"]);
+    assert_eq!(pack.yak()["tasks"][2]["rate"], 9);
+    fs::remove_dir_all(pack.0.path("mods/a")).unwrap();
+    assert_eq!(pack.yak()["tasks"][1]["rate"], 9);
+}
+
+#[test]
+fn edits_only_one_mod_in_place() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).with_mod("b", &WRONG.replace("/size", "/tasks/1/rate"));
+    pack.run("fix", &["--in-place"]).exits(2).says("--mod");
+    assert_eq!(pack.fix(&["--in-place", "--mod", "b"]), [made("missing-target")]);
+    assert_eq!(pack.0.read(&patch_file("a")), WRONG);
+}
