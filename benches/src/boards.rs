@@ -136,49 +136,6 @@ fn in_play(rng: &mut Rng, card: &Entity) -> Entity {
     minion.with_stat(Stat::Cost, card.stat(Stat::Cost))
 }
 
-/// [`TWENTY`], and then seeded variations up to `count`.
-pub fn expressions(count: usize, seed: u64) -> Vec<String> {
-    let mut rng = Rng::with_seed(seed);
-    let variation = || {
-        let (a, b, limit) = (term(&mut rng), term(&mut rng), rng.u8(..4));
-        match rng.u8(..10) {
-            0..5 => format!("{a} {} {limit}", pick(&mut rng, &[">", "<=", "=="])),
-            5..8 => format!("{a} > 0 AND {b} <= {limit}"),
-            8 => format!("{a} > {b}"),
-            _ => format!("{} * {a}", limit + 2),
-        }
-    };
-    TWENTY.into_iter().map(str::to_owned).chain(std::iter::repeat_with(variation)).take(count).collect()
-}
-
-fn term(rng: &mut Rng) -> String {
-    let zones = [
-        "my_hand",
-        "my_hand",
-        "my_hand",
-        "opp_minions",
-        "opp_minions",
-        "my_minions",
-        "my_minions",
-        "my_target",
-        "my_deck",
-        "my_graveyard",
-    ];
-    let stat = |rng: &mut Rng| pick(rng, &["attack", "health", "cost"]);
-    let aggregate = match rng.u8(..8) {
-        0 => format!("{}({})", pick(rng, &["min", "max", "sum"]), stat(rng)),
-        _ => "count()".to_owned(),
-    };
-    let filter = |rng: &mut Rng| match rng.u8(..8) {
-        0..2 => format!(", {}={}", pick(rng, &KEYWORDS), rng.bool()),
-        2 => format!(", {}", pick(rng, &RACES)),
-        3 => format!(", cardid = {} | {}", card_id(rng.usize(..CARD_COUNT)), card_id(rng.usize(..CARD_COUNT))),
-        _ => format!(", {} {} {}", stat(rng), pick(rng, &["<", ">="]), rng.u8(2..7)),
-    };
-    let filters: String = (0..rng.u8(1..=2)).map(|_| filter(rng)).collect();
-    format!("{}({aggregate}{filters})", pick(rng, &zones))
-}
-
 /// A generated board as a board line.
 pub fn line(id: usize, board: &Board) -> Value {
     let mut line = json!({ "id": id, "turn": board.turn() });

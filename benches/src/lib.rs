@@ -2,4 +2,3 @@
 
 pub mod boards;
 pub mod packs;
-pub mod scalar;

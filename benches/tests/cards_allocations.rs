@@ -3,7 +3,9 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use packmill::cards::{Batch, Board, Columns, Configs, Evaluator, Field, Hook, Program, Side, Stat, Values, Zone};
+use packmill::cards::{
+    Batch, Board, Columns, Configs, Evaluator, Field, Forks, Hook, Program, Side, Stat, Values, Zone,
+};
 use packmill_benches::boards::{Boards, TWENTY};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -42,6 +44,7 @@ fn a_warm_loop_does_not_allocate() {
     ] {
         let (mut evaluator, mut batch, mut scratch) =
             (Evaluator::new(&program), Batch::new(program.reads()), Board::new());
+        let mut forks = Forks::new();
         let mut allocations_of_a_round = || {
             let before = ALLOCATIONS.get();
             scratch.clone_from(&boards[0]);
@@ -51,6 +54,13 @@ fn a_warm_loop_does_not_allocate() {
             batch.extend(&boards);
             batch.append(&columns).unwrap();
             evaluator.batch(&batch).unwrap();
+            forks.clear();
+            let parent = forks.add_parent(&boards[0]);
+            for card in 0..100 {
+                forks.fork(parent).move_to((Side::My, Zone::Deck), card % 5, (Side::My, Zone::Hand));
+            }
+            evaluator.forks(&forks);
+            forks.keep([3, 99]);
             ALLOCATIONS.get() - before
         };
         assert_ne!(allocations_of_a_round(), 0);

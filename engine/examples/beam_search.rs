@@ -1,9 +1,9 @@
 //! Finds a good turn in a toy game by beam search: `cargo run -p packmill --example beam_search`.
 //!
-//! The game's rules are ours to simulate. packmill scores the boards: a hook rewards each play, and the board value
-//! ranks a whole level of the search at once.
+//! The game's rules are ours to simulate, as edits of forks. packmill scores a whole level of the search at once: a
+//! hook rewards each play, and the board value picks the survivors.
 
-use packmill::cards::{Board, Configs, Evaluator, Flag, Hook, Program, Side, SideStat, Stat, Zone};
+use packmill::cards::{Board, Configs, Evaluator, Flag, Fork, Forks, Hook, Program, Side, SideStat, Stat, Zone};
 
 const BEAM_WIDTH: usize = 50;
 
@@ -33,78 +33,100 @@ fn main() -> packmill::Result<()> {
     let mut board_value = Evaluator::new(&Program::board_value(&configs));
 
     let start = Board::from_json(START)?;
-    let mut best = (board_value.board(&start).values[0], Vec::new());
-    println!("doing nothing is worth {:.2}", best.0);
-    let mut beam = vec![(start, Vec::new())];
-    while !beam.is_empty() {
-        let (mut boards, mut lines) = (Vec::new(), Vec::new());
-        for (board, line) in &beam {
-            for next in moves(board) {
-                let mut board = board.clone();
-                let told = apply(&mut board, next, &mut play_bonus);
-                boards.push(board);
-                lines.push([line.as_slice(), &[told]].concat());
+    let (mut best_value, mut best_line) = (board_value.board(&start).values[0], Vec::new());
+    println!("doing nothing is worth {best_value:.2}");
+    let mut forks = Forks::new();
+    forks.add_parent(&start);
+    // The moves that led to each parent.
+    let mut lines = vec![Vec::new()];
+    while !lines.is_empty() {
+        let parents = forks.parents().iter().enumerate();
+        let children = Vec::from_iter(parents.flat_map(|(parent, board)| moves(board).map(move |next| (parent, next))));
+
+        // The hook sees each child just before its move, with the card to play as `self`.
+        for &(parent, next) in &children {
+            let mut child = forks.fork(parent);
+            child.clear(Side::My, Zone::Acting);
+            if let Move::Play(card) = next {
+                child.copy_to((Side::My, Zone::Hand), card, (Side::My, Zone::Acting));
             }
         }
-        let values = board_value.boards(&boards).column(0);
-        let mut level = Vec::from_iter(boards.into_iter().zip(lines).enumerate());
-        level.sort_by(|(a, _), (b, _)| values.get(*b).total_cmp(&values.get(*a)));
-        if let Some((index, (_, line))) = level.first().filter(|(index, _)| values.get(*index) > best.0) {
-            best = (values.get(*index), line.clone());
+        let bonuses = play_bonus.forks(&forks).column(0);
+        for (index, &(_, next)) in children.iter().enumerate() {
+            let mut child = forks.child(index);
+            child.set_bonus(child.bonus() + bonuses.get(index));
+            make(next, &mut child).expect("the move was found on this child's parent");
         }
-        beam = level.into_iter().take(BEAM_WIDTH).map(|(_, state)| state).collect();
+
+        let values = board_value.forks(&forks).column(0);
+        let mut survivors = Vec::from_iter(0..children.len());
+        survivors.sort_by(|&a, &b| values.get(b).total_cmp(&values.get(a)));
+        survivors.truncate(BEAM_WIDTH);
+        let line_of = |&child: &usize| {
+            let (parent, next) = children[child];
+            [&lines[parent][..], &[describe(next, &forks.parents()[parent], bonuses.get(child))]].concat()
+        };
+        lines = survivors.iter().map(line_of).collect();
+        if let Some(&child) = survivors.first().filter(|&&child| values.get(child) > best_value) {
+            (best_value, best_line) = (values.get(child), lines[0].clone());
+        }
+        forks.keep(survivors);
     }
-    println!("the best turn is worth {:.2}:", best.0);
-    best.1.iter().for_each(|step| println!("  {step}"));
+    println!("the best turn is worth {best_value:.2}:");
+    best_line.iter().for_each(|step| println!("  {step}"));
     Ok(())
 }
 
-fn moves(board: &Board) -> Vec<Move> {
+fn moves(board: &Board) -> impl Iterator<Item = Move> {
     let (mana, enemies) = (board.side_stat(Side::My, SideStat::Mana), board.zone(Side::Opp, Zone::Minions));
     let is_guarded = enemies.iter().any(|enemy| enemy.has(Flag::Taunt));
-    let minions = (0..enemies.len()).filter(|&enemy| !is_guarded || enemies[enemy].has(Flag::Taunt));
+    let minions = (0..enemies.len()).filter(move |&enemy| !is_guarded || enemies[enemy].has(Flag::Taunt));
     let targets = minions.map(|enemy| (Zone::Minions, enemy)).chain((!is_guarded).then_some((Zone::Hero, 0)));
     let ready = board.zone(Side::My, Zone::Minions).iter().enumerate().filter(|(_, minion)| !minion.has(Flag::Tired));
     let attacks =
-        ready.flat_map(|(mine, _)| targets.clone().map(move |(zone, theirs)| Move::Attack(mine, zone, theirs)));
+        ready.flat_map(move |(mine, _)| targets.clone().map(move |(zone, theirs)| Move::Attack(mine, zone, theirs)));
     let affordable =
-        board.zone(Side::My, Zone::Hand).iter().enumerate().filter(|(_, card)| card.stat(Stat::Cost) <= mana);
-    affordable.map(|(card, _)| Move::Play(card)).chain(attacks).collect()
+        board.zone(Side::My, Zone::Hand).iter().enumerate().filter(move |(_, card)| card.stat(Stat::Cost) <= mana);
+    affordable.map(|(card, _)| Move::Play(card)).chain(attacks)
 }
 
-/// Makes a move, and describes it.
-fn apply(board: &mut Board, chosen: Move, play_bonus: &mut Evaluator) -> String {
+/// `None` if the move names an entity that is not there.
+fn make(chosen: Move, child: &mut Fork) -> Option<()> {
     match chosen {
-        Move::Play(index) => {
-            let card = board.zone(Side::My, Zone::Hand)[index].clone();
-            board.add(Side::My, Zone::Acting, card.clone());
-            let bonus = play_bonus.board(board).values[0];
-            board.set_bonus(board.bonus() + bonus);
-            board.remove(Side::My, Zone::Hand, index);
-            let mana = board.side_stat(Side::My, SideStat::Mana) - card.stat(Stat::Cost);
-            board.set_side_stat(Side::My, SideStat::Mana, mana);
-            board.add(Side::My, Zone::Minions, card.clone().with(Flag::Minion | Flag::Tired));
-            format!("play {} (bonus {bonus})", card.card())
+        Move::Play(card) => {
+            let minion = child.move_to((Side::My, Zone::Hand), card, (Side::My, Zone::Minions))?;
+            minion.set(Flag::Minion | Flag::Tired, true);
+            let cost = minion.stat(Stat::Cost);
+            child.set_side_stat(Side::My, SideStat::Mana, child.side_stat(Side::My, SideStat::Mana) - cost);
+            Some(())
         }
         Move::Attack(mine, zone, theirs) => {
-            let attacker = board.zone(Side::My, Zone::Minions)[mine].clone();
-            let defender = board.zone(Side::Opp, zone)[theirs].clone();
-            board.zone_mut(Side::My, Zone::Minions)[mine].set(Flag::Tired, true);
-            damage(board, Side::My, Zone::Minions, mine, defender.stat(Stat::Attack));
-            damage(board, Side::Opp, zone, theirs, attacker.stat(Stat::Attack));
-            format!(
-                "{} attacks {}",
-                attacker.card(),
-                if zone == Zone::Hero { "the hero" } else { defender.card().as_str() }
-            )
+            let defence = child.entity(Side::Opp, zone, theirs)?.stat(Stat::Attack);
+            let attacker = child.entity_mut(Side::My, Zone::Minions, mine)?;
+            attacker.set(Flag::Tired, true);
+            let attack = attacker.stat(Stat::Attack);
+            damage(child, Side::My, Zone::Minions, mine, defence)?;
+            damage(child, Side::Opp, zone, theirs, attack)
         }
     }
 }
 
-fn damage(board: &mut Board, side: Side, zone: Zone, index: usize, amount: i32) {
-    let entity = &mut board.zone_mut(side, zone)[index];
+fn damage(child: &mut Fork, side: Side, zone: Zone, index: usize, amount: i32) -> Option<()> {
+    let entity = child.entity_mut(side, zone, index)?;
     entity.set_stat(Stat::Health, entity.stat(Stat::Health) - amount);
     if entity.stat(Stat::Health) <= 0 && zone == Zone::Minions {
-        board.remove(side, zone, index);
+        child.move_to((side, zone), index, (side, Zone::Graveyard));
+    }
+    Some(())
+}
+
+fn describe(chosen: Move, before: &Board, bonus: f64) -> String {
+    let card = |side, zone, index: usize| before.zone(side, zone)[index].card();
+    match chosen {
+        Move::Play(index) => format!("play {} (bonus {bonus})", card(Side::My, Zone::Hand, index)),
+        Move::Attack(mine, Zone::Hero, _) => format!("{} attacks the hero", card(Side::My, Zone::Minions, mine)),
+        Move::Attack(mine, zone, theirs) => {
+            format!("{} attacks {}", card(Side::My, Zone::Minions, mine), card(Side::Opp, zone, theirs))
+        }
     }
 }

@@ -35,6 +35,8 @@ pub mod internals {
         pub use crate::rules::in_memory::*;
     }
     pub mod cards {
+        #[cfg(feature = "arrow")]
+        pub use crate::cards::arrow::encode::board_table;
         pub use crate::cards::language::*;
     }
     pub mod pack {

@@ -1,4 +1,4 @@
-"""The card engine, against scalar code and data-frame libraries."""
+"""The card engine, against plain Rust, an interpreter and data-frame libraries."""
 
 import os
 import sys
@@ -9,16 +9,26 @@ from .setup import ROOT, Bench
 from .table import Row
 from .timing import Command, Runner, output_of, reported, side_by_side
 
-SCALAR_TARGETS = {
-    "columns in memory, 20 expressions": 30,
-    "columns in cache, 20 expressions": 45,
-    "batches of 256 from structs, 20 expressions": 6,
-    "batches of 256 from structs, 300 expressions": 30,
-    "one board, 20 expressions": 2,
-    "one board, 300 expressions": 7,
+# How many times faster than a rival each work should be, by work and rival.
+FASTER = {
+    ("a child, 20 expressions", "plain Rust"): 1,
+    ("a child, 300 expressions", "plain Rust"): 5,
+    ("columns in memory, 20 expressions", "an interpreter"): 30,
+    ("columns in cache, 20 expressions", "an interpreter"): 45,
+    ("batches of 256 from structs, 20 expressions", "an interpreter"): 6,
+    ("batches of 256 from structs, 300 expressions", "an interpreter"): 30,
+    ("one board, 20 expressions", "an interpreter"): 2,
+    ("one board, 300 expressions", "an interpreter"): 7,
+}
+# How many times the time of its floor each work may take.
+AT_MOST = {"`Board::clone_from`": 2, "`boards` of 4, 20 expressions": 1}
+AT_MOST_NS = {
+    "a child, board value, rules for 60 common cards": 197,
+    "a child, board value, all folders": 197,
+    "`append` of columns, then 20 expressions": 342,
+    "loading from Arrow, then 20 expressions": 328,
 }
 PYTHON_TARGETS = {"NumPy": 3, "Polars": 12, "DuckDB": 50}
-CONFIG_AIM_NS = 250
 LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
 
 
@@ -26,12 +36,10 @@ def kernels(bench: Bench) -> Iterator[Row]:
     real = bench.real("hearthstone")
     corpus: Command = ["--corpus", real] if real else []
     for work, engines in reported([bench.tool("cards"), "--json", "--runs", str(bench.runs), *corpus]).items():
-        if "scalar" in engines:
-            yield Row(work, engines["packmill"], "scalar Rust", engines["scalar"], faster=SCALAR_TARGETS.get(work))
-        elif "real" in work or not real:
-            # The aim is for one deck's folder, not for all of them layered.
-            has_aim = "batches" in work and not work.startswith("all")
-            yield Row(work, engines["packmill"], at_most_ns=CONFIG_AIM_NS if has_aim else None)
+        ours = engines.pop("packmill")
+        for name, peer in engines.items():
+            faster, at_most = FASTER.get((work, name)), AT_MOST.get(work)
+            yield Row(work, ours, name, peer, faster=faster, at_most=at_most, at_most_ns=AT_MOST_NS.get(work))
 
 
 def score(bench: Bench) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-//! Runs a program on one board, a slice of boards or a batch.
+//! Runs a program on one board, a slice of boards, forks or a batch.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,17 +8,20 @@ use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::batch::tile::{LANES, Tile, Tiles, lanes_in};
-use super::board::Board;
+use super::board::{Board, Word};
+use super::forks::Forks;
 use super::kernel::{Lanes, Machine, SinglePlan, TileRun};
 use super::program::{Goal, Program};
 use super::results::{Answer, Results};
 use super::sliced::{BOARDS_IN_BLOCK, BlockMachine, Blocks};
+use super::tile::{LANES, OpenTile, Tile, Tiles, lanes_in};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// Tiles in one parallel job: enough to outweigh its start, few enough that its results stay in cache.
 const TILES_PER_JOB: usize = 64;
 const BLOCKS_PER_JOB: usize = 4;
+/// A tile costs the same however few of its lanes are used, so fewer boards than this are evaluated one by one.
+const FEWEST_FOR_TILE: usize = 6;
 
 /// One thread's working memory for a [`Program`]. Once warm it does not allocate.
 ///
@@ -26,8 +29,9 @@ const BLOCKS_PER_JOB: usize = 4;
 pub struct Evaluator {
     runner: Runner,
     /// Holds one tile at a time, which so stays in cache between its fill and its use.
-    tile: Tiles,
-    cells: Vec<f64>,
+    tile: Box<OpenTile>,
+    /// For a fork that has to be evaluated as a board.
+    built: Box<Board>,
     /// Made when a batch first has a block.
     block_machine: Option<BlockMachine>,
 }
@@ -37,6 +41,8 @@ struct Runner {
     level: Level,
     machine: Machine,
     results: Results,
+    /// The working memory and the answers for one board.
+    cells: Vec<f64>,
     values: Vec<f64>,
 }
 
@@ -49,8 +55,8 @@ impl Evaluator {
     pub(super) fn at_level(program: &Program, level: Level) -> Self {
         Self {
             runner: Runner::new(program, level),
-            tile: Tiles::new(program.reads()),
-            cells: Vec::new(),
+            tile: Box::new(OpenTile::new(program.reads())),
+            built: Box::default(),
             block_machine: None,
         }
     }
@@ -67,25 +73,52 @@ impl Evaluator {
 
     /// Evaluates one board, with the least delay.
     pub fn board(&mut self, board: &Board) -> Answer<'_> {
-        let Runner { program, level, values, .. } = &mut self.runner;
-        if let Goal::Expressions { roots, single, .. } = &program.0.goal {
-            let plan = single.get_or_init(|| SinglePlan::new(&program.0.graph, roots));
-            if self.cells.is_empty() {
-                self.cells.clone_from(&plan.blank_cells);
-            }
-            if dispatch!(*level, simd => plan.evaluate(simd, board, &mut self.cells, values)).is_some() {
-                return Answer { values, rule: None };
-            }
-        }
-        let rule = program.interpret(board, values).map(|rule| rule as u32);
-        Answer { values, rule }
+        let rule = self.runner.answer(board).map(|rule| rule as u32);
+        Answer { values: &self.runner.values, rule }
     }
 
     /// Evaluates boards, turning them into columns a few at a time. This is the fastest way to use each board once.
     pub fn boards(&mut self, boards: &[Board]) -> &Results {
-        self.runner.results.reset(boards.len());
-        self.run_boards(boards, 0);
-        &self.runner.results
+        let Self { runner, tile, .. } = self;
+        let acting_card = |index: usize| boards[index].acting().map(|(_, entity)| entity.card());
+        runner.in_groups(boards.len(), acting_card, |runner, indexes| {
+            if indexes.len() < FEWEST_FOR_TILE {
+                return indexes.iter().for_each(|&index| runner.run_board(&boards[index], index));
+            }
+            let lanes: [_; LANES] = std::array::from_fn(|lane| &boards[*indexes.get(lane).unwrap_or(&0)]);
+            dispatch!(runner.level, simd => {
+                tile.clear();
+                tile.push_boards(simd, &lanes[..indexes.len()]);
+                tile.finish(simd);
+            });
+            runner.run_tile(&tile.view(), indexes[0], |lane| indexes[lane]);
+            for lane in lanes_in(tile.wide()) {
+                runner.interpret(lanes[lane], indexes[lane]);
+            }
+        });
+        &runner.results
+    }
+
+    /// Evaluates the children of some forks, in their order. They can be edited further, and evaluated again.
+    pub fn forks(&mut self, forks: &Forks) -> &Results {
+        let Self { runner, tile, built, .. } = self;
+        runner.in_groups(
+            forks.child_count(),
+            |child| forks.acting_card(child),
+            |runner, children| {
+                dispatch!(runner.level, simd => {
+                    tile.clear();
+                    forks.fill(simd, children, tile);
+                    tile.finish(simd);
+                });
+                runner.run_tile(&tile.view(), children[0], |lane| children[lane]);
+                for child in lanes_in(tile.wide()).map(|lane| children[lane]) {
+                    forks.build(child, built);
+                    runner.interpret(built, child);
+                }
+            },
+        );
+        &runner.results
     }
 
     /// Evaluates a batch on this thread.
@@ -137,31 +170,15 @@ impl Evaluator {
         Ok(())
     }
 
-    /// Evaluates the boards that the batch's tiles do not.
+    /// Evaluates the boards that the batch's blocks and full tiles do not.
     fn finish_batch(&mut self, batch: &Batch) -> &Results {
-        batch.wide.iter().for_each(|(index, board)| self.runner.interpret(board, *index));
-        self.run_boards(batch.waiting(), batch.sealed());
-        &self.runner.results
-    }
-
-    /// Writes the answers for `boards` from index `first` on.
-    fn run_boards(&mut self, boards: &[Board], first: usize) {
-        let Some(any) = boards.first() else { return };
-        let (mut chosen, mut indexes, mut count) = ([any; LANES], [0; LANES], 0);
-        for (index, board) in (first..).zip(boards) {
-            // Most acting cards have no rules, and their boards need no lane.
-            let has_work =
-                if let Goal::Hook(cards) = &self.runner.program.0.goal { cards.acting(board).is_some() } else { true };
-            (chosen[count], indexes[count]) = (board, index);
-            count += usize::from(has_work);
-            if count == LANES || (count > 0 && index + 1 == first + boards.len()) {
-                self.tile.clear();
-                let wide = self.tile.push(self.runner.level, &chosen[..count]);
-                self.runner.run_tile(self.tile.tile(0), indexes[0], |lane| indexes[lane]);
-                lanes_in(wide).for_each(|lane| self.runner.interpret(chosen[lane], indexes[lane]));
-                count = 0;
-            }
+        if batch.open.len() > 0 {
+            self.runner.run_tile(&batch.open.view(), batch.sealed(), |lane| batch.sealed() + lane);
         }
+        for (index, board) in &batch.wide {
+            self.runner.interpret(board, *index);
+        }
+        &self.runner.results
     }
 }
 
@@ -184,8 +201,57 @@ fn run_blocks_in_parallel(program: &Program, level: Level, blocks: &Blocks, resu
 
 impl Runner {
     fn new(program: &Program, level: Level) -> Self {
-        let (machine, values) = (Machine::new(&program.0.graph), vec![0.0; program.output_count()]);
-        Self { program: program.clone(), level, machine, results: Results::new(program), values }
+        Self {
+            program: program.clone(),
+            level,
+            machine: Machine::new(&program.0.graph),
+            results: Results::new(program),
+            cells: Vec::new(),
+            values: vec![0.0; program.output_count()],
+        }
+    }
+
+    /// Starts results for `count` boards, and calls `run` with the indexes of each tile's worth that needs an answer.
+    fn in_groups(
+        &mut self,
+        count: usize,
+        acting_card: impl Fn(usize) -> Option<Word>,
+        mut run: impl FnMut(&mut Self, &[usize]),
+    ) {
+        self.results.reset(count);
+        let (mut indexes, mut chosen) = ([0; LANES], 0);
+        for index in 0..count {
+            indexes[chosen] = index;
+            // Most acting cards have no rules, and their boards need no lane.
+            chosen += match &self.program.0.goal {
+                Goal::Hook(cards) => acting_card(index).is_some_and(|card| cards.list_of(card).is_some()).into(),
+                _ => 1,
+            };
+            if chosen == LANES || (chosen > 0 && index + 1 == count) {
+                run(self, &indexes[..chosen]);
+                chosen = 0;
+            }
+        }
+    }
+
+    /// Fills `values` for one board, and returns the matching rule.
+    fn answer(&mut self, board: &Board) -> Option<usize> {
+        let Self { program, level, cells, values, .. } = self;
+        if let Goal::Expressions { roots, single, .. } = &program.0.goal {
+            let plan = single.get_or_init(|| SinglePlan::new(&program.0.graph, roots));
+            if cells.is_empty() {
+                cells.clone_from(&plan.blank_cells);
+            }
+            if dispatch!(*level, simd => plan.evaluate(simd, board, cells, values)).is_some() {
+                return None;
+            }
+        }
+        program.interpret(board, values)
+    }
+
+    fn run_board(&mut self, board: &Board, index: usize) {
+        let rule = self.answer(board);
+        self.results.set(index, &self.values, rule);
     }
 
     fn interpret(&mut self, board: &Board, index: usize) {
@@ -196,19 +262,24 @@ impl Runner {
     /// Writes the answers for some of a batch's tiles, which are all full, from index `first` on.
     fn run_tiles(&mut self, tiles: &Tiles, range: Range<usize>, first: usize) {
         for (first, index) in (first..).step_by(LANES).zip(range) {
-            self.run_tile(tiles.tile(index), first, |lane| first + lane);
+            self.run_tile(&tiles.tile(index), first, |lane| first + lane);
         }
     }
 
     /// The answers go to the boards from `first` on, except that a hook's go to `index_of` each lane.
-    fn run_tile(&mut self, tile: Tile, first: usize, index_of: impl Fn(usize) -> usize) {
-        dispatch!(self.level, simd => self.run_goal(simd, tile, first, &index_of));
+    fn run_tile(&mut self, tile: &Tile, first: usize, index_of: impl Fn(usize) -> usize) {
+        self.dispatch_goal(tile, first, &index_of);
+    }
+
+    /// Not generic, so that the kernels are compiled once.
+    fn dispatch_goal(&mut self, tile: &Tile, first: usize, index_of: &dyn Fn(usize) -> usize) {
+        dispatch!(self.level, simd => self.run_goal(simd, tile, first, index_of));
     }
 
     #[inline(always)]
-    fn run_goal<S: Simd>(&mut self, simd: S, tile: Tile, first: usize, index_of: &dyn Fn(usize) -> usize) {
+    fn run_goal<S: Simd>(&mut self, simd: S, tile: &Tile, first: usize, index_of: &dyn Fn(usize) -> usize) {
         let Self { program: Program(compiled), machine, results, .. } = self;
-        let (graph, boards) = (&compiled.graph, first..first + tile.boards().len());
+        let (graph, boards) = (&compiled.graph, first..first + tile.len);
         machine.begin_tile();
         let mut run = TileRun { simd, machine, graph, lists: &compiled.compiled_lists, tile };
         match &compiled.goal {

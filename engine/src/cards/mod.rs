@@ -1,7 +1,8 @@
 //! HearthRanger card conditions, evaluated over many boards.
 //!
 //! Compile a [`Program`] once: from expressions, or from a folder of [`Configs`]. Give each thread an [`Evaluator`],
-//! and hand it one [`Board`], a slice of them, or a columnar [`Batch`]. [`BoardSource`] streams boards from files.
+//! and hand it one [`Board`], a slice of them, a columnar [`Batch`], or the [`Forks`] of a search. [`BoardSource`]
+//! streams boards from files.
 //!
 //! ```
 //! use packmill::cards::{Board, Entity, Evaluator, Flag, Program, Side, Zone};
@@ -26,9 +27,11 @@ mod board;
 mod compare;
 mod compile;
 mod config;
+mod container;
 mod coverage;
 mod evaluator;
 mod explain;
+mod forks;
 mod kernel;
 pub(crate) mod language;
 mod lines;
@@ -41,8 +44,11 @@ mod results;
 mod scoring;
 mod sliced;
 mod source;
+#[cfg(feature = "arrow")]
+mod table;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 pub use batch::{Batch, Columns, Values};
 pub use board::{Board, Entity, Field, Flag, Flags, Side, SideFlag, SideStat, Stat, Word, Zone};
@@ -52,6 +58,7 @@ pub use config::{Configs, Hook};
 pub use coverage::{Coverage, RuleCoverage};
 pub use evaluator::Evaluator;
 pub use explain::{Contribution, Explanation, ExpressionTrace, ListTrace, RuleTrace};
+pub use forks::{Fork, Forks};
 pub use lines::{BoardId, BoardLines, Chunk, RecordedHooks};
 pub use lint::{CardDefs, LintReport, lint};
 pub use program::Program;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::batch::tile::LANES;
 use super::kernel::Lanes;
 use super::memory::{self, LINE, prefetch};
 use super::program::Program;
+use super::tile::LANES;
 
 /// The answers for some boards, in their order: one column for each of the program's outputs.
 #[derive(Clone, Debug, PartialEq)]

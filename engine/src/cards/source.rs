@@ -1,13 +1,17 @@
 //! Boards from any kind of file, behind one interface.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use super::batch::Batch;
+use super::compile::Reads;
+use super::container::Container;
+use super::evaluator::Evaluator;
+use super::lines::{BoardId, BoardLines, Chunk};
+use super::program::Program;
+use super::results::Results;
 #[cfg(feature = "arrow")]
-use super::arrow::BoardTable;
-use super::{Batch, BoardId, BoardLines, Chunk, Evaluator, Program, Reads, Results};
-use crate::diagnostic::{Code, Error, Result};
+use super::table::BoardTable;
+use crate::diagnostic::{Error, Result};
 
 /// A stream of boards: board lines or, with the feature `arrow`, a table.
 #[derive(Debug)]
@@ -18,28 +22,6 @@ enum Input<'a> {
     Lines(BoardLines<'a>),
     #[cfg(feature = "arrow")]
     Table(Box<BoardTable<'a>>),
-}
-
-/// The kinds of file that hold a table.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Container {
-    Parquet,
-    IpcFile,
-    IpcStream,
-}
-
-impl Container {
-    /// Judges by the first bytes. A pipe is not looked at, since that would use them up.
-    fn of(path: &Path) -> Option<Self> {
-        let mut start = [0; 4];
-        path.is_file().then(|| File::open(path)?.read_exact(&mut start))?.ok()?;
-        match &start {
-            b"PAR1" => Some(Self::Parquet),
-            b"ARRO" => Some(Self::IpcFile),
-            [0xff, 0xff, 0xff, 0xff] => Some(Self::IpcStream),
-            _ => None,
-        }
-    }
 }
 
 impl<'a> BoardSource<'a> {
@@ -56,7 +38,7 @@ impl<'a> BoardSource<'a> {
             #[cfg(not(feature = "arrow"))]
             Some(_) => {
                 let message = format!("{} is a table, which this build cannot read", path.display());
-                let error = crate::Diagnostic::error(Code::BadTable, message);
+                let error = crate::Diagnostic::error(crate::Code::BadTable, message);
                 Err(error.with_help("build packmill with the feature `arrow`").into())
             }
         }
@@ -128,10 +110,17 @@ impl<'a> BoardSource<'a> {
         mut deliver: impl FnMut(&mut Vec<BoardId>, &Results) -> Result<()>,
     ) -> Result<()> {
         let source = if keeps_ids { self } else { self.ignoring_ids() }.for_program(program);
-        let evaluate = |evaluator: &mut Evaluator, chunk: Chunk| {
-            (if keeps_ids { chunk.ids.to_vec() } else { Vec::new() }, evaluator.boards(chunk.boards).clone())
-        };
-        source.process(|| Evaluator::new(program), evaluate, |(mut ids, results)| deliver(&mut ids, &results)).map(drop)
+        let deliver = |(mut ids, results): (Vec<BoardId>, Results)| deliver(&mut ids, &results);
+        match source.0 {
+            Input::Lines(lines) => {
+                let evaluate = |evaluator: &mut Evaluator, chunk: Chunk| {
+                    (if keeps_ids { chunk.ids.to_vec() } else { Vec::new() }, evaluator.boards(chunk.boards).clone())
+                };
+                lines.process(|| Evaluator::new(program), evaluate, deliver).map(drop)
+            }
+            #[cfg(feature = "arrow")]
+            Input::Table(table) => table.evaluate(program, deliver),
+        }
     }
 
     /// Adds every board to `batch`.
@@ -139,10 +128,14 @@ impl<'a> BoardSource<'a> {
     /// # Errors
     /// The first bad board. Those before it have been added.
     pub fn fill(self, batch: &mut Batch) -> Result<()> {
-        self.reading(batch.reads()).ignoring_ids().for_each(|chunk| {
-            batch.extend(chunk.boards);
-            Ok(())
-        })
+        match self.reading(batch.reads()).ignoring_ids().0 {
+            #[cfg(feature = "arrow")]
+            Input::Table(table) => table.fill(batch),
+            lines => Self(lines).for_each(|chunk| {
+                batch.extend(chunk.boards);
+                Ok(())
+            }),
+        }
     }
 
     /// Counts the hooks that the boards were recorded for. Ask it once they have been read.

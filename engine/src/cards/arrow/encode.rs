@@ -12,10 +12,9 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{Fields, Schema, SchemaRef};
 use rayon::prelude::*;
 
-use super::survey::side_zones;
-use super::{VERSION, VERSION_KEY};
 use crate::cards::board::{Board, Entity, Field, Flag, Flags, Side, Word, Zone};
 use crate::cards::lines::recorded::HOOK_NOTE;
+use crate::cards::table::{VERSION, VERSION_KEY, side_zones};
 use crate::cards::{BoardId, Column, Hook, Results};
 
 type Named<'a> = (&'a str, ArrayRef);
@@ -138,6 +137,12 @@ pub fn hook_names(hooks: &[Option<Hook>]) -> ArrayRef {
 
 fn action_zones() -> impl Iterator<Item = Zone> {
     Zone::ALL.iter().copied().filter(|zone| zone.is_action())
+}
+
+/// Boards with their numbers as ids.
+#[cfg(any(test, feature = "internals"))]
+pub fn board_table(boards: &[Board]) -> RecordBatch {
+    Rows { boards, ids: Arc::new(Int64Array::from_iter_values(1..=boards.len() as i64)), hooks: None }.batch()
 }
 
 fn table<'a>(columns: impl Iterator<Item = Named<'a>>, rows: usize) -> RecordBatch {

@@ -16,14 +16,8 @@
 //! # Ok::<(), packmill::Error>(())
 //! ```
 
-mod cells;
-mod decode;
-mod encode;
-mod entities;
+pub(crate) mod encode;
 mod parquet_file;
-mod parts;
-mod survey;
-mod table;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -31,15 +25,10 @@ mod write;
 use arrow_array::RecordBatchReader;
 
 pub use encode::result_batch;
-pub(super) use table::BoardTable;
 pub use write::{board_batches, write_boards, write_results};
 
-use super::BoardSource;
-
-/// The version of the board schema and of the result schema.
-const VERSION: &str = "1";
-/// The key of the version in a schema's metadata.
-const VERSION_KEY: &str = "packmill.version";
+use super::source::BoardSource;
+use super::table::BoardTable;
 
 impl<'a> BoardSource<'a> {
     /// The rows of some record batches. Errors call them `name`.

@@ -15,7 +15,7 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 
-use super::{VERSION, VERSION_KEY};
+use crate::cards::table::{VERSION, VERSION_KEY};
 
 /// Until its page is full, a column of small numbers takes 64 times the page's size.
 const PAGE_SIZE: usize = 16 << 10;

@@ -8,10 +8,10 @@ use arrow_array::{
 use arrow_buffer::OffsetBuffer;
 use fastrand::Rng;
 
-use super::encode::{boards_with, text_ids};
+use super::encode::board_table;
 use crate::cards::board::{Flags, Place, Word};
 use crate::cards::tests::random;
-use crate::cards::{Batch, Board, BoardId, BoardSource, Chunk, Evaluator, Program};
+use crate::cards::{Batch, Board, BoardSource, Chunk, Evaluator, Program};
 use crate::diagnostic::Result;
 
 fn source(batch: &RecordBatch) -> BoardSource<'static> {
@@ -45,7 +45,7 @@ fn random_board(rng: &mut Rng) -> Board {
 
 fn random_table(rng: &mut Rng, count: usize) -> (Vec<Board>, RecordBatch) {
     let boards: Vec<_> = (0..count).map(|_| random_board(rng)).collect();
-    let batch = boards_with(&boards, text_ids(&vec![BoardId::Number(0); count]));
+    let batch = board_table(&boards);
     (boards, batch)
 }
 
@@ -111,6 +111,43 @@ fn the_earliest_bad_row_is_reported_after_those_before_it() {
     assert_eq!(boards.len(), 4499);
     let error = ending.unwrap_err().to_string();
     assert!(error.contains("row 4500, `target`: `opp.minions.0` refers to nothing"), "{error}");
+}
+
+#[test]
+fn a_batch_gets_the_rows_before_a_bad_one() {
+    let costs = Arc::new(Int64Array::from_iter_values((0..3000).map(|row| if row == 2500 { i64::MAX } else { row })));
+    let hand = lists(structs([("cost", costs)], &[true; 3000]), &[1; 3000], &[true; 3000]);
+    let table = table([("my", structs([("hand", hand)], &[true; 3000]))]);
+    let program = Program::expressions(["my_hand(sum(cost))"]).unwrap();
+    let mut batch = Batch::new(program.reads());
+    let error = source(&table).fill(&mut batch).unwrap_err().to_string();
+    assert!(error.contains("row 2501, `my.hand.cost`"), "{error}");
+    let expected = Vec::from_iter((0..2500).map(f64::from));
+    assert_eq!(Evaluator::new(&program).batch(&batch).unwrap().column(0).as_numbers(), Some(&expected[..]));
+}
+
+#[test]
+fn columns_give_the_answers_of_their_boards_whatever_is_null() {
+    let names = Arc::new(StringArray::from(vec![Some("beast"), None, Some("mech"), Some("demon"), Some("all")]));
+    let races = lists(names, &[3, 0, 1, 1], &[true, true, false, true]);
+    let hand = lists(structs([("race", races)], &[true; 4]), &[2, 1, 1], &[true; 3]);
+    let sides = Arc::new(StringViewArray::from(vec![Some("opp"), None, Some("my"), Some("OPP")]));
+    let offers = structs([("side", sides), ("cost", Arc::new(Int32Array::from(vec![1, 2, 4, 8])))], &[true; 4]);
+    let hero = structs([("health", Arc::new(Int32Array::from(vec![Some(1), None, Some(3)])))], &[false, true, true]);
+    let deck = Arc::new(UInt8Array::from(vec![Some(200), None, Some(9)]));
+    let table = table([
+        ("my", structs([("hand", hand), ("hero", hero), ("deck", deck)], &[true; 3])),
+        ("discover", lists(offers, &[2, 0, 2], &[true; 3])),
+    ]);
+    for (text, expected) in [
+        ("my_hand(count(), beast, mech) + 10 * my_hand(count(), demon)", [1.0, 0.0, 11.0]),
+        ("my_hero(max(health))", [30.0, 30.0, 3.0]),
+        ("my_deck(count(), cost = 0)", [200.0, 0.0, 9.0]),
+        ("opp_discover(sum(cost)) + 100 * my_discover(sum(cost), friendly)", [201.0, 0.0, 408.0]),
+    ] {
+        let results = source(&table).evaluate(&Program::expressions([text]).unwrap(), None).unwrap();
+        assert_eq!(results.column(0).as_numbers(), Some(&expected[..]), "{text}");
+    }
 }
 
 #[test]

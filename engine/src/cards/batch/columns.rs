@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::cards::board::{Board, Entity, Field, Flags, Place, Side, Word, Zone};
+use crate::cards::board::{Field, Flag, Flags, Place, Side, Word, Zone};
+use crate::cards::compile::Reads;
+use crate::cards::tile::{BoardSink, EntitySink};
 use crate::diagnostic::{Code, Diagnostic, Error, Result};
 
 /// One field of every entity in a zone, board after board.
@@ -150,22 +152,36 @@ impl<'a> Columns<'a> {
         Ok(())
     }
 
-    /// Overwrites `boards` with the boards from index `first` on.
-    pub(super) fn write(&self, first: usize, boards: &mut [Board]) {
-        for (index, board) in (first..).zip(boards.iter_mut()) {
-            board.reset();
-            self.turns.inspect(|turns| board.set_turn(turns[index]));
-            self.bonuses.inspect(|bonuses| board.set_bonus(bonuses[index]));
-        }
-        for place in Place::all().filter(|place| self.offsets[place.index()].is_some()) {
-            let blank = Entity::default_in(place.zone);
-            for (index, board) in (first..).zip(boards.iter_mut()) {
-                self.range(place, index).for_each(|_| board.add(place.side, place.zone, blank.clone()));
+    /// Writes what is read of these boards to the sink's first rows. The columns have passed [`check`](Self::check).
+    pub(super) fn write(&self, boards: Range<usize>, reads: &Reads, sink: &mut impl BoardSink) {
+        for (row, board) in boards.clone().enumerate() {
+            if let Some(turns) = self.turns {
+                sink.header(row).turn = turns[board];
+            }
+            if let Some(bonuses) = self.bonuses {
+                sink.header(row).set_bonus(bonuses[board]);
             }
         }
-        for &(place, field, values) in &self.fields {
-            for (index, board) in (first..).zip(boards.iter_mut()) {
-                write_field(board, place, field, values, self.range(place, index));
+        for (place, _) in reads.places() {
+            let all = self.range(place, boards.start).start..self.range(place, boards.end - 1).end;
+            let spans = boards.clone().map(|board| self.range(place, board));
+            let fields =
+                self.fields.iter().filter(|&&(given, field, _)| given == place && reads.has_field(place, field));
+            let entities = sink.entities(place, all.len());
+            for &(_, field, values) in fields.clone() {
+                write_field(entities, field, values, all.clone());
+            }
+            sink.deal(place, spans.clone().map(|span| span.start - all.start..span.end - all.start).enumerate());
+            for &(_, field, values) in fields.filter(|(_, field, _)| field.is_side_field()) {
+                for (row, span) in spans.clone().enumerate().filter(|(_, span)| !span.is_empty()) {
+                    let state = sink.header(row).side_mut(place.side);
+                    match (field, values) {
+                        (Field::SideStat(stat), Values::Integers(all)) => state.stats[stat as usize] = all[span.start],
+                        (Field::SideFlag(flag), Values::Bools(all)) => state.flags[flag as usize] = all[span.start],
+                        (_, Values::Words(all)) => state.deck_type = all[span.start],
+                        _ => unreachable!("the types were checked"),
+                    }
+                }
             }
         }
     }
@@ -174,37 +190,22 @@ impl<'a> Columns<'a> {
 /// Offsets cost nothing to write, so a mistaken one must not ask for all the memory there is.
 const LONGEST_ZONE: u32 = 1 << 20;
 
-#[inline]
-fn write_field(board: &mut Board, Place { side, zone }: Place, field: Field, values: Values, range: Range<usize>) {
+fn write_field(entities: &mut impl EntitySink, field: Field, values: Values, range: Range<usize>) {
+    fn write_each<T: Copy>(values: &[T], mut set: impl FnMut(usize, T)) {
+        for (index, &value) in values.iter().enumerate() {
+            set(index, value);
+        }
+    }
     match (field, values) {
-        (Field::SideStat(stat), Values::Integers(values)) => {
-            values[range].iter().for_each(|&value| board.set_side_stat(side, stat, value))
+        (Field::Stat(stat), Values::Integers(values)) => write_each(&values[range], entities.stat(stat)),
+        (Field::Flag(flag), Values::Bools(values)) if flag >= Flag::Minion => {
+            let mut set = entities.traits(flag.into());
+            write_each(&values[range], |index, on| set(index, if on { flag.into() } else { Flags::NONE }));
         }
-        (Field::SideFlag(flag), Values::Bools(values)) => {
-            values[range].iter().for_each(|&on| board.set_side_flag(side, flag, on))
-        }
-        (Field::DeckType, Values::Words(values)) => {
-            values[range].iter().for_each(|&word| board.set_deck_type(side, word))
-        }
-        _ => {
-            let entities = board.zone_mut(side, zone).iter_mut();
-            match (field, values) {
-                (Field::Stat(stat), Values::Integers(values)) => {
-                    entities.zip(&values[range]).for_each(|(entity, &value)| entity.set_stat(stat, value))
-                }
-                (Field::Flag(flag), Values::Bools(values)) => {
-                    entities.zip(&values[range]).for_each(|(entity, &on)| entity.set(flag, on))
-                }
-                (_, Values::Words(values)) => {
-                    entities.zip(&values[range]).for_each(|(entity, &card)| entity.set_card(card))
-                }
-                (_, Values::Flags(values)) => {
-                    let among = Flags::stored_in(field);
-                    entities.zip(&values[range]).for_each(|(entity, &flags)| entity.replace_flags(among, flags));
-                }
-                _ => unreachable!("the types were checked"),
-            }
-        }
+        (Field::Flag(flag), Values::Bools(values)) => write_each(&values[range], entities.flag(flag)),
+        (Field::CardId, Values::Words(values)) => write_each(&values[range], entities.card()),
+        (_, Values::Flags(values)) => write_each(&values[range], entities.traits(Flags::stored_in(field))),
+        _ => debug_assert!(field.is_side_field(), "the types were checked"),
     }
 }
 

@@ -1,20 +1,19 @@
 //! Many boards, stored by column.
 
 mod columns;
-pub(super) mod tile;
-mod transpose;
 
 use std::fmt;
+use std::ops::Range;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 pub use columns::{Columns, Values};
 
 use super::board::Board;
 use super::compile::Reads;
 use super::sliced::{Blocks, TILES_IN_BLOCK};
+use super::tile::{FlatBoards, LANES, OpenTile, RowSink, Tiles, lanes_in};
 use crate::diagnostic::Result;
-use tile::{LANES, Tiles, lanes_in};
 
 /// Boards stored by column, holding only what some programs read.
 ///
@@ -25,27 +24,31 @@ pub struct Batch {
     level: Level,
     /// Stays empty for hooks and the board value, which go card by card and so need tiles.
     pub(super) blocks: Blocks,
-    /// The boards after the last block.
+    /// The full tiles after the last block.
     pub(super) tiles: Tiles,
+    /// The boards after those. It is never full.
+    pub(super) open: Box<OpenTile>,
     /// Whole copies of the boards that do not fit narrow lanes, by index.
     pub(super) wide: Vec<(usize, Board)>,
-    /// The boards after the last tile, then spare ones.
-    staged: Vec<Board>,
-    waiting: usize,
+    /// Working memory for columns, made when it is first needed.
+    flat: Option<Box<FlatBoards>>,
 }
 
 impl Batch {
     /// An empty batch for programs that read no more than `reads`.
     pub fn new(reads: &Reads) -> Self {
-        let (blocks, tiles) = (Blocks::new(reads), Tiles::new(reads));
+        Self::at_level(reads, Level::new())
+    }
+
+    pub(super) fn at_level(reads: &Reads, level: Level) -> Self {
         Self {
             reads: reads.clone(),
-            level: Level::new(),
-            blocks,
-            tiles,
+            level,
+            blocks: Blocks::new(reads),
+            tiles: Tiles::new(reads),
+            open: Box::new(OpenTile::new(reads)),
             wide: Vec::new(),
-            staged: Vec::new(),
-            waiting: 0,
+            flat: None,
         }
     }
 
@@ -56,7 +59,7 @@ impl Batch {
 
     /// How many boards it holds.
     pub fn len(&self) -> usize {
-        self.sealed() + self.waiting
+        self.sealed() + self.open.len()
     }
 
     /// Whether it holds no boards.
@@ -68,23 +71,23 @@ impl Batch {
     pub fn clear(&mut self) {
         self.blocks.clear();
         self.tiles.clear();
+        self.open.clear();
         self.wide.clear();
-        self.waiting = 0;
     }
 
     /// Adds one board. [`extend`](Self::extend) is faster for many.
     pub fn push(&mut self, board: &Board) {
-        self.stage(1)[0].clone_from(board);
-        self.seal_if_full();
+        self.extend(std::slice::from_ref(board));
     }
 
     /// Adds boards.
     pub fn extend(&mut self, boards: &[Board]) {
-        let (head, rest) = boards.split_at(boards.len().min((LANES - self.waiting) % LANES));
-        head.iter().for_each(|board| self.push(board));
-        let (tiles, tail) = rest.as_chunks();
-        tiles.iter().for_each(|boards| self.seal(boards));
-        tail.iter().for_each(|board| self.push(board));
+        for rows in self.parts(boards.len()) {
+            let part = &boards[rows];
+            let lanes: [_; LANES] = std::array::from_fn(|lane| part.get(lane).unwrap_or(&part[0]));
+            dispatch!(self.level, simd => self.open.push_boards(simd, &lanes[..part.len()]));
+            self.finish_part(part.len(), || part);
+        }
     }
 
     /// Adds boards that are given by column.
@@ -93,46 +96,78 @@ impl Batch {
     /// If offsets or columns do not agree in length, or a column has the wrong type. Nothing is added then.
     pub fn append(&mut self, columns: &Columns<'_>) -> Result<()> {
         columns.check()?;
-        let mut done = 0;
-        while done < columns.len() {
-            let count = (columns.len() - done).min(LANES - self.waiting);
-            columns.write(done, self.stage(count));
-            self.seal_if_full();
-            done += count;
+        let reads = self.reads.clone();
+        for first in (0..columns.len()).step_by(FlatBoards::MOST_ROWS) {
+            let count = FlatBoards::MOST_ROWS.min(columns.len() - first);
+            let write_flat = |flat: &mut FlatBoards| {
+                columns.write(first..first + count, &reads, flat);
+                count
+            };
+            self.add_columns(count, write_flat, |rows, sink| {
+                columns.write(first + rows.start..first + rows.end, &reads, sink);
+            });
         }
         Ok(())
     }
 
-    /// How many boards are in blocks and tiles.
+    /// Adds up to `count` boards, with no rows in between: `write_flat` writes them all, and says how many to take.
+    /// Where one is wide, `write_rows` is asked for it and its neighbours again.
+    pub(super) fn add_columns(
+        &mut self,
+        count: usize,
+        write_flat: impl FnOnce(&mut FlatBoards) -> usize,
+        mut write_rows: impl FnMut(Range<usize>, &mut RowSink),
+    ) {
+        let mut flat = self.flat.take().unwrap_or_else(|| Box::new(FlatBoards::new(&self.reads)));
+        flat.reset(count);
+        let mut sink = RowSink::default();
+        for rows in self.parts(write_flat(&mut flat)) {
+            self.push_flat(&flat, rows.clone());
+            let (sink, write_rows) = (&mut sink, &mut write_rows);
+            self.finish_part(rows.len(), move || {
+                sink.reset(rows.len());
+                write_rows(rows, sink);
+                &sink.boards
+            });
+        }
+        self.flat = Some(flat);
+    }
+
+    fn push_flat(&mut self, flat: &FlatBoards, rows: Range<usize>) {
+        dispatch!(self.level, simd => self.open.push_flat(simd, flat, rows));
+    }
+
+    /// How many boards are in blocks and full tiles.
     pub(super) fn sealed(&self) -> usize {
         self.blocks.board_count() + self.tiles.board_count()
     }
 
-    /// The boards that are not in a tile yet.
-    pub(super) fn waiting(&self) -> &[Board] {
-        &self.staged[..self.waiting]
+    /// Cuts `count` new boards where tiles end.
+    fn parts(&self, count: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let used = self.open.len();
+        let parts =
+            (0..count + used).step_by(LANES).map(move |at| at.saturating_sub(used)..count.min(at + LANES - used));
+        parts.filter(|part| !part.is_empty())
     }
 
-    fn stage(&mut self, count: usize) -> &mut [Board] {
-        let range = self.waiting..self.waiting + count;
-        self.waiting = range.end;
-        self.staged.resize_with(self.staged.len().max(range.end), Board::new);
-        &mut self.staged[range]
-    }
-
-    fn seal_if_full(&mut self) {
-        let staged = std::mem::take(&mut self.staged);
-        if let Some(boards) = staged[..self.waiting].first_chunk() {
-            self.seal(boards);
-            self.waiting = 0;
+    /// Keeps the wide ones among the open tile's last `count` boards, and seals the tile if it is full.
+    fn finish_part<'a>(&mut self, count: usize, boards: impl FnOnce() -> &'a [Board]) {
+        let (first, wide) = (self.len() - count, self.open.wide() >> (self.open.len() - count));
+        if wide != 0 {
+            let boards = boards();
+            self.wide.extend(lanes_in(wide).map(|nth| (first + nth, boards[nth].clone())));
         }
-        self.staged = staged;
+        self.finish_tile();
     }
 
-    fn seal(&mut self, boards: &[Board; LANES]) {
-        let first = self.sealed();
-        let wide = self.tiles.push(self.level, &boards.each_ref());
-        self.wide.extend(lanes_in(wide).map(|lane| (first + lane, boards[lane].clone())));
+    fn finish_tile(&mut self) {
+        dispatch!(self.level, simd => {
+            self.open.finish(simd);
+            if self.open.len() == LANES {
+                self.tiles.push(&self.open.view());
+                self.open.clear();
+            }
+        });
         if self.tiles.tile_count() == TILES_IN_BLOCK && self.reads.is_for_expressions() {
             self.blocks.push(self.level, &self.tiles);
             self.tiles.clear();

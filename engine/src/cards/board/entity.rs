@@ -2,25 +2,39 @@
 
 use std::fmt;
 
-use super::{Flag, Flags, Stat, Word, Zone};
+use super::flags::{FLAG_BITS, Flags, WIDE_BIT};
+use super::names::{Flag, Stat, Zone};
+use super::word::Word;
 
-/// The bytes that nearly every rule reads: the flags, the first five stats and the low half of the card id.
+/// An entity's bytes are the card id, the first numbers, the flags, and the other numbers.
+pub(crate) const BYTES: usize = 24;
+/// The first bytes, which hold what nearly every rule reads.
 pub(crate) type Row = [u8; 16];
 
-pub(crate) const FIRST_STAT_BYTE: usize = 9;
-pub(crate) const CARD_BYTE: usize = 14;
-pub(crate) const STATS_IN_ROW: usize = CARD_BYTE - FIRST_STAT_BYTE;
+pub(crate) const CARD_BYTE: usize = 0;
+const FIRST_NUMBER_BYTE: usize = 2;
+pub(crate) const FIRST_FLAG_BYTE: usize = 8;
 /// The byte whose top bit says that the entity's bytes do not tell the whole truth.
-pub(crate) const WIDE_BYTE: usize = FIRST_STAT_BYTE - 1;
-const WIDE_BIT: u8 = 0x80;
-const ALL_FLAGS: u128 = (1 << Flag::ALL.len()) - 1;
-const STATS: usize = Stat::ALL.len();
+pub(crate) const WIDE_BYTE: usize = FIRST_FLAG_BYTE + WIDE_BIT / 8;
+const WIDE_MASK: u8 = 1 << (WIDE_BIT % 8);
 
-const _: () = assert!(Flag::ALL.len() < 8 * FIRST_STAT_BYTE && size_of::<Entity>() == 32);
+/// The numbers are the stats, and then the damage.
+const DAMAGE: usize = Stat::ALL.len();
+const NUMBERS: usize = DAMAGE + 1;
+
+/// Where a number is among the bytes.
+#[inline]
+pub(crate) const fn number_byte(number: usize) -> usize {
+    let byte = FIRST_NUMBER_BYTE + number;
+    if byte < FIRST_FLAG_BYTE { byte } else { byte + FLAG_BITS / 8 }
+}
+
+const _: () = assert!(number_byte(DAMAGE) < BYTES && WIDE_MASK == 0x80 && size_of::<Entity>() == 32);
 
 /// A card, hero or player.
 ///
-/// It takes 32 bytes, and allocates only while one of its numbers lies outside -128..=127.
+/// It takes 32 bytes, and allocates only while one of its numbers lies outside -128..=127, or its card id
+/// was made after the first 65,535.
 ///
 /// ```
 /// use packmill::cards::{Entity, Flag, Stat};
@@ -28,20 +42,24 @@ const _: () = assert!(Flag::ALL.len() < 8 * FIRST_STAT_BYTE && size_of::<Entity>
 /// let raptor = Entity::minion(3, 2).with_card("CS2_172").with_stat(Stat::Cost, 2).with(Flag::Beast);
 /// assert!(raptor.has(Flag::Beast) && raptor.stat(Stat::Attack) == 3);
 /// ```
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 #[repr(C, align(32))]
 pub struct Entity {
-    row: Row,
-    rare_stats: [u8; STATS - STATS_IN_ROW],
-    card_high: u16,
-    /// Every stat in full, while one does not fit its byte.
-    wide: Option<Box<[i32; STATS]>>,
+    bytes: [u8; BYTES],
+    wide: Option<Box<Wide>>,
+}
+
+/// The numbers and the card id in full, while one does not fit its bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Wide {
+    numbers: [i32; NUMBERS],
+    card: Word,
 }
 
 impl Entity {
     /// An entity with no card id, no flags and every number 0.
     pub const fn new() -> Self {
-        Self { row: [0; 16], rare_stats: [0; STATS - STATS_IN_ROW], card_high: 0, wide: None }
+        Self { bytes: [0; BYTES], wide: None }
     }
 
     /// What `{}` means in `zone` of a board line: a hero has 30 health, a secret is a spell, and so on.
@@ -56,14 +74,6 @@ impl Entity {
         }
     }
 
-    /// `count` of [`default_in`](Self::default_in). Cloning one is slower, since a clone may allocate.
-    #[cfg(feature = "arrow")]
-    #[inline]
-    pub(crate) fn defaults_in(zone: Zone, count: usize) -> impl Iterator<Item = Self> {
-        let row = Self::default_in(zone).row;
-        (0..count).map(move |_| Self { row, ..Self::new() })
-    }
-
     /// A minion.
     pub fn minion(attack: i32, health: i32) -> Self {
         Self::default_in(Zone::Minions).with_stat(Stat::Attack, attack).with_stat(Stat::Health, health)
@@ -72,28 +82,38 @@ impl Entity {
     /// Its card id.
     #[inline]
     pub fn card(&self) -> Word {
-        let low = u16::from_le_bytes([self.row[CARD_BYTE], self.row[CARD_BYTE + 1]]);
-        Word(u32::from(self.card_high) << 16 | u32::from(low))
+        match &self.wide {
+            Some(wide) => wide.card,
+            None => Word(u16::from_le_bytes([self.bytes[CARD_BYTE], self.bytes[CARD_BYTE + 1]]).into()),
+        }
     }
 
     /// Sets its card id.
     #[inline]
     pub fn set_card(&mut self, card: Word) {
-        self.row[CARD_BYTE..].copy_from_slice(&card.0.to_le_bytes()[..2]);
-        self.card_high = (card.0 >> 16) as u16;
-        self.mark_width();
+        if self.wide.is_some() || u16::try_from(card.0).is_err() {
+            self.change_wide(|wide| wide.card = card);
+        }
+        self.bytes[CARD_BYTE..][..2].copy_from_slice(&card.0.to_le_bytes()[..2]);
     }
 
     /// Whether it has `flag`.
     #[inline]
     pub fn has(&self, flag: Flag) -> bool {
-        self.row[flag as usize / 8] >> (flag as usize % 8) & 1 != 0
+        let bit = Flags::bit_of(flag);
+        self.bytes[FIRST_FLAG_BYTE + bit / 8] >> (bit % 8) & 1 != 0
     }
 
     /// All its flags.
     #[inline]
     pub fn flags(&self) -> Flags {
-        Flags(u128::from_le_bytes(self.row) & ALL_FLAGS)
+        Flags(self.flag_word() & Flags::ALL.0)
+    }
+
+    /// The bytes from the first flag on.
+    #[inline]
+    fn flag_word(&self) -> u128 {
+        u128::from_le_bytes(std::array::from_fn(|byte| self.bytes[FIRST_FLAG_BYTE + byte]))
     }
 
     /// Turns flags on or off.
@@ -106,43 +126,57 @@ impl Entity {
     /// Makes the flags in `among` those of `flags`.
     #[inline]
     pub(crate) fn replace_flags(&mut self, among: Flags, flags: Flags) {
-        self.row = (u128::from_le_bytes(self.row) & !among.0 | flags.0 & among.0).to_le_bytes();
+        let word = self.flag_word() & !among.0 | flags.0 & among.0;
+        self.bytes[FIRST_FLAG_BYTE..].copy_from_slice(&word.to_le_bytes());
     }
 
     /// One of its numbers.
     #[inline]
     pub fn stat(&self, stat: Stat) -> i32 {
-        match (&self.wide, (stat as usize).checked_sub(STATS_IN_ROW)) {
-            (Some(wide), _) => wide[stat as usize],
-            (None, Some(rare)) => self.rare_stats[rare].cast_signed().into(),
-            (None, None) => self.row[FIRST_STAT_BYTE + stat as usize].cast_signed().into(),
-        }
+        self.number(stat as usize)
     }
 
     /// Sets one of its numbers.
     #[inline]
     pub fn set_stat(&mut self, stat: Stat, value: i32) {
-        if self.wide.is_some() || i8::try_from(value).is_err() {
-            self.set_wide_stat(stat, value);
-        }
-        match (stat as usize).checked_sub(STATS_IN_ROW) {
-            Some(rare) => self.rare_stats[rare] = value as u8,
-            None => self.row[FIRST_STAT_BYTE + stat as usize] = value as u8,
-        }
+        self.set_number(stat as usize, value);
     }
 
-    #[cold]
-    fn set_wide_stat(&mut self, stat: Stat, value: i32) {
-        let mut stats: [i32; STATS] = std::array::from_fn(|index| self.stat(Stat::ALL[index]));
-        stats[stat as usize] = value;
-        self.wide = stats.iter().any(|&value| i8::try_from(value).is_err()).then(|| Box::new(stats));
-        self.mark_width();
+    /// The GameTag DAMAGE, as it was last [set](Self::set_tag). No rule reads it.
+    #[inline]
+    pub fn damage(&self) -> i32 {
+        self.number(DAMAGE)
+    }
+
+    /// Says how much damage its `health` already allows for, and changes nothing else.
+    #[inline]
+    pub fn set_damage(&mut self, damage: i32) {
+        self.set_number(DAMAGE, damage);
     }
 
     #[inline]
-    fn mark_width(&mut self) {
-        let is_wide = self.wide.is_some() || self.card_high != 0;
-        self.row[WIDE_BYTE] = self.row[WIDE_BYTE] & !WIDE_BIT | if is_wide { WIDE_BIT } else { 0 };
+    fn number(&self, number: usize) -> i32 {
+        match &self.wide {
+            Some(wide) => wide.numbers[number],
+            None => self.bytes[number_byte(number)].cast_signed().into(),
+        }
+    }
+
+    #[inline]
+    fn set_number(&mut self, number: usize, value: i32) {
+        if self.wide.is_some() || i8::try_from(value).is_err() {
+            self.change_wide(|wide| wide.numbers[number] = value);
+        }
+        self.bytes[number_byte(number)] = value as u8;
+    }
+
+    #[cold]
+    fn change_wide(&mut self, change: impl FnOnce(&mut Wide)) {
+        let mut wide = Wide { numbers: std::array::from_fn(|number| self.number(number)), card: self.card() };
+        change(&mut wide);
+        let fits = u16::try_from(wide.card.0).is_ok() && wide.numbers.iter().all(|&value| i8::try_from(value).is_ok());
+        self.wide = (!fits).then(|| Box::new(wide));
+        self.bytes[WIDE_BYTE] = self.bytes[WIDE_BYTE] & !WIDE_MASK | if fits { 0 } else { WIDE_MASK };
     }
 
     /// The same entity with this card id.
@@ -169,15 +203,48 @@ impl Entity {
     }
 
     #[inline]
+    pub(crate) fn bytes(&self) -> &[u8; BYTES] {
+        &self.bytes
+    }
+
+    #[inline]
     pub(crate) fn row(&self) -> &Row {
-        &self.row
+        self.bytes.first_chunk().expect("a row is a part of the bytes")
     }
 
     /// Whether a number or the card id is too large for the narrow lanes.
     #[inline]
     pub(crate) fn is_wide(&self) -> bool {
-        self.row[WIDE_BYTE] & WIDE_BIT != 0
+        self.wide.is_some()
     }
+
+    #[cold]
+    #[inline(never)]
+    fn clone_wide_from(&mut self, source: &Self) {
+        self.wide.clone_from(&source.wide);
+    }
+}
+
+/// Written out so that copying a narrow entity is two moves and a test, in the caller's own loop.
+impl Clone for Entity {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { bytes: self.bytes, wide: self.wide.as_deref().map(boxed) }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.bytes = source.bytes;
+        if self.is_wide() | source.is_wide() {
+            self.clone_wide_from(source);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn boxed(wide: &Wide) -> Box<Wide> {
+    Box::new(*wide)
 }
 
 impl fmt::Debug for Entity {

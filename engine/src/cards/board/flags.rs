@@ -3,7 +3,17 @@
 use std::fmt;
 use std::ops::BitOr;
 
-use super::{Field, Flag};
+use super::names::{Field, Flag};
+
+/// An entity's flag bits are its *traits* (type, races and classes), the bit that marks it as wide, and its keywords.
+/// There is room for 31 traits and 56 keywords, and no bit's position is stored or seen outside this crate.
+pub(crate) const FLAG_BITS: usize = 88;
+pub(crate) const WIDE_BIT: usize = 31;
+pub(crate) const TRAIT_BYTES: usize = 4;
+const FIRST_KEYWORD_BIT: usize = 8 * TRAIT_BYTES;
+const KEYWORDS: usize = Flag::Minion as usize;
+
+const _: () = assert!(Flag::ALL.len() - KEYWORDS <= WIDE_BIT && FIRST_KEYWORD_BIT + KEYWORDS <= FLAG_BITS);
 
 /// A set of [`Flag`]s.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -15,9 +25,25 @@ impl Flags {
     pub(crate) const TYPES: Self = Self::span(Flag::Minion, Flag::Hero);
     pub(crate) const RACES: Self = Self::span(Flag::Murloc, Flag::Undead);
     pub(crate) const CLASSES: Self = Self::span(Flag::Mage, Flag::Neutral);
+    pub(super) const ALL: Self =
+        Self(Self::span(Flag::ALL[0], Flag::ALL[KEYWORDS - 1]).0 | Self::TYPES.0 | Self::RACES.0 | Self::CLASSES.0);
 
     const fn span(first: Flag, last: Flag) -> Self {
-        Self((2 << last as u32) - (1 << first as u32))
+        Self((2 << Self::bit_of(last)) - (1 << Self::bit_of(first)))
+    }
+
+    #[inline]
+    pub(crate) const fn bit_of(flag: Flag) -> usize {
+        match (flag as usize).checked_sub(KEYWORDS) {
+            Some(among_traits) => among_traits,
+            None => FIRST_KEYWORD_BIT + flag as usize,
+        }
+    }
+
+    /// The bits of its type, races and classes.
+    #[inline]
+    pub(crate) fn traits(self) -> u32 {
+        self.0 as u32
     }
 
     /// What a board line's `type` stands for, ignoring case. `None` if there is no such type.
@@ -64,7 +90,7 @@ impl Flags {
     /// Whether `flag` is in the set.
     #[inline]
     pub const fn contains(self, flag: Flag) -> bool {
-        self.0 >> flag as u32 & 1 != 0
+        self.0 >> Self::bit_of(flag) & 1 != 0
     }
 
     /// The flags in the set.
@@ -76,7 +102,7 @@ impl Flags {
 impl From<Flag> for Flags {
     #[inline]
     fn from(flag: Flag) -> Self {
-        Self(1 << flag as u32)
+        Self(1 << Self::bit_of(flag))
     }
 }
 

@@ -1,19 +1,22 @@
 //! The named parts of a board.
 
 /// Declares an enum whose variants have names in users' files.
+///
+/// `name` and `from_name` are written out, since strum's would be neither `const` nor free of its error type.
 macro_rules! named {
     ($(#[$meta:meta])* $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray)]
         pub enum $type {
-            $(#[doc = concat!("`", $name, "`")] #[doc = ""] $(#[$doc])* $variant,)*
+            $(#[doc = concat!("`", $name, "`")] #[doc = ""] $(#[$doc])* #[strum(to_string = $name)] $variant,)*
         }
 
         impl $type {
             /// Every value.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
             /// Its name in files.
+            #[allow(dead_code, reason = "a private enum may only be displayed")]
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
@@ -27,12 +30,6 @@ macro_rules! named {
                     $($name => Some(Self::$variant),)*
                     _ => None,
                 }
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
             }
         }
     };

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::plane::{Plane, Planes};
+use crate::cards::board::tags::tags_of;
 use crate::cards::board::{Field, Place, Side, Zone};
 
 /// The zones and fields that a [`Program`](crate::cards::Program) reads. Nothing else can change its answers.
@@ -36,6 +37,18 @@ impl Reads {
         Field::all().enumerate().filter(move |(index, _)| fields >> index & 1 != 0).map(|(_, field)| field)
     }
 
+    /// The GameTags behind a zone's [`fields`](Self::fields), in rising order. A simulator need
+    /// [set](crate::cards::Board::set_tag) no others.
+    ///
+    /// No tag decides `cardid`, `decktype`, `played_turn`, `played_duplicate`, `infuse_progress` or
+    /// `outcast_activating`.
+    pub fn tags(&self, side: Side, zone: Zone) -> Vec<u32> {
+        let mut tags = Vec::from_iter(self.fields(side, zone).flat_map(|field| tags_of(field, zone)));
+        tags.sort_unstable();
+        tags.dedup();
+        tags
+    }
+
     /// Whether the board's turn is read.
     pub fn turn(&self) -> bool {
         self.turn
@@ -50,11 +63,9 @@ impl Reads {
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         let zones = std::array::from_fn(|index| match (self.zones[index], other.zones[index]) {
-            (Some(a), Some(b)) => Some(ZoneReads {
-                fields: a.fields | b.fields,
-                planes: Planes(a.planes.0 | b.planes.0),
-                row: a.row | b.row,
-            }),
+            (Some(a), Some(b)) => {
+                Some(ZoneReads { fields: a.fields | b.fields, planes: a.planes.union(b.planes), row: a.row | b.row })
+            }
             (a, b) => a.or(b),
         });
         Self { zones, turn: self.turn | other.turn, bonus: self.bonus | other.bonus, cards: self.cards | other.cards }
@@ -66,6 +77,11 @@ impl Reads {
 
     pub(crate) fn places(&self) -> impl Iterator<Item = (Place, Planes)> {
         Place::all().filter_map(|place| Some((place, self.zones[place.index()]?.planes)))
+    }
+
+    pub(crate) fn has_field(&self, Place { side, zone }: Place, field: Field) -> bool {
+        let field = if let Field::Flag(flag) = field { Field::holding(flag) } else { field };
+        self.fields(side, zone).any(|read| read == field)
     }
 
     /// The bits of a plane that are read.
@@ -84,10 +100,15 @@ impl Reads {
     }
 
     pub(super) fn add_bits(&mut self, place: Place, bits: impl IntoIterator<Item = (Plane, u8)>) {
-        let zone = self.zone(place);
+        self.zone(place);
         for (plane, mask) in bits {
+            let zone = self.zone(place);
             zone.planes.insert(plane);
             zone.row |= plane.row_byte().map_or(0, |byte| u128::from(mask) << (8 * byte));
+            // A tile copies the hero's classes from the hero's own planes.
+            if let Some(source) = plane.in_hero() {
+                self.zone(Place { zone: Zone::Hero, ..place }).planes.insert(source);
+            }
         }
     }
 

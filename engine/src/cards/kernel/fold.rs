@@ -2,10 +2,10 @@
 
 use fearless_simd::{i8x64, i16x32, mask8x64, prelude::*};
 
-use super::machine::{Integers, combine};
-use crate::cards::batch::tile::{ByteLanes, LANES, ZoneView};
+use super::arithmetic::{Integers, combine};
 use crate::cards::compile::{ByteTest, Compound, Fold, Input, Plane, Term, Tests};
 use crate::cards::language::{Op, Tree};
+use crate::cards::tile::{ByteLanes, LANES, ZoneView};
 
 /// A [`ByteTest`] shifted so that one signed comparison decides it.
 #[derive(Clone, Copy)]

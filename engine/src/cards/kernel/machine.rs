@@ -2,16 +2,12 @@
 
 use fearless_simd::Simd;
 
+use super::arithmetic::{Integers, combine, combine_integers};
 use super::fold;
-use crate::cards::batch::tile::{ByteLanes, LANES, Tile, ZoneView};
 use crate::cards::board::Zone;
 use crate::cards::compile::{Graph, LONGEST_NARROW_ZONE, NodeId, Register, Root, Step};
-use crate::cards::language::Op;
 use crate::cards::memory::prefetch;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Integers(pub [i16; LANES]);
+use crate::cards::tile::{ByteLanes, LANES, Tile, ZoneView};
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -88,7 +84,7 @@ impl Machine {
         simd: S,
         graph: &Graph,
         root: &Root,
-        tile: Tile,
+        tile: &Tile,
         acting: Option<&ZoneView>,
     ) -> Lanes<'_> {
         if !root.steps.is_empty() {
@@ -99,8 +95,8 @@ impl Machine {
 
     /// Runs every step, and meanwhile fetches the next tile from memory.
     #[inline(always)]
-    pub fn run_all<S: Simd>(&mut self, simd: S, graph: &Graph, schedule: &[NodeId], tile: Tile) {
-        self.run_steps(simd, graph, schedule, tile, None, tile.following());
+    pub fn run_all<S: Simd>(&mut self, simd: S, graph: &Graph, schedule: &[NodeId], tile: &Tile) {
+        self.run_steps(simd, graph, schedule, tile, None, tile.following);
     }
 
     /// The value of a node that has run.
@@ -119,7 +115,7 @@ impl Machine {
         simd: S,
         graph: &Graph,
         steps: &[NodeId],
-        tile: Tile,
+        tile: &Tile,
         acting: Option<&ZoneView>,
         upcoming: &[ByteLanes],
     ) {
@@ -141,7 +137,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, graph: &Graph, id: NodeId, tile: Tile, acting: Option<&ZoneView>) {
+    fn step<S: Simd>(&mut self, simd: S, graph: &Graph, id: NodeId, tile: &Tile, acting: Option<&ZoneView>) {
         use Register::{Float, Integer};
         let register = |id: NodeId| graph.nodes[id].register;
         match (&graph.nodes[id].step, register(id)) {
@@ -172,50 +168,5 @@ impl Machine {
             },
             _ => unreachable!("constants never run, and terms are integers"),
         }
-    }
-}
-
-#[inline(always)]
-fn zip<T: Copy, U>(a: &[T; LANES], b: &[T; LANES], out: &mut [U; LANES], apply: impl Fn(T, T) -> U) {
-    for lane in 0..LANES {
-        out[lane] = apply(a[lane], b[lane]);
-    }
-}
-
-/// Runs `$body` with `$fixed` a constant equal to `$op`, so that each operator gets a loop of its own.
-macro_rules! with_fixed_op {
-    ($op:expr, $fixed:ident => $body:expr) => {
-        with_fixed_op!(@ $op, $fixed, $body, Or And Less AtMost Greater AtLeast Equal Unequal Add Subtract Multiply Divide)
-    };
-    (@ $op:expr, $fixed:ident, $body:expr, $($variant:ident)*) => {
-        match $op {
-            $(Op::$variant => {
-                const $fixed: Op = Op::$variant;
-                $body
-            })*
-        }
-    };
-}
-pub(super) use with_fixed_op;
-
-#[inline(always)]
-pub fn combine<U>(op: Op, a: &[f64; LANES], b: &[f64; LANES], out: &mut [U; LANES], convert: impl Fn(f64) -> U) {
-    with_fixed_op!(op, OP => zip(a, b, out, |a, b| convert(OP.apply(a, b))));
-}
-
-/// Only the lanes of wide boards can overflow, and nothing reads those.
-#[inline(always)]
-fn combine_integers(op: Op, a: &[i16; LANES], b: &[i16; LANES], out: &mut [i16; LANES]) {
-    match op {
-        Op::Or => zip(a, b, out, |a, b| a | b),
-        Op::And => zip(a, b, out, |a, b| a & b),
-        Op::Less => zip(a, b, out, |a, b| (a < b).into()),
-        Op::AtMost => zip(a, b, out, |a, b| (a <= b).into()),
-        Op::Equal => zip(a, b, out, |a, b| (a == b).into()),
-        Op::Unequal => zip(a, b, out, |a, b| (a != b).into()),
-        Op::Add => zip(a, b, out, i16::wrapping_add),
-        Op::Subtract => zip(a, b, out, i16::wrapping_sub),
-        Op::Multiply => zip(a, b, out, i16::wrapping_mul),
-        Op::Greater | Op::AtLeast | Op::Divide => unreachable!("the compiler rewrites these"),
     }
 }

@@ -6,12 +6,12 @@
 use fearless_simd::{i16x32, prelude::*};
 
 use super::machine::{Lanes, Machine};
-use crate::cards::batch::tile::{LANES, LaneSet, Tile, ZoneView, lanes_in};
 use crate::cards::board::{Place, Side, Word, Zone};
 use crate::cards::compile::{CompiledRule, Graph, Plane, Root};
 use crate::cards::config::weight::{FEATURES, sign_of};
 use crate::cards::language::{WordField, finite};
 use crate::cards::scoring::{CardIndex, Valuation};
+use crate::cards::tile::{LANES, LaneSet, Tile, ZoneView, lanes_in};
 
 /// The rules of each list, from each side's viewpoint.
 pub type CompiledLists = Vec<[Vec<CompiledRule>; 2]>;
@@ -21,7 +21,7 @@ pub struct TileRun<'a, S> {
     pub machine: &'a mut Machine,
     pub graph: &'a Graph,
     pub lists: &'a CompiledLists,
-    pub tile: Tile<'a>,
+    pub tile: &'a Tile<'a>,
 }
 
 impl<S: Simd> TileRun<'_, S> {
@@ -39,7 +39,7 @@ impl<S: Simd> TileRun<'_, S> {
     /// `features` holds the total of each of [`FEATURES`] for each side.
     #[inline(always)]
     pub fn value(&mut self, valuation: &Valuation, features: &[Vec<Root>; 2]) -> [f64; LANES] {
-        let (mut totals, bonuses) = ([0.0; LANES], self.tile.bonuses());
+        let (mut totals, bonuses) = ([0.0; LANES], self.tile.bonuses);
         totals[..bonuses.len()].copy_from_slice(bonuses);
         for &side in Side::ALL {
             for (feature, root) in FEATURES.iter().zip(&features[side as usize]) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::machine::with_fixed_op;
+use super::arithmetic::with_fixed_op;
 use super::tables::{STEP, TERMS, TermGroup};
 use crate::cards::board::{Board, Place};
 use crate::cards::compile::{Fold, Graph, LONGEST_NARROW_ZONE, NodeId, Plane, Root, Step, Term};

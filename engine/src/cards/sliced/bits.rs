@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::{prelude::*, u64x8};
 
-use crate::cards::batch::tile::{LANES, LaneSet};
+use crate::cards::tile::{LANES, LaneSet};
 
 /// Enough that the work of a gate outweighs the choosing of it.
 const VECTORS: usize = 4;
@@ -88,5 +88,5 @@ pub fn add<S: Simd>(a: Wide<S>, b: Wide<S>, c: Wide<S>) -> (Wide<S>, Wide<S>) {
 /// The positions of a byte's ones, lowest first.
 #[inline(always)]
 pub fn ones(byte: u8) -> impl Iterator<Item = u32> {
-    crate::cards::batch::tile::lanes_in(byte.into()).map(|position| position as u32)
+    crate::cards::tile::lanes_in(byte.into()).map(|position| position as u32)
 }

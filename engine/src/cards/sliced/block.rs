@@ -4,10 +4,10 @@
 use fearless_simd::{Level, dispatch, i8x64, mask8x64, prelude::*};
 
 use super::bits::{BOARDS_IN_BLOCK, Bits, TILES_IN_BLOCK, ones};
-use crate::cards::batch::tile::{ByteLanes, Tiles};
 use crate::cards::board::Place;
 use crate::cards::compile::{Plane, Planes, Reads};
 use crate::cards::memory;
+use crate::cards::tile::{ByteLanes, Tiles};
 
 /// Where the digits of one plane are.
 #[derive(Clone, Copy)]

@@ -9,12 +9,12 @@ use super::bits::{Bits, TILES_IN_BLOCK};
 use super::block::{Block, Blocks};
 use super::fold;
 use super::number::Number;
-use crate::cards::batch::tile::{ByteLanes, LANES};
 use crate::cards::compile::{Graph, NodeId, Register, Step};
 use crate::cards::kernel::combine;
 use crate::cards::memory::{LINE, Writer, prefetch_far};
 use crate::cards::program::{Compiled, Goal, Program};
 use crate::cards::results::ColumnMut;
+use crate::cards::tile::{ByteLanes, LANES};
 
 #[derive(Clone)]
 #[repr(align(64))]

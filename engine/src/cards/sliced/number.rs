@@ -3,8 +3,8 @@
 use fearless_simd::{i16x32, mask16x32, prelude::*};
 
 use super::bits::{Bits, Wide, add, splat};
-use crate::cards::batch::tile::LANES;
 use crate::cards::language::Op;
+use crate::cards::tile::LANES;
 
 pub const WIDEST: usize = i16::BITS as usize;
 

@@ -1,5 +1,7 @@
+mod forks;
 mod paths;
 pub(super) mod random;
+mod tags;
 
 use std::io::Read;
 
@@ -32,6 +34,27 @@ fn an_entity_is_narrow_again_once_its_numbers_are() {
     let entity = Entity::minion(1000, -5);
     assert!(entity.is_wide() && entity.stat(Stat::Health) == -5);
     assert_eq!(entity.with_stat(Stat::Attack, 3), Entity::minion(3, -5));
+}
+
+#[test]
+fn every_flag_and_number_has_bytes_of_its_own() {
+    for &flag in Flag::ALL {
+        let mut entity = Entity::new().with(flag);
+        assert!(entity.flags().iter().eq([flag]) && !entity.is_wide(), "{flag}");
+        assert!(Stat::ALL.iter().all(|&stat| entity.stat(stat) == 0), "{flag}");
+        Stat::ALL.iter().for_each(|&stat| entity.set_stat(stat, -1));
+        entity.set_damage(-1);
+        assert!(entity.flags().iter().eq([flag]) && entity.card() == Word::NONE, "{flag}");
+    }
+}
+
+#[test]
+fn a_board_can_be_copied_over_any_other() {
+    let (mut rng, mut copy) = (Rng::with_seed(4), Board::new());
+    for board in (0..100).map(|_| random::board(&mut rng)) {
+        copy.clone_from(&board);
+        assert_eq!(copy, board);
+    }
 }
 
 #[test]

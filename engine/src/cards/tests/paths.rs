@@ -4,21 +4,23 @@ use fastrand::Rng;
 use fearless_simd::Level;
 
 use super::random::{self, CARDS};
-use crate::cards::batch::tile::LANES;
 use crate::cards::sliced::BOARDS_IN_BLOCK;
+use crate::cards::tile::LANES;
 use crate::cards::*;
 
 const SIZES: [usize; 10] = [0, 1, 15, 17, 32, 33, LANES - 1, LANES, LANES + 1, 2 * LANES + 1];
 
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::fallback()];
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        let best = Level::new();
-        levels.extend(best.as_sse2().map(Level::Sse2).into_iter().chain(best.as_sse4_2().map(Level::Sse4_2)));
-        levels.extend(best.as_avx512().and(best.as_avx2()).map(Level::Avx2));
-    }
-    levels
+    let lesser = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx512().and(best.as_avx2()).map(Level::Avx2),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lesser = [None];
+    [best, Level::fallback()].into_iter().chain(lesser.into_iter().flatten()).collect()
 }
 
 type Answers = Vec<(Vec<u64>, Option<u32>)>;
@@ -27,7 +29,7 @@ fn bits(values: impl IntoIterator<Item = f64>) -> Vec<u64> {
     values.into_iter().map(f64::to_bits).collect()
 }
 
-fn plain(program: &Program, boards: &[Board]) -> Answers {
+pub fn plain(program: &Program, boards: &[Board]) -> Answers {
     let answer = |board| {
         let mut values = vec![0.0; program.output_count()];
         let rule = program.interpret(board, &mut values);
@@ -36,16 +38,14 @@ fn plain(program: &Program, boards: &[Board]) -> Answers {
     boards.iter().map(answer).collect()
 }
 
-fn rows(program: &Program, results: &Results) -> Answers {
+pub fn rows(program: &Program, results: &Results) -> Answers {
     let values = |board| bits((0..program.output_count()).map(|output| results.column(output).get(board)));
     (0..results.len()).map(|board| (values(board), results.rules().get(board).copied().flatten())).collect()
 }
 
 fn check_every_path(program: &Program, boards: &[Board], seed: u64) {
     let expected = plain(program, boards);
-    let (mut batch, cut) = (Batch::new(program.reads()), boards.len() / 3);
-    batch.extend(&boards[..cut]);
-    batch.extend(&boards[cut..]);
+    let (head, tail) = boards.split_at(boards.len() / 3);
     for level in levels() {
         let mut evaluator = Evaluator::at_level(program, level);
         for (board, expected) in boards.iter().zip(&expected) {
@@ -57,13 +57,17 @@ fn check_every_path(program: &Program, boards: &[Board], seed: u64) {
             );
         }
         assert_eq!(rows(program, evaluator.boards(boards)), expected, "boards, seed {seed}, {level:?}");
-        if boards.len() >= LANES {
-            assert_eq!(rows(program, evaluator.batch(&batch).unwrap()), expected, "batch, seed {seed}, {level:?}");
+        let mut batch = Batch::at_level(program.reads(), level);
+        // Either half may start in the middle of a tile, after boards that came the other way.
+        if seed.is_multiple_of(2) {
+            batch.extend(head);
+            append_what_is_read(&mut batch, tail);
+        } else {
+            append_what_is_read(&mut batch, head);
+            batch.extend(tail);
         }
+        assert_eq!(rows(program, evaluator.batch(&batch).unwrap()), expected, "batch, seed {seed}, {level:?}");
     }
-    batch.clear();
-    append_what_is_read(&mut batch, boards);
-    assert_eq!(rows(program, Evaluator::new(program).batch(&batch).unwrap()), expected, "columns, seed {seed}");
 }
 
 /// Gives the batch only the columns that its `Reads` names, which so must be enough.
@@ -169,7 +173,7 @@ fn expressions_agree_on_blocks() {
     });
 }
 
-fn random_configs(rng: &mut Rng) -> Configs {
+pub fn random_configs(rng: &mut Rng) -> Configs {
     let mut files =
         Vec::from_iter(CARDS[..3].iter().map(|id| random::config(rng, id, &["InHandBonus", "OnBoardBonus"])));
     files.push(random::config(rng, "GlobalValues", &["GlobalTaunt", "OppGlobalFrozen", "OppGlobalDeckCard"]));
@@ -203,6 +207,20 @@ fn the_longest_narrow_zone_sums_exactly() {
     let mut batch = Batch::new(program.reads());
     boards[..2].iter().cycle().take(BOARDS_IN_BLOCK).for_each(|board| batch.push(board));
     assert_eq!(rows(&program, Evaluator::new(&program).batch(&batch).unwrap())[..2], plain(&program, &boards[..2]));
+}
+
+#[test]
+fn long_columns_give_the_answers_of_their_boards() {
+    let mut rng = Rng::with_seed(5);
+    let pool = Vec::from_iter((0..40).map(|_| random::board(&mut rng)));
+    let boards = Vec::from_iter((0..BOARDS_IN_BLOCK + 70).map(|_| pool[rng.usize(..pool.len())].clone()));
+    let program = Program::expressions((0..12).map(|_| random::expression(&mut rng, 1))).unwrap();
+    let mut batch = Batch::new(program.reads());
+    batch.extend(&pool);
+    batch.clear();
+    append_what_is_read(&mut batch, &boards[..3]);
+    append_what_is_read(&mut batch, &boards[3..]);
+    assert!(rows(&program, Evaluator::new(&program).batch(&batch).unwrap()) == plain(&program, &boards));
 }
 
 #[test]

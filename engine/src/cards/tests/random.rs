@@ -16,11 +16,7 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 /// One board in eight may hold values and lengths that narrow lanes cannot.
 pub fn board(rng: &mut Rng) -> Board {
     let (mut board, is_extreme) = (Board::new(), rng.u8(..8) == 0);
-    let number = |rng: &mut Rng| match rng.u8(..40) {
-        0 if is_extreme => pick(rng, &BEYOND),
-        1..5 => pick(rng, &EDGES),
-        _ => rng.i32(0..6),
-    };
+    let number = |rng: &mut Rng| number(rng, is_extreme);
     board.set_turn(number(rng).max(0));
     board.set_bonus(pick(rng, &[0.0, -2.5, 1e308]));
     for &side in Side::ALL {
@@ -30,18 +26,30 @@ pub fn board(rng: &mut Rng) -> Board {
         for &zone in Zone::ALL {
             let len = if is_extreme && rng.u8(..60) == 0 { pick(rng, &[127, 128, 257]) } else { rng.usize(..4) };
             for _ in 0..if zone.is_single() { len.min(1) } else { len } {
-                let mut entity = Entity::new().with_card(word(rng, is_extreme));
-                Stat::ALL.iter().for_each(|&stat| entity.set_stat(stat, number(rng)));
-                (0..30).for_each(|_| entity.set(pick(rng, Flag::ALL), true));
-                board.add(side, zone, entity);
+                board.add(side, zone, entity(rng, is_extreme));
             }
         }
     }
     board
 }
 
+pub fn number(rng: &mut Rng, may_be_wide: bool) -> i32 {
+    match rng.u8(..40) {
+        0 if may_be_wide => pick(rng, &BEYOND),
+        1..5 => pick(rng, &EDGES),
+        _ => rng.i32(0..6),
+    }
+}
+
+pub fn entity(rng: &mut Rng, may_be_wide: bool) -> Entity {
+    let mut entity = Entity::new().with_card(word(rng, may_be_wide));
+    Stat::ALL.iter().for_each(|&stat| entity.set_stat(stat, number(rng, may_be_wide)));
+    (0..30).for_each(|_| entity.set(pick(rng, Flag::ALL), true));
+    entity
+}
+
 /// A wide word has the same low bits as a real one.
-fn word(rng: &mut Rng, may_be_wide: bool) -> Word {
+pub fn word(rng: &mut Rng, may_be_wide: bool) -> Word {
     let word = if rng.u8(..5) == 0 { Word::NONE } else { Word::new(pick(rng, &CARDS)) };
     if may_be_wide && rng.u8(..20) == 0 { Word(word.0 + (1 << 16)) } else { word }
 }

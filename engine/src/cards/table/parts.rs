@@ -15,7 +15,7 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 
 use super::survey::{Wanted, survey};
-use crate::cards::source::Container;
+use crate::cards::container::Container;
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Result};
 
 /// Rows in a part of a record batch, and in a batch that is decoded from Parquet.

@@ -1,23 +1,33 @@
 //! A table as a stream of boards, decoded in parallel and delivered in order.
 
+mod cells;
+mod decode;
+mod entities;
+mod fault;
+mod parts;
+mod survey;
+mod worker;
+
 use std::fmt;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use arrow_array::RecordBatch;
 use rayon::prelude::*;
 
-use super::decode::{Decoder, FirstFault, RowFault};
-use super::parts::{Batches, Origin, Part};
-use super::survey::Wanted;
-use crate::cards::board::{Board, Dictionary, Entity};
-use crate::cards::source::Container;
-use crate::cards::{BoardId, Chunk, Reads};
-use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, display_path};
+pub use survey::{VERSION, VERSION_KEY, side_zones};
 
-/// Few enough that the boards stay in cache while one column after another is written into them.
-const BOARDS_PER_CHUNK: usize = 128;
+use super::batch::Batch;
+use super::compile::Reads;
+use super::container::Container;
+use super::evaluator::Evaluator;
+use super::lines::{BoardId, Chunk};
+use super::program::Program;
+use super::results::Results;
+use crate::diagnostic::{Error, Result, display_path};
+use parts::{Batches, Origin, Part};
+use survey::Wanted;
+use worker::{Numbered, Settings, Worker};
+
 /// Rows for each thread between two deliveries of results, unless its one part has more.
 const ROWS_PER_THREAD: usize = 32 << 10;
 
@@ -26,18 +36,12 @@ pub struct BoardTable<'a> {
     settings: Settings,
 }
 
-struct Settings {
-    name: String,
-    wanted: Wanted,
-    keeps_new_words: bool,
-}
-
 impl<'a> BoardTable<'a> {
-    pub(in crate::cards) fn of_file(path: &Path, container: Container) -> Self {
+    pub fn of_file(path: &Path, container: Container) -> Self {
         Self::new(display_path(path), Origin::File(path.to_owned(), container))
     }
 
-    pub(super) fn of_batches(name: &str, batches: Batches<'a>) -> Self {
+    pub fn of_batches(name: &str, batches: Batches<'a>) -> Self {
         Self::new(name.to_owned(), Origin::Batches(batches))
     }
 
@@ -64,6 +68,35 @@ impl<'a> BoardTable<'a> {
         self,
         init: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, Chunk<'_>) -> T + Sync,
+        deliver: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<Vec<S>, E> {
+        let read = |worker: &mut Worker, state: &mut S, part, results: &mut Vec<T>| {
+            worker.read_boards(part, &mut |chunk| {
+                results.push(work(state, chunk));
+                Ok(())
+            })
+        };
+        self.in_parallel(init, read, deliver)
+    }
+
+    /// Delivers the answers, and the ids if they are wanted, some rows at a time.
+    pub fn evaluate(self, program: &Program, deliver: impl FnMut((Vec<BoardId>, Results)) -> Result<()>) -> Result<()> {
+        let init = || (Batch::new(program.reads()), Evaluator::new(program));
+        let read = |worker: &mut Worker, (batch, evaluator): &mut (Batch, Evaluator), part, results: &mut Vec<_>| {
+            worker.read_columns(part, batch, &mut |batch, ids| {
+                results.push((ids.to_vec(), evaluator.batch(batch)?.clone()));
+                batch.clear();
+                Ok(())
+            })
+        };
+        self.in_parallel(init, read, deliver).map(drop)
+    }
+
+    /// Calls `read` for each part, and delivers in order what it adds to its list.
+    fn in_parallel<S: Send, T: Send, E: From<Error>>(
+        self,
+        init: impl Fn() -> S + Sync,
+        read: impl Fn(&mut Worker, &mut S, Numbered, &mut Vec<T>) -> Result<()> + Sync,
         mut deliver: impl FnMut(T) -> Result<(), E>,
     ) -> Result<Vec<S>, E> {
         let (Self { origin, mut settings }, idle) = (self, Mutex::new(Vec::new()));
@@ -79,10 +112,7 @@ impl<'a> BoardTable<'a> {
                 let spare = idle().pop();
                 let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(&settings), init()));
                 let mut results = Vec::new();
-                let ending = worker.read(part, &mut |chunk| {
-                    results.push(work(&mut state, chunk));
-                    Ok(())
-                });
+                let ending = read(&mut worker, &mut state, part, &mut results);
                 idle().push((worker, state));
                 (results, ending)
             });
@@ -95,11 +125,19 @@ impl<'a> BoardTable<'a> {
 
     /// Decodes on this thread, so that `work` gets the boards in order without their being copied.
     pub fn for_each(self, mut work: impl FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
+        self.in_order(|worker, part| worker.read_boards(part, &mut work))
+    }
+
+    pub fn fill(self, batch: &mut Batch) -> Result<()> {
+        self.in_order(|worker, part| worker.read_columns(part, batch, &mut |_, _| Ok(())))
+    }
+
+    fn in_order(self, mut read: impl FnMut(&mut Worker, Numbered) -> Result<()>) -> Result<()> {
         let Self { origin, mut settings } = self;
         let name = settings.name.clone();
         let mut parts = numbered(origin.into_parts(&name, &mut settings.wanted)?);
         let mut worker = Worker::new(&settings);
-        parts.try_for_each(|part| worker.read(part, &mut work))
+        parts.try_for_each(|part| read(&mut worker, part))
     }
 }
 
@@ -108,9 +146,6 @@ impl fmt::Debug for BoardTable<'_> {
         f.debug_struct("BoardTable").field("name", &self.settings.name).finish_non_exhaustive()
     }
 }
-
-/// A part, with the index of its first row in the table.
-type Numbered = Result<(usize, Part)>;
 
 fn numbered(parts: impl Iterator<Item = Result<Part>>) -> impl Iterator<Item = Numbered> {
     let mut next_row = 0_usize;
@@ -132,57 +167,4 @@ fn next_round(parts: &mut impl Iterator<Item = Numbered>) -> Vec<Numbered> {
         round.push(part);
     }
     round
-}
-
-struct Worker<'a> {
-    settings: &'a Settings,
-    /// The chunk's boards, then spare ones.
-    boards: Vec<Board>,
-    ids: Vec<BoardId>,
-    entities: Vec<Entity>,
-}
-
-impl<'a> Worker<'a> {
-    fn new(settings: &'a Settings) -> Self {
-        Self { settings, boards: Vec::new(), ids: Vec::new(), entities: Vec::new() }
-    }
-
-    fn read(&mut self, part: Numbered, work: &mut dyn FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
-        let ((mut done, part), name) = (part?, &self.settings.name);
-        part.read(name, |batch, rows| {
-            for first in rows.clone().step_by(BOARDS_PER_CHUNK) {
-                let rows = first..rows.end.min(first + BOARDS_PER_CHUNK);
-                let fault = self.decode(batch, rows.clone(), done);
-                let good = fault.good_rows(rows.len());
-                if good > 0 {
-                    work(Chunk { boards: &self.boards[..good], ids: &self.ids[..good] })?;
-                }
-                done += good;
-                if let Some(RowFault { message, help, .. }) = fault.0 {
-                    let place = Location { line: Some(done + 1), ..Location::file(name) };
-                    let error = Diagnostic::error(Code::BadBoard, format!("row {}, {message}", done + 1));
-                    return Err(error.with_help(help).at(place).into());
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// `done` rows of the table come before these.
-    fn decode(&mut self, batch: &RecordBatch, rows: Range<usize>, done: usize) -> FirstFault {
-        self.boards.resize_with(self.boards.len().max(rows.len()), Board::new);
-        self.ids.clear();
-        self.ids.extend((1..=rows.len()).map(|row| BoardId::Number(done as i128 + row as i128)));
-        let known_words = (!self.settings.keeps_new_words).then(Dictionary::read);
-        let decoder = Decoder {
-            wanted: &self.settings.wanted,
-            known_words: known_words.as_deref(),
-            boards: &mut self.boards[..rows.len()],
-            rows,
-            ids: &mut self.ids,
-            entities: &mut self.entities,
-            fault: FirstFault::default(),
-        };
-        decoder.decode(batch)
-    }
 }

@@ -1,4 +1,4 @@
-//! The baseline for card expressions: what a careful bot author would write.
+//! A rival that reads the card language, as a bot with configs must: a careful tree-walking interpreter.
 //!
 //! Entities are compact rows. Each expression is compiled to a tree with every name resolved; a call tests all its
 //! flags with one mask, then its ranges, and everything short-circuits. It covers what the benchmarks use.

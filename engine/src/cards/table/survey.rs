@@ -3,11 +3,15 @@
 use arrow_schema::{DataType, Fields, Schema};
 
 use super::cells::{element_type, is_number, is_text};
-use super::{VERSION, VERSION_KEY};
-use crate::cards::Reads;
 use crate::cards::board::{Field, Place, Side, Zone};
+use crate::cards::compile::Reads;
 use crate::cards::lines::decode::{LINE_KEYS, is_note};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, nearest};
+
+/// The version of the board schema and of the result schema.
+pub const VERSION: &str = "1";
+/// The key of the version in a schema's metadata.
+pub const VERSION_KEY: &str = "packmill.version";
 
 /// What is read of each board.
 #[derive(Clone, Debug)]

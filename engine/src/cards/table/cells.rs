@@ -114,7 +114,7 @@ pub fn each_number(array: &dyn Array, range: Range<usize>, mut visit: impl FnMut
     }
 }
 
-/// Visits what each text means. A small dictionary's entries are each looked at once.
+/// Visits what each text means. A text that recurs is mostly looked at once.
 pub fn each_text<'a, T: Copy>(
     array: &'a dyn Array,
     range: Range<usize>,
@@ -123,7 +123,21 @@ pub fn each_text<'a, T: Copy>(
 ) {
     let Some(dictionary) = array.as_any_dictionary_opt() else {
         let Some(texts) = Texts::of(array) else { return };
-        return each_valid(array, range, |index| visit(index, meaning(texts.get(index))));
+        let mut recent = vec![None; (range.len() / 8).clamp(16, 1024).next_power_of_two()];
+        return each_valid(
+            array,
+            range,
+            #[inline(always)]
+            |index| {
+                let Some(key) = texts.key(index) else { return visit(index, meaning(texts.get(index))) };
+                let hash = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+                let slot = hash & (recent.len() - 1);
+                match recent[slot] {
+                    Some((known, found)) if known == key => visit(index, found),
+                    _ => visit(index, recent[slot].insert((key, meaning(texts.get(index)))).1),
+                }
+            },
+        );
     };
     let entries = dictionary.values().as_ref();
     let Some(texts) = Texts::of(entries) else { return };
@@ -154,6 +168,16 @@ fn keys(array: &dyn Array, range: Range<usize>) -> Vec<usize> {
     }
 }
 
+/// The bytes of a key that a text of each length fills.
+const KEY_MASKS: [u128; 16] = {
+    let (mut masks, mut len) = ([0; 16], 0);
+    while len < masks.len() {
+        masks[len] = (1 << (8 * len)) - 1;
+        len += 1;
+    }
+    masks
+};
+
 #[derive(Clone, Copy)]
 enum Texts<'a> {
     Small(&'a arrow_array::StringArray),
@@ -166,6 +190,22 @@ impl<'a> Texts<'a> {
         (array.as_string_opt().map(Self::Small))
             .or_else(|| array.as_string_opt().map(Self::Large))
             .or_else(|| array.as_string_view_opt().map(Self::Views))
+    }
+
+    /// A short text and its length as one number, found with no branch on the length.
+    #[inline(always)]
+    fn key(self, index: usize) -> Option<u128> {
+        fn of<O: ArrowNativeType>(bytes: &[u8], offsets: &[O], index: usize) -> Option<u128> {
+            let (start, end) = (offsets[index].as_usize(), offsets[index + 1].as_usize());
+            let mask = KEY_MASKS.get(end - start)?;
+            Some(u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?) & mask | ((end - start) as u128) << 120)
+        }
+        match self {
+            Self::Small(texts) => of(texts.value_data(), texts.value_offsets(), index),
+            Self::Large(texts) => of(texts.value_data(), texts.value_offsets(), index),
+            // A view holds a short text itself, and else says where the text is.
+            Self::Views(texts) => Some(texts.views()[index]),
+        }
     }
 
     #[inline(always)]
