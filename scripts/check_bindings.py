@@ -57,9 +57,12 @@ def check_csharp(libraries: Path, scratch: Path) -> None:
         "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
         "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
     }
-    options = ["--disable-build-servers", "--artifacts-path", str(scratch), f"-p:PackmillFolder={libraries}"]
-    run("dotnet", "build", BINDINGS / "examples/csharp", *options, "--output", scratch / "csharp", env=env)
-    run("dotnet", scratch / "csharp/Example.dll", CONFIGS, env=env)
+    for target, is_standard in (("current", "false"), ("netstandard", "true")):
+        built = scratch / target
+        options = ["--disable-build-servers", "--artifacts-path", str(built), "--output", str(built / "out")]
+        properties = [f"-p:PackmillFolder={libraries}", f"-p:NetStandard={is_standard}"]
+        run("dotnet", "build", BINDINGS / "examples/csharp", *options, *properties, env=env)
+        run("dotnet", built / "out/Example.dll", CONFIGS, env=env)
 
 
 def main() -> None:

@@ -95,6 +95,49 @@ static void value_one_board(void) {
     packmill_evaluator_free(evaluator);
 }
 
+/* One level of a search: each child plays one card of the hand, and the best becomes the next parent. */
+static void search_one_level(void) {
+    enum { ATK = 47, HEALTH = 45, CARDTYPE = 202, MINION = 4, CARDS = 3 };
+    PackmillEntity hand[CARDS] = {{0}};
+    for (int card = 0; card < CARDS; card++) {
+        const PackmillTag tags[] = {{CARDTYPE, MINION}, {ATK, card == 1 ? 5 : 1}, {HEALTH, 2}};
+        TRY(packmill_entity_set_tags(&hand[card], tags, COUNT(tags), PACKMILL_SIZES));
+    }
+    const PackmillList list = {PACKMILL_OWNER_MY, PACKMILL_ZONE_HAND, CARDS, hand};
+    const PackmillBoard start = {.turn = 1, .lists = &list, .list_count = 1};
+
+    PackmillProgram *program;
+    PackmillEvaluator *evaluator;
+    PackmillForks *forks;
+    TRY(packmill_compile_board_value(NULL, 0, &program));
+    TRY(packmill_evaluator_new(program, PACKMILL_SIZES, &evaluator));
+    TRY(packmill_forks_new(PACKMILL_SIZES, &forks));
+    TRY(packmill_forks_add_parents(forks, &start, 1));
+
+    const uint32_t parents[CARDS] = {0};
+    PackmillEdit edits[CARDS];
+    for (uint32_t card = 0; card < CARDS; card++) {
+        edits[card] = (PackmillEdit){.child = card, .kind = PACKMILL_EDIT_MOVE, .zone = PACKMILL_ZONE_HAND,
+                                     .index = card, .to_zone = PACKMILL_ZONE_MINIONS};
+    }
+    double values[CARDS];
+    TRY(packmill_forks_fork(forks, parents, CARDS));
+    TRY(packmill_forks_edit(forks, edits, CARDS, NULL, 0));
+    TRY(packmill_evaluate_forks(evaluator, forks, values, NULL, CARDS));
+    CHECK(values[1] > values[0] && values[0] == values[2]);
+
+    const uint32_t best = 1;
+    PackmillEntity minions[7];
+    size_t count;
+    TRY(packmill_forks_keep(forks, &best, 1));
+    TRY(packmill_forks_read_zone(forks, 0, PACKMILL_OWNER_MY, PACKMILL_ZONE_MINIONS, minions, COUNT(minions), &count));
+    CHECK(count == 1 && minions[0].attack == 5);
+
+    packmill_forks_free(forks);
+    packmill_evaluator_free(evaluator);
+    packmill_program_free(program);
+}
+
 static void read_an_error(void) {
     const char *misspelt = "opp_minion(count()) > 0";
     PackmillProgram *program;
@@ -107,6 +150,7 @@ int main(int argc, char **argv) {
     CHECK(argc == 2);
     evaluate_and_score(argv[1]);
     value_one_board();
+    search_one_level();
     read_an_error();
     printf("packmill %s: every answer is right\n", packmill_version());
     return EXIT_SUCCESS;

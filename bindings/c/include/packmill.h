@@ -101,6 +101,35 @@
 #define PACKMILL_SIDE_HERO_ATTACKED_THIS_TURN (UINT32_C(1) << 1)
 #define PACKMILL_SIDE_QUEST (UINT32_C(1) << 2)
 
+#define PACKMILL_STAT_ATTACK 0
+#define PACKMILL_STAT_HEALTH 1
+#define PACKMILL_STAT_COST 2
+#define PACKMILL_STAT_DURABILITY 3
+#define PACKMILL_STAT_ARMOR 4
+#define PACKMILL_STAT_HEALTHMIN 5
+#define PACKMILL_STAT_OVERLOAD 6
+#define PACKMILL_STAT_SPELLPOWER 7
+#define PACKMILL_STAT_PLAYED_TURN 8
+#define PACKMILL_STAT_INFUSE_PROGRESS 9
+#define PACKMILL_STAT_MANA 10
+#define PACKMILL_STAT_MAX_MANA 11
+#define PACKMILL_STAT_CORPSE 12
+#define PACKMILL_STAT_JADE_BUFF 13
+#define PACKMILL_STAT_INVOKE_COUNTER 14
+#define PACKMILL_STAT_QUEST_PROGRESS 15
+
+#define PACKMILL_EDIT_SET_TAG 0
+#define PACKMILL_EDIT_SET_STAT 1
+#define PACKMILL_EDIT_SET_FLAGS 2
+#define PACKMILL_EDIT_CLEAR_FLAGS 3
+#define PACKMILL_EDIT_REPLACE 4
+#define PACKMILL_EDIT_ADD 5
+#define PACKMILL_EDIT_REMOVE 6
+#define PACKMILL_EDIT_CLEAR 7
+#define PACKMILL_EDIT_MOVE 8
+#define PACKMILL_EDIT_COPY 9
+#define PACKMILL_EDIT_SET_TURN 10
+
 // The rule index of a board on which no rule matched.
 #define PACKMILL_NO_RULE -1
 
@@ -108,13 +137,13 @@
 typedef enum PackmillStatus {
     // It worked.
     PACKMILL_STATUS_OK = 0,
-    // A null pointer, a text that is not UTF-8, a buffer that is too small, or a batch made for other programs.
+    // A null pointer, a text that is not UTF-8, a buffer that is too small, a bad edit, or a batch for other programs.
     PACKMILL_STATUS_BAD_ARGUMENT = 1,
     // An expression, a hook's name or a config is wrong or unreadable.
     PACKMILL_STATUS_BAD_RULES = 2,
     // A board holds a null pointer or a value that is out of range.
     PACKMILL_STATUS_BAD_BOARD = 3,
-    // A bug in packmill. Free the batch and the evaluator that the call was given.
+    // A bug in packmill. Free the batch, forks and evaluator that the call was given.
     PACKMILL_STATUS_INTERNAL = 4,
 } PackmillStatus;
 
@@ -123,6 +152,10 @@ typedef struct PackmillBatch PackmillBatch;
 
 // One thread's working memory for a program.
 typedef struct PackmillEvaluator PackmillEvaluator;
+
+// One level of a search: parents, and children that differ from them by a few edits. Any program can be run on it.
+// Threads may share one that nobody is changing.
+typedef struct PackmillForks PackmillForks;
 
 // Compiled rules. Threads may share one.
 typedef struct PackmillProgram PackmillProgram;
@@ -152,6 +185,10 @@ typedef struct PackmillEntity {
     int32_t spellpower;
     int32_t played_turn;
     int32_t infuse_progress;
+    // The GameTag DAMAGE, which `health` already allows for. Only setting tags reads it.
+    int32_t damage;
+    // Must be 0.
+    int32_t reserved;
 } PackmillEntity;
 
 // Entities of one side's zone. This struct never grows: a new zone is a new number.
@@ -177,6 +214,8 @@ typedef struct PackmillSide {
     int32_t invoke_counter;
     // Must be 0 unless `flags` has `PACKMILL_SIDE_QUEST`. Without a quest, rules read -1.
     int32_t quest_progress;
+    // The GameTag TEMP_RESOURCES, which `mana` already includes. Only setting tags reads it.
+    int32_t temporary_mana;
 } PackmillSide;
 
 // The state of a game at one moment.
@@ -193,6 +232,30 @@ typedef struct PackmillBoard {
     // Null means all zeros.
     const struct PackmillSide *opp;
 } PackmillBoard;
+
+// One edit of one child. Each `PACKMILL_EDIT_*` is described in docs/c.md. This struct never grows.
+typedef struct PackmillEdit {
+    uint32_t child;
+    // A `PACKMILL_EDIT_*`.
+    uint32_t kind;
+    // The entity is number `index` of this owner's zone.
+    uint16_t owner;
+    uint16_t zone;
+    uint32_t index;
+    // Where it is moved or copied to.
+    uint16_t to_owner;
+    uint16_t to_zone;
+    // A GameTag, or a `PACKMILL_STAT_*`.
+    uint32_t key;
+    // A number, `PACKMILL_FLAG_*` bits, or an index into the entities that come with the edits.
+    int64_t value;
+} PackmillEdit;
+
+// A GameTag and its value. This struct never grows.
+typedef struct PackmillTag {
+    uint32_t tag;
+    int32_t value;
+} PackmillTag;
 
 #ifdef __cplusplus
 extern "C" {
@@ -246,6 +309,14 @@ enum PackmillStatus packmill_score(struct PackmillEvaluator *evaluator,
                                    int32_t *rules,
                                    size_t capacity);
 
+// Evaluates the children of some forks. Output `o` of child `c` goes to `values[o * children + c]`. `rules` may be null;
+// else it is filled as by `packmill_score`. The children can be edited further, and evaluated again.
+enum PackmillStatus packmill_evaluate_forks(struct PackmillEvaluator *evaluator,
+                                            const struct PackmillForks *forks,
+                                            double *values,
+                                            int32_t *rules,
+                                            size_t capacity);
+
 // Evaluates one board with no batch and the least delay. `values` gets one number for each output.
 // `rule` may be null; else it gets the index of the rule that matched, or `PACKMILL_NO_RULE`.
 enum PackmillStatus packmill_evaluate_board(struct PackmillEvaluator *evaluator,
@@ -256,6 +327,59 @@ enum PackmillStatus packmill_evaluate_board(struct PackmillEvaluator *evaluator,
 
 // Frees an evaluator. Null is ignored.
 void packmill_evaluator_free(struct PackmillEvaluator *evaluator);
+
+// Makes forks with no parents and no children.
+enum PackmillStatus packmill_forks_new(struct PackmillSizes sizes, struct PackmillForks **out);
+
+// Copies boards to the end of the parents. If one is at fault, those before it have been added.
+enum PackmillStatus packmill_forks_add_parents(struct PackmillForks *forks,
+                                               const struct PackmillBoard *boards,
+                                               size_t count);
+
+// Adds a child for each of `parents`, which equals that parent so far. Children count from 0, in this order.
+enum PackmillStatus packmill_forks_fork(struct PackmillForks *forks, const uint32_t *parents, size_t count);
+
+// Makes edits, in order. `entities` holds those that they add or put in place of others, and may be null if there are
+// none. If an edit is at fault, those before it have been made.
+enum PackmillStatus packmill_forks_edit(struct PackmillForks *forks,
+                                        const struct PackmillEdit *edits,
+                                        size_t count,
+                                        const struct PackmillEntity *entities,
+                                        size_t entity_count);
+
+// Adds `bonuses[c]` to the bonus of each child `c`, as a search does with the results of a hook. Each is finite.
+enum PackmillStatus packmill_forks_add_bonuses(struct PackmillForks *forks, const double *bonuses, size_t count);
+
+// Starts the next level: these children become the parents, in this order, and all else is dropped.
+// With a count of 0 it empties the forks. They keep their memory.
+enum PackmillStatus packmill_forks_keep(struct PackmillForks *forks, const uint32_t *children, size_t count);
+
+// Drops the children, and keeps the parents.
+enum PackmillStatus packmill_forks_clear_children(struct PackmillForks *forks);
+
+// How many parents there are; 0 for null.
+size_t packmill_forks_parent_count(const struct PackmillForks *forks);
+
+// How many children there are; 0 for null.
+size_t packmill_forks_child_count(const struct PackmillForks *forks);
+
+// Reads a zone of a parent. `count` gets its length, and `entities` its first `capacity` entities.
+enum PackmillStatus packmill_forks_read_zone(const struct PackmillForks *forks,
+                                             uint32_t parent,
+                                             uint16_t owner,
+                                             uint16_t zone,
+                                             struct PackmillEntity *entities,
+                                             size_t capacity,
+                                             size_t *count);
+
+// Reads a side of a parent.
+enum PackmillStatus packmill_forks_read_side(const struct PackmillForks *forks,
+                                             uint32_t parent,
+                                             uint16_t owner,
+                                             struct PackmillSide *out);
+
+// Frees forks. Null is ignored.
+void packmill_forks_free(struct PackmillForks *forks);
 
 // Compiles expressions together, sharing what they have in common. Each gives one output.
 enum PackmillStatus packmill_compile_expressions(const char *const *expressions,
@@ -285,6 +409,31 @@ const char *packmill_program_warnings(const struct PackmillProgram *program);
 
 // Frees a program. Batches and evaluators made from it stay valid. Null is ignored.
 void packmill_program_free(struct PackmillProgram *program);
+
+// Sets GameTags of an entity, in any order. Tags that no rule can read are ignored, and other fields stay as they are.
+enum PackmillStatus packmill_entity_set_tags(struct PackmillEntity *entity,
+                                             const struct PackmillTag *tags,
+                                             size_t count,
+                                             struct PackmillSizes sizes);
+
+// Sets a player's GameTags, in any order. Give it the hero's NUM_ATTACKS_THIS_TURN and the quest's QUEST_PROGRESS too.
+// `player` may be null; else it is the entity for `PACKMILL_ZONE_PLAYER`, and gets OVERLOAD_OWED.
+enum PackmillStatus packmill_side_set_tags(struct PackmillSide *side,
+                                           struct PackmillEntity *player,
+                                           const struct PackmillTag *tags,
+                                           size_t count,
+                                           struct PackmillSizes sizes);
+
+// Whether the program reads a zone, if only for its length. False for null, and for a zone that does not exist.
+bool packmill_program_reads_zone(const struct PackmillProgram *program, uint16_t owner, uint16_t zone);
+
+// How many GameTags the program reads in a zone. `tags` gets the first `capacity` of them, in rising order, unless it
+// is null.
+size_t packmill_program_tags(const struct PackmillProgram *program,
+                             uint16_t owner,
+                             uint16_t zone,
+                             uint32_t *tags,
+                             size_t capacity);
 
 // The number for a card id or a deck label, ignoring ASCII case; 0 for the empty text.
 // It holds for the life of the process. This takes a lock, so ask once for each card and keep the number.

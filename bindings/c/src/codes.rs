@@ -1,4 +1,4 @@
-//! The numbers that stand for flags and zones.
+//! The numbers that stand for flags, zones, stats and edits.
 //!
 //! A position in these lists is a number in callers' binaries, so add only at the end. The library's own order is
 //! free to change. The constants in the header and in the C# example are generated from here.
@@ -6,7 +6,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use packmill::cards::{Flag, Flags, Side, SideFlag, Zone};
+use packmill::cards::{Field, Flag, Flags, Side, SideFlag, SideStat, Stat, Zone};
 
 pub(crate) const OWNERS: [Side; 2] = [Side::My, Side::Opp];
 
@@ -41,6 +41,39 @@ pub(crate) const TRAITS: [Flag; 26] = {
 
 /// `None` is the bit that says that a quest is running, which the library keeps as a progress other than -1.
 pub(crate) const SIDE_FLAGS: [Option<SideFlag>; 3] = [Some(SideFlag::Coin), Some(SideFlag::HeroAttackedThisTurn), None];
+
+#[rustfmt::skip]
+pub(crate) const STATS: [Field; 16] = {
+    use {Field::{SideStat as OfSide, Stat as Own}, SideStat::*, Stat::*};
+    [
+        Own(Attack), Own(Health), Own(Cost), Own(Durability), Own(Armor), Own(HealthMin), Own(Overload),
+        Own(SpellPower), Own(PlayedTurn), Own(InfuseProgress), OfSide(Mana), OfSide(MaxMana), OfSide(Corpse),
+        OfSide(JadeBuff), OfSide(InvokeCounter), OfSide(QuestProgress),
+    ]
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum EditKind {
+    SetTag,
+    SetStat,
+    SetFlags,
+    ClearFlags,
+    Replace,
+    Add,
+    Remove,
+    Clear,
+    Move,
+    Copy,
+    SetTurn,
+}
+
+pub(crate) const EDITS: &[EditKind] = <EditKind as strum::VariantArray>::VARIANTS;
+
+#[inline]
+pub(crate) fn place(owner: u16, zone: u16) -> Option<(Side, Zone)> {
+    Some((*OWNERS.get(usize::from(owner))?, *ZONES.get(usize::from(zone))?))
+}
 
 pub(crate) static FLAG_BITS: LazyLock<BitTable<{ FLAGS.len().div_ceil(8) }>> = LazyLock::new(|| BitTable::new(&FLAGS));
 pub(crate) static TRAIT_BITS: LazyLock<BitTable<{ TRAITS.len().div_ceil(8) }>> =

@@ -12,13 +12,13 @@ use packmill::{Code, Diagnostic, Severity};
 pub enum PackmillStatus {
     /// It worked.
     Ok = 0,
-    /// A null pointer, a text that is not UTF-8, a buffer that is too small, or a batch made for other programs.
+    /// A null pointer, a text that is not UTF-8, a buffer that is too small, a bad edit, or a batch for other programs.
     BadArgument = 1,
     /// An expression, a hook's name or a config is wrong or unreadable.
     BadRules = 2,
     /// A board holds a null pointer or a value that is out of range.
     BadBoard = 3,
-    /// A bug in packmill. Free the batch and the evaluator that the call was given.
+    /// A bug in packmill. Free the batch, forks and evaluator that the call was given.
     Internal = 4,
 }
 

@@ -2,10 +2,11 @@
 
 use std::mem::MaybeUninit;
 
-use packmill::cards::{Board, Column, Evaluator};
+use packmill::cards::{Board, Column, Evaluator, Results};
 
 use crate::batch::PackmillBatch;
 use crate::error::{Failure, PackmillStatus, Result, guard};
+use crate::forks::PackmillForks;
 use crate::pointer;
 use crate::program::PackmillProgram;
 use crate::reader::Reader;
@@ -67,7 +68,31 @@ pub unsafe extern "C" fn packmill_score(
         let results = unsafe { evaluate(evaluator, batch, values, capacity) }?;
         // SAFETY: the crate's contract.
         let rules = unsafe { pointer::buffer(rules, capacity, results.len(), "rules") }?;
-        fill(rules, (0..).map(|board| rule_index(results.rules().get(board).copied().flatten())));
+        fill_rules(rules, results);
+        Ok(())
+    })
+}
+
+/// Evaluates the children of some forks. Output `o` of child `c` goes to `values[o * children + c]`. `rules` may be null;
+/// else it is filled as by `packmill_score`. The children can be edited further, and evaluated again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn packmill_evaluate_forks(
+    evaluator: *mut PackmillEvaluator,
+    forks: *const PackmillForks,
+    values: *mut f64,
+    rules: *mut i32,
+    capacity: usize,
+) -> PackmillStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let (handle, forks) = (pointer::exclusive(evaluator, "evaluator")?, &pointer::shared(forks, "forks")?.forks);
+        let needed = handle.evaluator.program().output_count().saturating_mul(forks.child_count());
+        let values = pointer::buffer(values, capacity, needed, "values")?;
+        let results = handle.evaluator.forks(forks);
+        fill_values(values, results);
+        if !rules.is_null() {
+            fill_rules(pointer::buffer(rules, capacity, results.len(), "rules")?, results);
+        }
         Ok(())
     })
 }
@@ -111,7 +136,7 @@ unsafe fn evaluate<'a>(
     batch: *const PackmillBatch,
     values: *mut f64,
     capacity: usize,
-) -> Result<&'a packmill::cards::Results> {
+) -> Result<&'a Results> {
     // SAFETY: the crate's contract.
     let (handle, batch) =
         unsafe { (pointer::exclusive(evaluator, "evaluator")?, &pointer::shared(batch, "batch")?.batch) };
@@ -119,13 +144,21 @@ unsafe fn evaluate<'a>(
     // SAFETY: the crate's contract.
     let values = unsafe { pointer::buffer(values, capacity, needed, "values") }?;
     let results = handle.evaluator.batch(batch).map_err(Failure::mismatch)?;
-    for (output, values) in values.chunks_mut(batch.len().max(1)).enumerate() {
+    fill_values(values, results);
+    Ok(results)
+}
+
+fn fill_values(values: &mut [MaybeUninit<f64>], results: &Results) {
+    for (output, values) in values.chunks_mut(results.len().max(1)).enumerate() {
         match results.column(output) {
             Column::Conditions(column) => fill(values, column.iter().map(|&holds| f64::from(holds))),
             Column::Numbers(column) => fill(values, column.iter().copied()),
         }
     }
-    Ok(results)
+}
+
+fn fill_rules(rules: &mut [MaybeUninit<i32>], results: &Results) {
+    fill(rules, (0..).map(|board| rule_index(results.rules().get(board).copied().flatten())));
 }
 
 fn fill<T>(buffer: &mut [MaybeUninit<T>], items: impl Iterator<Item = T>) {

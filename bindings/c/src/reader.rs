@@ -1,5 +1,6 @@
 //! Turns callers' structs into the library's boards.
 
+use std::fmt::Display;
 use std::slice;
 
 use packmill::cards::{Board, Entity, Flags, Reads, Side, SideStat, Stat, Word, Zone};
@@ -12,6 +13,7 @@ use crate::words::Words;
 /// Far above any real game: it stops a count that is garbage from asking for all the memory there is.
 const MOST_ENTITIES: u32 = 1 << 16;
 const MOST_LISTS: u32 = 1 << 12;
+const TEMP_RESOURCES: u32 = 295;
 
 /// How much of a zone the programs read.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,8 +25,8 @@ enum Need {
 
 pub struct Reader {
     pub board_size: usize,
-    side_size: usize,
-    entity_size: usize,
+    pub side_size: usize,
+    pub entity_size: usize,
     needs: [[Need; ZONES.len()]; OWNERS.len()],
     /// The flags that each zone gives its entities.
     implied: [Flags; ZONES.len()],
@@ -40,7 +42,7 @@ type Checked<T = ()> = std::result::Result<T, Fault>;
 
 impl Fault {
     #[cold]
-    fn value(field: &str, value: impl std::fmt::Display, help: &'static str) -> Self {
+    fn value(field: &str, value: impl Display, help: &'static str) -> Self {
         Self { text: format!(".{field} is {value}"), help }
     }
 
@@ -60,6 +62,11 @@ impl Fault {
     fn within(self, path: std::fmt::Arguments) -> Self {
         Self { text: format!("{path}{}", self.text), ..self }
     }
+
+    #[cold]
+    fn at(self, path: &dyn Display) -> Failure {
+        Failure::board(format!("{path}{}", self.text), self.help)
+    }
 }
 
 impl Reader {
@@ -69,11 +76,15 @@ impl Reader {
             false if reads.zones().any(|place| place == (side, zone)) => Need::Count,
             false => Need::Nothing,
         };
+        Ok(Self { needs: OWNERS.map(|side| ZONES.map(|zone| need(side, zone))), ..Self::of_everything(sizes)? })
+    }
+
+    pub fn of_everything(sizes: PackmillSizes) -> Result<Self> {
         Ok(Self {
             board_size: checked_size::<PackmillBoard>(sizes.board, "board")?,
             side_size: checked_size::<PackmillSide>(sizes.side, "side")?,
             entity_size: checked_size::<PackmillEntity>(sizes.entity, "entity")?,
-            needs: OWNERS.map(|side| ZONES.map(|zone| need(side, zone))),
+            needs: [[Need::Entities; ZONES.len()]; OWNERS.len()],
             implied: ZONES.map(|zone| Entity::default_in(zone).flags()),
         })
     }
@@ -88,7 +99,36 @@ impl Reader {
             let source = structs::read(boards, index, self.board_size).ok_or_else(Fault::too_new);
             source.and_then(|source| self.read_board(&source, words, board))
         };
-        read.map_err(|Fault { text, help }| Failure::board(format!("boards[{index}]{text}"), help))
+        read.map_err(|fault| fault.at(&format_args!("boards[{index}]")))
+    }
+
+    /// `entities[index]`, which errors call `name`.
+    ///
+    /// # Safety
+    /// That entity exists.
+    pub unsafe fn entity(
+        &self,
+        entities: *const PackmillEntity,
+        index: usize,
+        words: &Words,
+        name: &dyn Display,
+    ) -> Result<Entity> {
+        // SAFETY: as promised.
+        let source = unsafe { structs::read(entities, index, self.entity_size) };
+        let source = source.ok_or_else(|| Fault::too_new().at(name))?;
+        let mut entity = Entity::new().with(FLAG_BITS.flags(source.flags) | TRAIT_BITS.flags(source.traits.into()));
+        read_entity(&source, words, &mut entity).map_err(|fault| fault.at(name))?;
+        Ok(entity)
+    }
+
+    /// Gives a new board its side fields.
+    ///
+    /// # Safety
+    /// `side` is valid.
+    pub unsafe fn my_side(&self, side: *const PackmillSide, words: &Words, board: &mut Board) -> Result {
+        // SAFETY: as promised.
+        let source = unsafe { structs::read(side, 0, self.side_size) }.ok_or_else(Fault::too_new);
+        source.and_then(|source| read_side(&source, Side::My, words, board)).map_err(|fault| fault.at(&"side"))
     }
 
     unsafe fn read_board(&self, source: &PackmillBoard, words: &Words, board: &mut Board) -> Checked {
@@ -188,6 +228,10 @@ fn read_entity(source: &PackmillEntity, words: &Words, entity: &mut Entity) -> C
     if source.traits >> TRAITS.len() != 0 {
         return Err(Fault::bits("traits", source.traits.into()));
     }
+    if source.reserved != 0 {
+        return Err(Fault::too_new());
+    }
+    entity.set_damage(source.damage);
     entity.set_card(word(words, source.card, "card")?);
     entity.set_stat(Stat::Attack, source.attack);
     entity.set_stat(Stat::Health, source.health);
@@ -218,6 +262,7 @@ fn read_side(source: &PackmillSide, side: Side, words: &Words, board: &mut Board
         }
     }
     board.set_deck_type(side, word(words, source.decktype, "decktype")?);
+    board.set_tag(side, Zone::Player, 0, TEMP_RESOURCES, source.temporary_mana);
     board.set_side_stat(side, SideStat::Mana, source.mana);
     board.set_side_stat(side, SideStat::MaxMana, source.max_mana);
     board.set_side_stat(side, SideStat::Corpse, source.corpse);

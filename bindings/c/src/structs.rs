@@ -27,6 +27,10 @@ pub struct PackmillEntity {
     pub spellpower: i32,
     pub played_turn: i32,
     pub infuse_progress: i32,
+    /// The GameTag DAMAGE, which `health` already allows for. Only setting tags reads it.
+    pub damage: i32,
+    /// Must be 0.
+    pub reserved: i32,
 }
 
 /// Entities of one side's zone. This struct never grows: a new zone is a new number.
@@ -56,6 +60,8 @@ pub struct PackmillSide {
     pub invoke_counter: i32,
     /// Must be 0 unless `flags` has `PACKMILL_SIDE_QUEST`. Without a quest, rules read -1.
     pub quest_progress: i32,
+    /// The GameTag TEMP_RESOURCES, which `mana` already includes. Only setting tags reads it.
+    pub temporary_mana: i32,
 }
 
 /// The state of a game at one moment.
@@ -130,6 +136,20 @@ pub unsafe fn read<T: Growable>(array: *const T, index: usize, size: usize) -> O
     unsafe {
         let item = array.byte_add(index * size);
         if size == size_of::<T>() { Some(item.read_unaligned()) } else { read_resized(item.cast(), size) }
+    }
+}
+
+/// Overwrites such an item. What an older caller lacks is left out, and what only a newer one has becomes zero.
+///
+/// # Safety
+/// As for [`read`].
+pub unsafe fn write<T: Growable>(array: *mut T, index: usize, size: usize, value: T) {
+    let known = size.min(size_of::<T>());
+    // SAFETY: only the item's `size` bytes are written.
+    unsafe {
+        let item = array.byte_add(index * size).cast::<u8>();
+        ptr::copy_nonoverlapping((&raw const value).cast(), item, known);
+        item.add(known).write_bytes(0, size - known);
     }
 }
 

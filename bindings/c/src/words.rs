@@ -1,6 +1,6 @@
 //! Card ids and deck labels as numbers that can be checked.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::c_char;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
@@ -12,11 +12,11 @@ use crate::pointer;
 /// The words that callers have asked for. A word's number is its index.
 pub struct Words {
     words: Vec<Word>,
-    numbers: BTreeMap<&'static str, u32>,
+    numbers: HashMap<Word, u32>,
 }
 
 static WORDS: LazyLock<RwLock<Words>> =
-    LazyLock::new(|| RwLock::new(Words { words: vec![Word::NONE], numbers: BTreeMap::from([("", 0)]) }));
+    LazyLock::new(|| RwLock::new(Words { words: vec![Word::NONE], numbers: HashMap::from([(Word::NONE, 0)]) }));
 
 impl Words {
     pub fn read() -> RwLockReadGuard<'static, Self> {
@@ -28,9 +28,14 @@ impl Words {
         self.words.get(number as usize).copied()
     }
 
+    /// Every word in a caller's boards has a number.
+    pub fn number_of(&self, word: Word) -> u32 {
+        self.numbers.get(&word).copied().unwrap_or(0)
+    }
+
     fn number(word: Word) -> u32 {
         let Self { words, numbers } = &mut *WORDS.write().unwrap_or_else(PoisonError::into_inner);
-        *numbers.entry(word.as_str()).or_insert_with(|| {
+        *numbers.entry(word).or_insert_with(|| {
             words.push(word);
             words.len() as u32 - 1
         })

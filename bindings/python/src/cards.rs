@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::boards::Boards;
+use crate::forks::Forks;
 use crate::results::{Results, Spare};
 use crate::threads::{self, Threads};
 use crate::{raise, to_json};
@@ -61,6 +62,12 @@ impl Program {
         let (boards, mut ids) = (Boards::of(boards)?, keeps_ids.then(Vec::new));
         let results = threads::run(py, threads, || boards.open()?.evaluate(&self.program, ids.as_mut()))?;
         Ok(Results::owned(results, ids))
+    }
+
+    fn evaluate_forks(&self, py: Python, forks: &Forks) -> Results {
+        let mut evaluator = self.spare.take().unwrap_or_else(|| Box::new(Evaluator::new(&self.program)));
+        py.detach(|| _ = evaluator.forks(&forks.0));
+        Results::lent(evaluator, &self.spare)
     }
 
     fn evaluate_batch(&self, py: Python, batch: &Batch, threads: Threads) -> PyResult<Results> {

@@ -53,5 +53,7 @@ pub fn reads(program: &cards::Program) -> String {
     let reads = program.program.reads();
     let fields = |side, zone| Value::from_iter(reads.fields(side, zone).map(Field::name));
     let zones = Map::from_iter(reads.zones().map(|(side, zone)| (format!("{side}.{zone}"), fields(side, zone))));
-    to_json(&json!({"zones": zones, "turn": reads.turn(), "bonus": reads.bonus()}))
+    let tags =
+        Map::from_iter(reads.zones().map(|(side, zone)| (format!("{side}.{zone}"), reads.tags(side, zone).into())));
+    to_json(&json!({"zones": zones, "tags": tags, "turn": reads.turn(), "bonus": reads.bonus()}))
 }

@@ -3,13 +3,16 @@
 //! Its interface is private to the package, whose Python files give it names, defaults and documentation. Reports and
 //! diagnostics cross as the JSON that the command prints.
 
+mod arrays;
 mod boards;
 mod capsules;
 mod cards;
 mod dicts;
+mod forks;
 mod inspect;
 mod packs;
 mod results;
+mod spelling;
 mod threads;
 
 use pyo3::prelude::*;
@@ -25,9 +28,11 @@ mod _native {
         boards::{to_table, write_table},
         capsules::Table,
         cards::{Batch, Program},
+        forks::Forks,
         inspect::{coverage, explain, reads},
         packs::{build, check, query},
         results::Results,
+        spelling::fields_of_tags,
     };
 
     #[pymodule_export]

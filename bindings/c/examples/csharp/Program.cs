@@ -32,6 +32,27 @@ using var valuer = Evaluator.For(boardValue);
 valuer.Evaluate(new Board { Turn = 1, Bonus = 10 }, values);
 Expect(Math.Abs(values[0] - 19.9) < 1e-9);
 
+// One level of a search: each child gets a minion, which is given by its GameTags, and damages it.
+const uint Damage = 44, Health = 45, Attack = 47;
+var ogre = new Entity();
+ogre.SetTags([new(Attack, 6), new(Health, 7)]);
+using var forks = Forks.Empty();
+forks.AddParents([new Board { Turn = 1 }]);
+forks.Fork([0, 0]);
+for (var child = 0; child < forks.ChildCount; child++)
+{
+    var add = new Edit { Child = child, Kind = EditKind.Add, Zone = Zone.Minions };
+    forks.Edit([add, add with { Kind = EditKind.SetTag, Key = Damage, Value = 1 + child }], [ogre]);
+}
+forks.AddBonuses([0, 10]);
+valuer.Evaluate(forks, values);
+Expect(Math.Abs(values[1] - values[0] - (10 - 1.14)) < 1e-9);
+forks.Keep([1]);
+var minions = new Entity[7];
+Expect(forks.ReadZone(0, Owner.My, Zone.Minions, minions) == 1 && minions[0].Health == 5);
+Expect(forks.ParentCount == 1 && forks.ReadSide(0, Owner.My).Mana == 0);
+Expect(boardValue.Reads(Owner.My, Zone.Minions) && boardValue.TagsRead(Owner.My, Zone.Minions).Contains(Attack));
+
 using var doubtful = Rules.Expressions("my_hero(count(), health) < 13");
 Expect(doubtful.Warnings.Contains("max(health)"));
 Expect(Failure(() => Rules.Expressions("opp_minion(count())"))?.Message.Contains("opp_minions") == true);

@@ -46,6 +46,7 @@ fn random_entity(rng: &mut Rng, mut entity: Entity, largest: i32) -> (Entity, Pa
         spellpower: stat(Stat::SpellPower),
         played_turn: stat(Stat::PlayedTurn),
         infuse_progress: stat(Stat::InfuseProgress),
+        ..Default::default()
     };
     (entity.with_card(word), raw)
 }
@@ -65,6 +66,7 @@ fn random_side(rng: &mut Rng, board: &mut Board, side: packmill::cards::Side) ->
         jade_buff: stat(SideStat::JadeBuff),
         invoke_counter: stat(SideStat::InvokeCounter),
         quest_progress: if flags & 4 != 0 { stat(SideStat::QuestProgress) } else { 0 },
+        temporary_mana: 0,
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod answers;
 mod faults;
+mod forks;
 mod generated;
 
 use std::ffi::{CStr, CString};

@@ -8,6 +8,7 @@
 from packmill._cards import Batch, Program, compile, compile_cards, evaluate, score, to_arrow, write_boards
 from packmill._diagnostics import Diagnostic, Error, Related
 from packmill._native import __version__
+from packmill._forks import Forks, from_tags
 from packmill._inspect import Explanation, Reads, RuleCoverage
 from packmill._packs import Match, Pack, Report, Search, build, check, query
 from packmill._results import Column, Results
@@ -18,6 +19,7 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Explanation",
+    "Forks",
     "Match",
     "Pack",
     "Program",
@@ -33,6 +35,7 @@ __all__ = [
     "compile",
     "compile_cards",
     "evaluate",
+    "from_tags",
     "query",
     "score",
     "to_arrow",

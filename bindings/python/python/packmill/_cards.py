@@ -10,6 +10,7 @@ from typing import Any
 
 from packmill import _native
 from packmill._diagnostics import Diagnostic, read_diagnostics
+from packmill._forks import Forks
 from packmill._inspect import Explanation, Reads, RuleCoverage, read_coverage, read_explanations
 from packmill._results import Results
 from packmill._types import ArrowStream, Boards, CardFolder, StrPath
@@ -29,15 +30,17 @@ class Program:
         """What is valid in its source but probably a mistake."""
         return read_diagnostics(json.loads(self._native.warnings()))
 
-    def evaluate(self, boards: Boards | Batch, *, ids: bool = False, threads: int | None = None) -> Results:
-        """The answers for each board, computed without the GIL.
+    def evaluate(self, boards: Boards | Batch | Forks, *, ids: bool = False, threads: int | None = None) -> Results:
+        """The answers for each board, or each child of some forks, computed without the GIL.
 
         With `ids`, the results also hold each board's id. `threads` defaults to one for each core.
         """
-        if not isinstance(boards, Batch):
+        if not isinstance(boards, Batch | Forks):
             native = self._native.evaluate(boards, ids, threads)
         elif ids:
-            raise ValueError("a batch keeps no ids")
+            raise ValueError("a batch keeps no ids" if isinstance(boards, Batch) else "forks keep no ids")
+        elif isinstance(boards, Forks):
+            native = self._native.evaluate_forks(boards._native)
         else:
             native = self._native.evaluate_batch(boards._native, threads)
         return Results(native, self._outputs, self._has_rules)

@@ -46,6 +46,8 @@ class Reads:
 
     zones: Mapping[str, list[str]]
     """The fields that are read in each zone, such as `my.hand`. A zone without fields is only counted."""
+    tags: Mapping[str, list[int]]
+    """The GameTags behind those fields, by number."""
     turn: bool
     bonus: bool
 
