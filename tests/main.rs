@@ -8,5 +8,6 @@ mod generate;
 mod install;
 mod libraries;
 mod pack;
+mod registry;
 mod rules;
 mod support;

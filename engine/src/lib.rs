@@ -42,6 +42,10 @@ pub mod internals {
     pub mod pack {
         pub use crate::pack::output::inputs_of_last_build;
     }
+    pub mod registry {
+        pub use crate::registry::root_comments;
+        pub use crate::registry::twin::assert_agreement;
+    }
     pub mod edit {
         pub use crate::edit::*;
     }

@@ -34,7 +34,7 @@ fn a_patch_file_hides_another_of_its_name() {
 fn capitals_matter_where_a_file_is_meant_to_replace_another() {
     let sandbox = yak_pack(&[&[]]);
     for name in ["game/entities/Yak.json", "a/entities/Ox.json", "a/entities/Elk.json", "a/lang/pt-BR.json"] {
-        sandbox.write(&format!("mods/a/assets/{name}"), "{}");
+        sandbox.write(&format!("mods/a/assets/{name}"), "{ code: 'ox', enabled: false }");
     }
     assert_finds(
         &sandbox,
@@ -122,7 +122,7 @@ fn an_accepted_finding_stays_accepted_when_lines_and_folders_move() {
     run(&sandbox, &["check"]).exits(1).says(&format!("accept: {line}\n"));
     sandbox.write("packmill.ini", baseline);
     sandbox.write("mods/a/assets/a/patches/p.json", patch_file(&["add /x 1", "remove /wings", "replace /size 2"]));
-    sandbox.write(YAK_FILE, "{ size: 1 }");
+    sandbox.write(YAK_FILE, "{ code: 'yak', size: 1 }");
     std::fs::rename(sandbox.path("mods/a"), sandbox.path("mods/a-2.0")).unwrap();
     run(&sandbox, &["check"]).exits(0).says("0 errors, 0 warnings, 0 notes, 2 accepted");
 

@@ -192,10 +192,10 @@ fn a_whole_file_overwrites_another_mods() {
     let sandbox = yak_pack(&[&[], &[]]);
     for id in ["a", "b"] {
         sandbox.write(&format!("mods/{id}/assets/game/lang/en.json"), format!("{{ {id}: 1 }}"));
-        sandbox.write(&format!("mods/{id}/assets/game/entities/yak.json"), "{}");
+        sandbox.write(&format!("mods/{id}/assets/game/entities/yak.json"), "{ code: 'yak' }");
     }
     assert_finds(&sandbox, &["check"], &[]);
-    sandbox.write("mods/b/assets/game/entities/yak.json", "{ size: 9 }");
+    sandbox.write("mods/b/assets/game/entities/yak.json", "{ code: 'yak', size: 9 }");
     assert_finds(&sandbox, &["check"], &["warning overwritten b | version of `a`"]);
     add_mod(&sandbox, "b", &["a"]);
     assert_finds(&sandbox, &["check"], &["note overwritten b"]);

@@ -11,6 +11,7 @@ mod dicts;
 mod forks;
 mod inspect;
 mod packs;
+mod registry;
 mod results;
 mod spelling;
 mod threads;
@@ -31,6 +32,7 @@ mod _native {
         forks::Forks,
         inspect::{coverage, explain, reads},
         packs::{build, check, query},
+        registry::list_codes,
         results::Results,
         spelling::fields_of_tags,
     };

@@ -40,7 +40,7 @@ pub struct Settings {
 
 impl Settings {
     /// Lays the settings over the manifest, and finds the installation if the pack needs one.
-    fn open(self) -> PyResult<Manifest> {
+    pub fn open(self) -> PyResult<Manifest> {
         let mut manifest = self.manifest.as_deref().map(Manifest::load).transpose().map_err(raise)?.unwrap_or_default();
         manifest.has_side |= self.side.is_some();
         let pack = &mut manifest.pack;
@@ -76,7 +76,7 @@ fn failure(code: Code, message: &str, help: &str) -> PyErr {
     raise(Diagnostic::new(Severity::Error, code, message).with_help(help).into())
 }
 
-fn threads_for(manifest: &Manifest, asked: Threads) -> Threads {
+pub fn threads_for(manifest: &Manifest, asked: Threads) -> Threads {
     asked.or(manifest.threads.and_then(NonZeroU16::new))
 }
 

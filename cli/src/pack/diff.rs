@@ -10,7 +10,7 @@ use packmill::pack::{DiffOptions, Difference, Summary, ValueChange};
 use serde::Serialize;
 
 use super::args::PackArgs;
-use super::explain::shown;
+use super::events::shown;
 use super::findings::{self, Entry, some_of};
 use super::page::PageArgs;
 use crate::Outcome;

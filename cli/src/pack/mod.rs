@@ -6,7 +6,9 @@ mod bake;
 mod build;
 mod check;
 mod diff;
+mod events;
 mod explain;
+mod explain_code;
 mod findings;
 mod fix;
 mod guided;
@@ -14,6 +16,7 @@ mod init;
 mod page;
 mod plan;
 mod query;
+mod registry;
 mod verdicts;
 mod watch;
 
@@ -28,7 +31,7 @@ pub enum Command {
     Check(check::Args),
     /// Mend a pack with one small mod, which touches no other mod's files
     Fix(fix::Args),
-    /// Tell the history of a file, or of one value in it
+    /// Tell the history of a file or a value, or how a block, item or entity is made
     Explain(explain::Args),
     /// Show what an update of the game or of the mods changes
     Diff(diff::Args),
@@ -38,6 +41,8 @@ pub enum Command {
     Bake(bake::Args),
     /// Show the load order, the phases and each file's chain of edits
     Plan(plan::Args),
+    /// List the blocks, items and entities that the game will have
+    Registry(registry::Args),
     /// Run a JPath over files, folders, zips or a built pack
     Query(query::Args),
     /// Write a commented packmill.ini
@@ -54,6 +59,7 @@ impl Command {
             Self::Bake(args) => bake::run(args, console, threads),
             Self::Build(args) => build::run(&args, console, threads),
             Self::Plan(args) => plan::run(args, console, threads),
+            Self::Registry(args) => registry::run(args, console, threads),
             Self::Query(args) => query::run(args, console, threads),
             Self::Init(args) => init::run(&args, console),
         }

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use bumpalo::Bump;
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::json::Value;
+use crate::json::{self, Dialect, Style, Value};
 
 /// A value as strict JSON on one line. It serialises as that value, not as a string.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +21,15 @@ impl JsonText {
     /// The whole text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The value with an entry a line, for reading.
+    pub fn pretty(&self) -> String {
+        let arena = Bump::new();
+        let Ok(document) = json::parse(&arena, &self.0, Dialect::Game) else { return self.0.clone() };
+        let mut text = Vec::new();
+        json::write(&document.root, Style::Pretty, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
     }
 
     /// At most `max_chars` characters of it, ending in "…" if it was cut.

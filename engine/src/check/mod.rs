@@ -3,6 +3,7 @@
 mod accept;
 mod assumed;
 mod chain;
+mod codes;
 mod content;
 mod diagnosis;
 mod diff;
@@ -24,6 +25,7 @@ mod unreadable;
 mod verdict;
 
 use crate::pack::Acceptance;
+pub use codes::{AbsenceKind, AbsenceReason, CodeHistory, CodeState, RegisteredCode, Registry, TableChoice};
 pub use diagnosis::{Diagnosis, Finding};
 pub use diff::{DiffOptions, Difference, ValueChange};
 pub use examine::{CheckOptions, Examination, examine};

@@ -83,6 +83,10 @@ impl Limit {
 }
 
 impl FaultKind {
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::OverLimit(_) | Self::BadFilter(BadPattern::TooSlow))
+    }
+
     /// Whether the game registers nothing at all.
     pub fn aborts(&self) -> bool {
         matches!(

@@ -20,8 +20,15 @@ pub struct State<'a> {
     pub state: &'a str,
     /// The state as it is listed, or the name of the property that lists it.
     pub source: &'a Value<'a>,
-    /// The file of that property.
-    pub property: Option<&'a str>,
+    pub property: Option<InProperty<'a>>,
+}
+
+/// Where a property file lists a state.
+#[derive(Clone, Copy, Debug)]
+pub struct InProperty<'a> {
+    pub asset: &'a str,
+    pub variants_key: &'a str,
+    pub index: usize,
 }
 
 /// What a variant takes from one axis: one state, or several if a selective group refined it.
@@ -177,7 +184,10 @@ impl<'a> Axes<'a> {
             if target.len() + states.len() > Limit::Combinations.most() {
                 return Err((source, FaultKind::OverLimit(Limit::Combinations)));
             }
-            let states = states.iter().map(|state| State { name, state, source, property: Some(property.asset) });
+            let listed_at =
+                |index| Some(InProperty { asset: property.asset, variants_key: property.variants_key, index });
+            let states =
+                (0..).zip(states).map(|(index, state)| State { name, state, source, property: listed_at(index) });
             target.extend(choices(arena, states.collect()));
         }
         Ok(())

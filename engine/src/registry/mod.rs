@@ -6,6 +6,7 @@
 mod absence;
 mod code;
 mod fault;
+mod fields;
 mod groups;
 mod inherit;
 mod merge;
@@ -17,6 +18,10 @@ mod reading;
 pub mod references;
 mod resolve;
 mod table;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, feature = "internals"))]
+pub mod twin;
 mod types;
 mod variants;
 mod view;
@@ -24,9 +29,10 @@ mod view;
 pub use absence::{Absence, Reason};
 pub use code::{Class, full_code, split_code, write_full_code};
 pub use fault::{Fault, FaultKind, Limit};
+pub use fields::{Expected, WrongField, wrong_fields};
 pub use inherit::{Origin, Parent};
 pub use merge::freeze;
-pub use pattern::{BadPattern, Pattern, Patterns, glob_matches};
+pub use pattern::{BadPattern, MAX_REGEX_STEPS, Pattern, Patterns, glob_matches};
 pub use place::{Place, Places};
 pub use reading::{parse_leniently, root_comments};
 pub use table::{Duplicate, Entry, Files, Registry};

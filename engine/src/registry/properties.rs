@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use super::code::{full_code, split_code};
 use super::fault::{Fault, FaultKind};
 use super::inherit::Origin;
-use super::merge::field;
+use super::merge::{field, member_named};
 use super::place::{Place, Places};
 use crate::json::Value;
 
@@ -17,6 +17,8 @@ pub struct Property<'a> {
     pub name: &'a str,
     /// `None` if the file has no `variants`.
     pub states: Option<Vec<&'a str>>,
+    /// How the file spells `variants`.
+    pub variants_key: &'a str,
 }
 
 #[derive(Debug, Default)]
@@ -98,5 +100,6 @@ fn read_property<'a>(arena: &'a Bump, file: &Origin<'a>, faults: &mut Vec<Fault<
         };
         variants.iter().enumerate().filter_map(state).collect()
     });
-    Some(Property { asset: file.asset, name, states })
+    let variants_key = member_named(file.root, "variants").map_or("", |member| member.key);
+    Some(Property { asset: file.asset, name, states, variants_key })
 }

@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use super::code::split_code;
+use super::inherit::{Origin, inherit};
 use super::merge::{Merging, member_named, members, merge, object_of};
 use super::pattern::Patterns;
 use super::placeholder::fill;
@@ -24,8 +25,25 @@ pub struct Resolved<'t> {
 
 impl<'t> Type<'t> {
     pub fn resolve(&self, variant: u32, patterns: &Patterns, arena: &'t Bump) -> Resolved<'t> {
-        let header = HEADER.map(|name| member_named(self.document, name).map(|member| member.key));
-        let body = members(self.document).iter().filter(|member| !header.contains(&Some(member.key)));
+        self.resolve_document(self.document, variant, patterns, arena)
+    }
+
+    /// What the variant would be if `version` stood in place of one of the type's files, and still made it.
+    pub fn resolve_with(&self, version: Origin<'t>, variant: u32, patterns: &Patterns, arena: &'t Bump) -> Value<'t> {
+        let origins = self.origins.iter().map(|&origin| if origin.asset == version.asset { version } else { origin });
+        let origins: Vec<_> = origins.collect();
+        self.resolve_document(inherit(arena, origins[0].root, &origins[1..]), variant, patterns, arena).document
+    }
+
+    fn resolve_document(
+        &self,
+        document: &Value<'t>,
+        variant: u32,
+        patterns: &Patterns,
+        arena: &'t Bump,
+    ) -> Resolved<'t> {
+        let header = HEADER.map(|name| member_named(document, name).map(|member| member.key));
+        let body = members(document).iter().filter(|member| !header.contains(&Some(member.key)));
         let path = split_code(self.code_of(variant)).1;
         let mut walk = Walk { arena, patterns, path, states: self.states(variant).collect(), has_stopped: false };
         let document = walk.visit(&object_of(arena, body.cloned().collect()));

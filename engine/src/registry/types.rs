@@ -6,7 +6,7 @@ use bumpalo::Bump;
 
 use super::code::{Class, full_code, split_code};
 use super::fault::{Fault, FaultKind, Found, Limit};
-use super::groups::{Axes, Group, State, list};
+use super::groups::{Axes, Group, InProperty, State, list};
 use super::inherit::{Origin, Parent, ancestry, inherit, place_in};
 use super::merge::member_named;
 use super::pattern::{Patterns, lower_case};
@@ -14,7 +14,7 @@ use super::place::{Containers, Place};
 use super::properties::Properties;
 use super::variants::{BARE, Filter};
 use crate::edit::patch::fields::flag;
-use crate::json::Value;
+use crate::json::{Step, Value};
 
 /// The fields that the game takes out of a type before it resolves the rest.
 pub(super) const HEADER: [&str; 4] = ["variantgroups", "skipVariants", "allowedVariants", "enabled"];
@@ -129,7 +129,7 @@ impl<'a> Type<'a> {
         Ok(())
     }
 
-    pub(super) fn header(&self, name: &str) -> Option<&'a Value<'a>> {
+    pub fn header(&self, name: &str) -> Option<&'a Value<'a>> {
         member_named(self.document, name).map(|member| &member.value)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Type<'a> {
     }
 
     fn lose(&mut self, found: Found<'a>) {
-        self.status = if matches!(found.1, FaultKind::OverLimit(_)) { Status::OverLimit } else { Status::Unloadable };
+        self.status = if found.1.is_limit() { Status::OverLimit } else { Status::Unloadable };
         self.variants = Vec::new();
         self.report(found);
     }
@@ -219,7 +219,7 @@ impl<'a> Type<'a> {
     /// The property files that gave it states.
     pub fn property_assets(&self) -> Vec<&'a str> {
         let choices = self.axes.axes.iter().flat_map(|(_, choices)| choices).chain(&self.axes.extras);
-        let mut assets: Vec<_> = choices.filter_map(|choice| choice[0].property).collect();
+        let mut assets: Vec<_> = choices.filter_map(|choice| Some(choice[0].property?.asset)).collect();
         assets.dedup();
         assets
     }
@@ -231,6 +231,15 @@ impl<'a> Type<'a> {
     /// The name and state of each part of a variant.
     pub fn states(&self, variant: u32) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.parts(variant).map(|part| (part.name, part.state))
+    }
+
+    pub fn place_of_state(&self, state: &State<'a>) -> Place<'a> {
+        match state.property {
+            Some(InProperty { asset, variants_key, index }) => {
+                Place { asset, steps: vec![Step::Key(variants_key), Step::Index(index)] }
+            }
+            None => self.place(state.source),
+        }
     }
 
     /// Where `value` was written. It must be a reference into [`Self::document`].

@@ -11,6 +11,7 @@ from packmill._native import __version__
 from packmill._forks import Forks, from_tags
 from packmill._inspect import Explanation, Reads, RuleCoverage
 from packmill._packs import Match, Pack, Report, Search, build, check, query
+from packmill._registry import RegisteredCode, Registry, registry
 from packmill._results import Column, Results
 
 __all__ = [
@@ -24,6 +25,8 @@ __all__ = [
     "Pack",
     "Program",
     "Reads",
+    "RegisteredCode",
+    "Registry",
     "Related",
     "Report",
     "Results",
@@ -37,6 +40,7 @@ __all__ = [
     "evaluate",
     "from_tags",
     "query",
+    "registry",
     "score",
     "to_arrow",
     "write_boards",

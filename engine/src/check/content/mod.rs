@@ -3,19 +3,23 @@
 //! One job a file finds the references that fail. Only then is a file replayed, to see who wrote them.
 
 mod authors;
+mod client;
 mod cure;
 mod domains;
 mod gather;
 mod history;
 mod recipes;
 mod schematics;
+mod types;
 mod unknown;
 mod update;
 mod usage;
 mod writer;
 
 pub use authors::{Pending, blame_all};
+pub use gather::remaps;
 pub use history::History;
+pub use types::caveats;
 pub use update::difference;
 
 use self::writer::Writer;
@@ -25,9 +29,13 @@ use crate::pack::plan::Plan;
 use crate::pack::registry;
 
 /// The problems of the server's types and of all that refers to them.
-pub fn findings(server: &Plan, _client: Option<&Plan>) -> Vec<Diagnostic> {
+pub fn findings(server: &Plan, client: Option<&Plan>) -> Vec<Diagnostic> {
     let documents = Documents::new(server);
     let (registry, mut found) = registry::load(&documents);
+    found.extend(types::findings(documents, &registry));
+    if let Some(client) = client {
+        found.extend(client::findings(documents, Documents::new(client), &registry));
+    }
     let gathered = gather::everything(documents, &registry);
     found.extend(Writer::new(documents, &registry).describe(gathered));
     found

@@ -178,18 +178,18 @@ impl<'a> Writer<'_, 'a> {
 }
 
 /// Whether the underlined text is `text`, in quotes or not. It is not where a query or a setting made the value.
-fn underlines(location: &Location, text: &str) -> bool {
+pub fn underlines(location: &Location, text: &str) -> bool {
     let underlined = location.excerpt.as_ref().map(|excerpt| &excerpt.text[excerpt.span.clone()]);
     underlined.is_some_and(|underlined| underlined.trim_matches(['"', '\'']).eq_ignore_ascii_case(text))
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut bytes = Vec::new();
     json::write(&Value::String(text), Style::Compact, &mut bytes);
     String::from_utf8_lossy(&bytes).trim_end().to_owned()
 }
 
-fn replace(span: std::ops::Range<usize>, text: String, applicability: Applicability, message: String) -> Fix {
+pub fn replace(span: std::ops::Range<usize>, text: String, applicability: Applicability, message: String) -> Fix {
     Fix { applicability, message, replacements: vec![Replacement { span, text }] }
 }
 

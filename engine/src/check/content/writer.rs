@@ -1,17 +1,14 @@
 //! Holds what it takes to turn facts into findings. It works in one thread, since its answers are shared by all files.
 
-use ahash::AHashMap;
-
 use super::authors::{Authors, Culprit};
 use super::cure::Cures;
 use super::domains::Domains;
 use super::gather::{self, Gathered};
 use super::history::History;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::json::Step;
 use crate::pack::documents::Documents;
-use crate::registry::references::{RecipeProblem, Similar, Source, Unknown, Wanted, listed_codes};
-use crate::registry::{Place, Reason, Registry, split_code};
+use crate::registry::references::{RecipeProblem, Similar, Source, Unknown, Wanted};
+use crate::registry::{Reason, Registry, split_code};
 
 pub struct Writer<'r, 'a> {
     pub documents: Documents<'a>,
@@ -20,8 +17,6 @@ pub struct Writer<'r, 'a> {
     pub history: History<'r, 'a>,
     pub domains: Domains<'a>,
     pub cures: Cures<'r, 'a>,
-    /// For each file of world properties, the place of each state in it.
-    property_states: AHashMap<&'a str, AHashMap<String, Vec<Step<'a>>>>,
 }
 
 impl<'r, 'a> Writer<'r, 'a> {
@@ -33,7 +28,6 @@ impl<'r, 'a> Writer<'r, 'a> {
             history: History::new(documents, registry),
             domains: Domains::new(documents, registry),
             cures: Cures { registry, similar: Similar::new(registry), remaps: gather::remaps(documents) },
-            property_states: AHashMap::new(),
         }
     }
 
@@ -74,28 +68,7 @@ impl<'r, 'a> Writer<'r, 'a> {
     pub fn writers_of_states(&mut self, code: &str, source: Source) -> Vec<(&'a str, Culprit<'a>)> {
         let Some(of) = self.registry.types.get(source.type_index as usize) else { return Vec::new() };
         let parts = of.parts(source.variant).filter(|part| !part.state.is_empty() && code.contains(part.state));
-        let with_writer = parts.filter_map(|part| {
-            let place = match part.property {
-                Some(asset) => self.place_in_property(asset, part.state)?,
-                None => of.place(part.source),
-            };
-            Some((part.state, self.authors.writer(&place)?))
-        });
-        with_writer.collect()
-    }
-
-    fn place_in_property(&mut self, asset: &'a str, state: &str) -> Option<Place<'a>> {
-        let read = || {
-            let root = gather::lasting_tree(self.documents, asset)?.as_object()?;
-            let list = root.iter().find(|member| member.key.eq_ignore_ascii_case("variants"))?;
-            let entries = list.value.as_array()?.iter().enumerate();
-            let places = entries.filter_map(|(index, entry)| {
-                Some((listed_codes(entry).into_iter().next()?, vec![Step::Key(list.key), Step::Index(index)]))
-            });
-            Some(places.collect())
-        };
-        let steps = self.property_states.entry(asset).or_insert_with(|| read().unwrap_or_default()).get(state)?.clone();
-        Some(Place { asset, steps })
+        parts.filter_map(|part| Some((part.state, self.authors.writer(&of.place_of_state(part))?))).collect()
     }
 }
 

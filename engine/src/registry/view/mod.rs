@@ -1,5 +1,6 @@
 //! Resolves single fields for sets of variants. A table splits a set; a field with no table keeps it whole.
 
+mod choices;
 mod sets;
 mod source;
 mod stops;
@@ -122,6 +123,17 @@ impl<'t> Node<'t> {
     /// The values under every spelling of a name, in order. The game merges them if they are objects.
     pub fn spellings(self, name: &str) -> Vec<Self> {
         self.slots(|key| key.eq_ignore_ascii_case(name)).iter().flat_map(|slot| self.values(slot)).collect()
+    }
+
+    /// Every value that is written for a field, whether or not any variant gets it.
+    pub fn written(self, name: &str) -> impl Iterator<Item = &'t Value<'t>> {
+        let is_table =
+            move |key: &str| key.len() > name.len() && stem(key).is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+        let members = self.source.members().filter(move |(key, _)| key.eq_ignore_ascii_case(name) || is_table(key));
+        members.flat_map(move |(key, source)| {
+            let entries = is_table(key).then(|| source.members().map(|(_, entry)| entry.value));
+            entries.into_iter().flatten().chain((!is_table(key)).then_some(source.value))
+        })
     }
 
     /// Follows one [`Self::field`] after another.

@@ -1,0 +1,39 @@
+//! What goes wrong as the game loads its type files.
+
+mod duplicates;
+mod faults;
+mod fields;
+
+use super::authors::blame_all;
+use crate::check::known_mods::is_base;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::pack::documents::Documents;
+use crate::registry::{Class, Registry};
+
+pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
+    let mut pending = faults::matching(registry, |_| true);
+    pending.extend(fields::all(documents, registry));
+    let mut found = blame_all(documents, pending);
+    // The game is played with whatever its own files lack.
+    for finding in found.iter_mut().filter(|finding| finding.mod_id.as_deref().is_some_and(is_base)) {
+        if matches!(finding.code, Code::BadType | Code::BadField) {
+            finding.severity = Severity::Warning;
+        }
+    }
+    found.extend(duplicates::all(documents, registry));
+    found
+}
+
+/// The faults for which the game may not have just the registry's codes.
+pub fn caveats<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
+    blame_all(documents, faults::matching(registry, |kind| kind.aborts() || kind.is_limit()))
+}
+
+/// "the block `a`", "the block `a` and 3 more".
+pub fn some_codes(class: Class, codes: &[&str]) -> String {
+    match codes {
+        [] => format!("this {class}"),
+        [only] => format!("the {class} `{only}`"),
+        [first, rest @ ..] => format!("the {class} `{first}` and {} more", rest.len()),
+    }
+}
