@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks that a baked mod gives an unchanged game exactly what its pack gives.
 
-For each loader it bakes the pack. Then, on each side, it builds the whole pack, and the mods plus
-the baked mod as the game would load them, and compares every asset other than patch files.
-Exits with 1 if any differs.
+It bakes the pack. Then, on each side, it builds the whole pack, and the mods plus the baked mod as
+the game would load them, and compares every asset other than patch files. Exits with 1 if any
+differs.
 """
 
 import argparse
@@ -15,9 +15,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-LOADERS = ("game", "patchwars")
 SIDES = ("server", "client")
 PATCH_FILE = re.compile(r"[^/]+/(compatibility/[^/]+/)?(pre|post)?patches/")
+SERVER_ONLY = re.compile(r"[^/]+/(blocktypes|itemtypes|entities|recipes|worldgen)/")
+CLIENT_ONLY = re.compile(r"[^/]+/(dialog|music|shaders|shaderincludes)/")
 NAMES_SHOWN = 10
 
 
@@ -27,10 +28,11 @@ def run(binary: str, *args: str | Path) -> None:
         sys.exit(done.stderr.decode(errors="replace"))
 
 
-def assets(build: Path) -> dict[str, Path]:
+def assets(build: Path, side: str) -> dict[str, Path]:
     root = build / "assets"
     files = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
-    return {name: path for name, path in files.items() if not PATCH_FILE.match(name)}
+    unseen = (PATCH_FILE, CLIENT_ONLY if side == "server" else SERVER_ONLY)
+    return {name: path for name, path in files.items() if not any(u.match(name) for u in unseen)}
 
 
 def value(content: bytes) -> object:
@@ -51,22 +53,20 @@ def differences(wanted: dict[str, Path], actual: dict[str, Path]) -> Iterator[st
             yield f"{name} differs"
 
 
-def verify(binary: str, game: list[str], loader: str, work: Path) -> int:
-    """Returns the number of differences for the pack as `loader` builds it."""
+def verify(binary: str, game: list[str], own: list[str], later: list[str], work: Path) -> int:
+    """Returns the number of differences. The bake is not told of the settings in `later`."""
     baked, total = work / "baked.zip", 0
-    run(binary, "bake", *game, "--loader", loader, "--out", baked)
+    run(binary, "bake", *game, *own, "--out", baked)
     for side in SIDES:
-        build = ["build", "--all", "--side", side, *game]
-        run(binary, *build, "--loader", loader, "--out", work / "wanted")
-        wanted = assets(work / "wanted")
-        for real_loader in dict.fromkeys(("game", loader)):
-            run(binary, *build, "--mods", baked, "--loader", real_loader, "--out", work / "actual")
-            found = list(differences(wanted, assets(work / "actual")))
-            case = f"baked under {loader}, loaded under {real_loader}, {side}"
-            print(f"{case}: {len(wanted)} assets, {len(found)} differences")
-            for line in found[:NAMES_SHOWN]:
-                print(f"  {line}")
-            total += len(found)
+        build = ["build", "--all", "--side", side, *game, *later]
+        run(binary, *build, *own, "--out", work / "wanted")
+        run(binary, *build, "--mods", baked, "--out", work / "actual")
+        wanted = assets(work / "wanted", side)
+        found = list(differences(wanted, assets(work / "actual", side)))
+        print(f"{side}: {len(wanted)} assets, {len(found)} differences")
+        for line in found[:NAMES_SHOWN]:
+            print(f"  {line}")
+        total += len(found)
     return total
 
 
@@ -82,11 +82,15 @@ def main() -> int:
     parser.add_argument("game", help="the folder that holds the game's assets")
     parser.add_argument("mods", help="a folder of mods, with no baked mod in it")
     parser.add_argument("--world-config", type=Path, help="a JSON object of world settings")
+    parser.add_argument("--later", type=Path, help="more settings, which the bake is not given")
+    parser.add_argument("--custom", help="the pack's custom tree")
+    parser.add_argument("--modifiers", help="a list of modifiers")
     parser.add_argument("--bin", default="packmill", help="the packmill to run")
     args = parser.parse_args()
     game = ["--game", args.game, "--mods", args.mods, *world_flags(args.world_config)]
+    own = [f"--{name}={path}" for name in ("custom", "modifiers") if (path := getattr(args, name))]
     with tempfile.TemporaryDirectory() as work:
-        total = sum(verify(args.bin, game, loader, Path(work)) for loader in LOADERS)
+        total = verify(args.bin, game, own, list(world_flags(args.later)), Path(work))
     return 1 if total else 0
 
 

@@ -1,5 +1,6 @@
 //! Baking, and zips as outputs.
 
+mod libraries;
 mod random;
 mod settings;
 mod stale;

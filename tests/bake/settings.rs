@@ -3,7 +3,7 @@
 use super::{BAKED, Sandbox, add_mod, bakes_exactly, differing, double, empty_pack, flags};
 
 /// `patches` are the mod's, each without its `file`.
-fn yak_pack(patches: &[&str]) -> Sandbox {
+pub fn yak_pack(patches: &[&str]) -> Sandbox {
     let sandbox = empty_pack();
     add_mod(&sandbox, "a", "");
     sandbox.write("game/assets/survival/entities/yak.json", "{size: 1, speed: 1, tasks: [{n: 1}, {n: 2}]}");
@@ -23,10 +23,7 @@ fn a_modifier_follows_settings_that_choose_a_value_and_leaves_others_alone() {
         "path: '/speed', condition: {when: 'speed', useValue: true}",
     ]);
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
-    bakes_exactly(
-        &sandbox,
-        &[&[], &["big=TRUE", "speed:=3"], &["big=true", "huge:=true"], &["big=false", "speed=fast"]],
-    );
+    bakes_exactly(&sandbox, &[&[], &["big=TRUE", "speed:=3"], &["big=true", "huge:=true"], &["big=false", "speed=fast"]]);
 }
 
 #[test]
@@ -42,6 +39,8 @@ fn a_setting_that_no_patch_can_follow_is_asked_for_by_name() {
 
     bake(&["size:=30"]).exits(0).says("worlds in which `size` is 30");
     assert!(differing(&sandbox, &["size:=30", "speed:=9"]).is_empty());
+    sandbox.run(&["check", "pack.ini", "--world-config", "size:=30"]).exits(0);
+    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).says("changed from 30 to 15");
 }
 
 #[test]
@@ -51,10 +50,7 @@ fn plain_patches_are_never_refused() {
         "op: 'remove', path: '/tasks/1', condition: {when: 'b', isValue: '1'}",
         "path: '/tasks/0/n', condition: {when: 'c', useValue: true}",
     ]);
-    let own = on_yak(&[
-        "path: '/tasks/0', value: {n: 0}, condition: {when: 'd', isValue: '1'}",
-        "path: '/tasks/1', value: {n: 9}",
-    ]);
+    let own = on_yak(&["path: '/tasks/0', value: {n: 0}, condition: {when: 'd', isValue: '1'}", "path: '/tasks/1', value: {n: 9}"]);
     sandbox.write("custom/prepatches/own.json", &own).write("custom/postpatches/own.json", &own);
     bakes_exactly(&sandbox, &[&[], &["a=1", "b=1"], &["b=1", "c=x", "d=1"], &["a=1", "b=1", "c:=4", "d=1"]]);
 }

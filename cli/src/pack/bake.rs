@@ -15,7 +15,8 @@ Examples:
   packmill bake --out Mods/baked.zip           put the pack's result beside its mods
   packmill bake --out Mods/baked.zip --check   exit with 1 if it must be baked again
 
-The zip holds other authors' assets. Do not publish it without their leave.";
+The zip holds only what the game would not do by itself: your modifiers, your own files and patches, and the mods'
+phases and JPath if Patch Wars is absent.";
 
 #[derive(clap::Args)]
 #[command(after_long_help = EXAMPLES)]

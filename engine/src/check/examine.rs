@@ -11,7 +11,7 @@ use ahash::AHashSet;
 use super::follow::Update;
 use super::known_mods::KnownMods;
 use super::run::{self, Run};
-use super::{Acceptance, assumed, content, files, lint, unreadable};
+use super::{Acceptance, assumed, content, files, lint, stale, unreadable};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::jobs::Job;
@@ -68,6 +68,7 @@ impl Identity {
 }
 
 pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
+    let pack = &pack.behind_bake();
     let disk = Arc::new(Disk::default());
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
@@ -96,6 +97,9 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     }
     if let Some(game) = &options.from_game {
         Update::open(plan, client, game)?.explain(&mut found);
+    }
+    if !options.patches_only {
+        stale::examine(plan.workspace, &mut found)?;
     }
     report_each_unreadable_file_once(&mut found);
     Ok(Examination { found, summary, planned, client: planned_client })

@@ -20,6 +20,7 @@ mod lint;
 mod page;
 mod reach;
 mod run;
+mod stale;
 mod targets;
 mod unreadable;
 mod verdict;

@@ -78,8 +78,8 @@ impl Pack {
     /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
     pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
         let disk = Arc::new(Disk::default());
-        let before = Planned::open(self, &disk, PlanOptions::default())?;
-        let after = Planned::open(updated, &disk, PlanOptions::default())?;
+        let before = Planned::open(&self.behind_bake(), &disk, PlanOptions::default())?;
+        let after = Planned::open(&updated.behind_bake(), &disk, PlanOptions::default())?;
         compare(before.plan(), after.plan(), options)
     }
 }

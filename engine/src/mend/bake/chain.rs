@@ -5,11 +5,12 @@ use bumpalo::Bump;
 use super::plain::{Condition, PlainPatch, is_key};
 use super::worlds::World;
 use crate::diagnostic::Code;
+use crate::edit::library::{self, Entry, Task};
 use crate::edit::patch::{self, Path};
 use crate::edit::{Editor, Op, Outcome, pointer};
 use crate::json::Value;
 use crate::pack::catalog::File;
-use crate::pack::plan::{Edit, Plan};
+use crate::pack::plan::{Edit, Plan, ScriptKind};
 use crate::pack::replay::Replay;
 
 /// Stands for whatever the game leaves where it goes wrong.
@@ -20,6 +21,8 @@ pub enum Link<'a> {
     Plain(PlainPatch<'a>),
     /// A query, a modifier or a library's edit.
     Other(&'a Edit<'a>),
+    /// An edit of ConfigLib's, made to write this value.
+    Setting(&'a Entry<'a>, Value<'a>),
 }
 
 impl PartialEq for Link<'_> {
@@ -56,6 +59,7 @@ impl<'a> Link<'a> {
         match self {
             Self::Plain(patch) => patch.condition,
             Self::Other(edit) => condition_of(edit),
+            Self::Setting(..) => None,
         }
     }
 
@@ -87,6 +91,11 @@ impl<'a> Link<'a> {
                 Some(patch) => patch::apply(editor, patch, setting),
                 None => edit.action.apply(editor),
             },
+            Self::Setting(entry, value) => {
+                let path = library::Path::parse(entry.path.text, entry.path.library);
+                let blank = Entry::new(entry.op_name, entry.file, path, entry.spans);
+                library::apply(editor, &Entry { task: Task::Set(value.clone()), ..blank })
+            }
         }
     }
 
@@ -95,12 +104,13 @@ impl<'a> Link<'a> {
         match self {
             Self::Plain(patch) => patch.from.iter().flat_map(|from| &from[..from.len() - 1]).copied().collect(),
             Self::Other(edit) => leading_keys(edit.path_text()),
+            Self::Setting(..) => Vec::new(),
         }
     }
 }
 
 /// The keys that a query starts with, as `a` and `b` in `$.a.b[*].c`.
-pub fn leading_keys(query: &str) -> Vec<&str> {
+fn leading_keys(query: &str) -> Vec<&str> {
     let rest = query.strip_prefix("$.").unwrap_or_default();
     let end = rest.find(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-')).unwrap_or(rest.len());
     rest[..end].split('.').take_while(|key| !key.is_empty() && is_key(key)).collect()
@@ -115,6 +125,8 @@ pub struct Chain<'a> {
     pub starts_with_comment: bool,
     /// Where the game would go wrong, the result is taken to be unknown.
     pub has_game_faults: bool,
+    /// A setting of ConfigLib may change it.
+    pub has_library_settings: bool,
 }
 
 impl<'a> Chain<'a> {
@@ -122,12 +134,14 @@ impl<'a> Chain<'a> {
     pub fn of(plan: &'a Plan<'a>, file: &File, arena: &'a Bump) -> Option<Self> {
         let text = plan.workspace.catalog.read(file, arena).ok()?.text(arena);
         let editor = Replay::parse(plan, file, text, arena, ()).ok()?.editor;
-        let starts_with_comment = editor.starts_with_comment;
+        // ConfigLib runs first, and writes the file anew without comments.
+        let is_rewritten = plan.edits_on(file).iter().any(|&id| plan.script(id).kind == ScriptKind::ConfigLib);
+        let starts_with_comment = editor.starts_with_comment && !is_rewritten;
         let edits = plan.edits_on(file).iter().map(|&id| plan.edit(id));
         let can_apply =
             |edit: &&Edit| !starts_with_comment || edit.patch().is_none_or(|patch| patch.reading.passes_comment);
         let links = edits.filter(can_apply).filter_map(Link::of).collect();
-        Some(Self { arena, saved: editor.root, links, starts_with_comment, has_game_faults: false })
+        Some(Self { arena, saved: editor.root, links, starts_with_comment, has_game_faults: false, has_library_settings: false })
     }
 
     pub fn first(&self, count: usize) -> Self {

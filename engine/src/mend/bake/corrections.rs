@@ -6,7 +6,8 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::chain::{self, Chain, Link};
-use super::solve::{self, Known};
+use super::libraries::{self, Probe, Subject};
+use super::solve::{self, Known, Solution};
 use super::standing::{Pair, holder};
 use super::worlds::World;
 use crate::json::{self, Style};
@@ -24,8 +25,8 @@ pub struct Correction<'p> {
     pub remedy: Remedy,
     /// The world settings that it cannot follow.
     pub pinned: BTreeSet<String>,
-    /// It holds results, and not only the pack's own plain patches.
-    pub is_computed: bool,
+    /// The settings of ConfigLib that it cannot follow.
+    pub frozen: BTreeSet<String>,
 }
 
 pub enum Remedy {
@@ -43,14 +44,15 @@ pub fn known<'p>(plan: &Plan<'p>) -> Known<'p> {
 /// Both plans take every condition as met. A file that cannot be put right is left for the trial to report.
 pub fn find<'p>(pair: Pair<'p>) -> Vec<Correction<'p>> {
     let known = known(pair.goal);
+    let probes = libraries::probes(pair.goal);
     let correct = |arena: &mut Bump, path| {
         arena.reset();
-        correct(pair, path, &known, arena)
+        correct(pair, path, &known, probes.get(path).map_or(&[], Vec::as_slice), arena)
     };
     pair.touched().into_par_iter().with_max_len(16).map_init(Bump::new, correct).flatten_iter().collect()
 }
 
-fn correct<'p>(pair: Pair<'p>, path: &'p str, known: &Known<'p>, arena: &Bump) -> Option<Correction<'p>> {
+fn correct<'p>(pair: Pair<'p>, path: &'p str, known: &Known<'p>, probes: &[Probe<'p>], arena: &Bump) -> Option<Correction<'p>> {
     let (wanted, file) = (holder(pair.goal, path)?, holder(pair.game, path)?);
     let links = chain::links(pair.game, file);
     let is_right = pair.is_same_file(wanted, file)
@@ -59,22 +61,27 @@ fn correct<'p>(pair: Pair<'p>, path: &'p str, known: &Known<'p>, arena: &Bump) -
     if is_right || !path.ends_with(".json") {
         return None;
     }
-    let (goal, game) = (Chain::of(pair.goal, wanted, arena)?, Chain::of(pair.game, file, arena)?);
-    let solution = solve::solve(&game, &goal, known);
-    if solution.as_ref().is_some_and(|solution| solution.patches.is_empty() && solution.pinned.is_empty()) {
-        return None;
-    }
+    let game = Chain::of(pair.game, file, arena)?;
+    let goal = Chain { has_library_settings: !probes.is_empty(), ..Chain::of(pair.goal, wanted, arena)? };
     let address = address(pair.game, path, file).filter(|_| !game.starts_with_comment);
-    if let Some((solution, address)) = solution.zip(address) {
-        let side = pair.side().to_string();
-        let remedy = Remedy::Patches(solution.patches.iter().map(|patch| patch.entry(&address, &side)).collect());
-        let pinned = solution.pinned.into_iter().map(str::to_owned).collect();
-        return Some(Correction { path, file, remedy, pinned, is_computed: solution.is_computed });
+    let solution = solve::solve(&game, &goal, known);
+    if let Some(Solution { patches, pinned }) = solution.filter(|found| address.is_some() || found.patches.is_empty()) {
+        let game = Subject { plan: pair.game, file, chain: &game };
+        let goal = Subject { plan: pair.goal, file: wanted, chain: &goal };
+        let unfollowed = probes.iter().filter(|probe| !probe.is_followed(&game, &goal, &patches, &known.given));
+        let frozen: BTreeSet<_> = unfollowed.map(|probe| probe.setting.clone()).collect();
+        if patches.is_empty() && pinned.is_empty() && frozen.is_empty() {
+            return None;
+        }
+        let (address, side) = (address.unwrap_or_default(), pair.side().to_string());
+        let remedy = Remedy::Patches(patches.iter().map(|patch| patch.entry(&address, &side)).collect());
+        return Some(Correction { path, file, remedy, pinned: pinned.into_iter().map(str::to_owned).collect(), frozen });
     }
     let mut bytes = if pair.game.edits_on(file).is_empty() { Vec::new() } else { FINISHED.into() };
     json::write(&goal.run(&[], &known.given), Style::Compact, &mut bytes);
     let pinned = goal.conditions().map(|condition| condition.setting.to_owned()).collect();
-    Some(Correction { path, file, remedy: Remedy::Whole(bytes), pinned, is_computed: true })
+    let frozen = probes.iter().map(|probe| probe.setting.clone()).collect();
+    Some(Correction { path, file, remedy: Remedy::Whole(bytes), pinned, frozen })
 }
 
 /// How a patch names the file, if it can.

@@ -23,6 +23,8 @@ pub struct Drafted {
     pub draft: Draft,
     /// The world settings that it cannot follow, each with a file that it could not follow it in.
     pub pinned: BTreeMap<String, String>,
+    /// The settings of ConfigLib that it cannot follow, with each file in which it cannot.
+    pub frozen: BTreeSet<(String, String)>,
     /// What a mod cannot express.
     pub problems: Vec<Diagnostic>,
 }
@@ -117,7 +119,8 @@ fn draft_from(goals: &[Planned; 2], out: &Path) -> Result<Drafted> {
         rest_on_own_edits(&mut draft, pair.goal);
     }
     let pins = all().flat_map(|one| one.pinned.iter().map(|setting| (setting.clone(), one.path.to_owned())));
-    Ok(Drafted { draft, pinned: pins.rev().collect(), problems })
+    let frozen = all().flat_map(|one| one.frozen.iter().map(|setting| (setting.clone(), one.path.to_owned())));
+    Ok(Drafted { draft, pinned: pins.rev().collect(), frozen: frozen.collect(), problems })
 }
 
 fn add_corrections(draft: &mut Draft, pair: Pair, corrections: &[Correction], finished: &BTreeSet<&str>) {

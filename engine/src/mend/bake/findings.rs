@@ -1,6 +1,6 @@
 //! What baking tells its user.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use ahash::AHashSet;
@@ -65,6 +65,24 @@ pub fn refuse_unknown_settings(pinned: &BTreeMap<String, String>, workspace: &Wo
     let help =
         format!("give the world's save with --world SAVE, which settles every setting; or give {}", flags.join(" "));
     Err(Diagnostic::error(Code::BakeNeedsSettings, message).with_target(asset_name(first_path)).with_help(help).into())
+}
+
+/// A warning for each of ConfigLib's settings that the patches cannot follow; an error if its saved value is unknown.
+pub fn frozen_library_settings(frozen: &BTreeSet<(String, String)>, workspace: &Workspace) -> Result<Vec<Diagnostic>> {
+    let mut firsts: Vec<_> = frozen.iter().collect();
+    firsts.dedup_by_key(|(setting, _)| setting);
+    let describe = |(setting, path): &(String, String)| {
+        let name = asset_name(path);
+        let problem = format!("the pack's result in {name} depends on the ConfigLib setting `{setting}` in a way that no plain patch can follow");
+        let finding = match workspace.mod_config {
+            Some(_) => Diagnostic::warning(Code::BakedForSettings, format!("{problem}, so the baked mod is for its present value"))
+                .with_help("bake again if you change that setting"),
+            None => Diagnostic::error(Code::BakeNeedsSettings, problem)
+                .with_help("give the game's data folder with --data FOLDER: its ModConfig holds the saved value"),
+        };
+        finding.with_target(name)
+    };
+    crate::Error::check(firsts.into_iter().map(describe).collect())
 }
 
 pub fn pinned_settings(record: &Record) -> Option<Diagnostic> {

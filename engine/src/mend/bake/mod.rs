@@ -9,6 +9,7 @@ mod corrections;
 mod difference;
 mod drafting;
 mod findings;
+mod libraries;
 mod plain;
 mod solve;
 mod standing;
@@ -78,8 +79,10 @@ impl Pack {
             Side::Client => findings::of_both_sides(client, server),
         };
         let workspace = goals[0].plan().workspace;
-        let Drafted { mut draft, pinned, mut problems } = drafting::draft(&workspace.pack, out)?;
+        let Drafted { mut draft, pinned, frozen, mut problems } = drafting::draft(&workspace.pack, out)?;
         findings::refuse_unknown_settings(&pinned, workspace)?;
+        problems.extend(findings::frozen_library_settings(&frozen, workspace)?);
+        draft.record.saved_settings = frozen.into_iter().map(|(_, path)| (path, String::new())).collect();
         let settings = &workspace.world.settings;
         let pinned = pinned.into_keys().map(|name| (name.clone(), settings.get(&name).map(RecordedSetting::of)));
         draft.record.world_config = pinned.collect();

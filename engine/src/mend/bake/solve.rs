@@ -31,15 +31,12 @@ pub struct Solution<'a> {
     pub patches: Vec<PlainPatch<'a>>,
     /// The settings that it holds for only at their known values, or while they are unset if none is known.
     pub pinned: BTreeSet<&'a str>,
-    /// Some of the patches hold results, and not the pack's own words.
-    pub is_computed: bool,
 }
 
 impl<'a> Solution<'a> {
     fn append(&mut self, mut later: Self) {
         self.patches.append(&mut later.patches);
         self.pinned.append(&mut later.pinned);
-        self.is_computed |= later.is_computed;
     }
 
     fn needs_more(&self, known: &Known) -> bool {
@@ -89,7 +86,7 @@ fn piece_by_piece<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> 
 /// Leaves out those that are sure to fail, which would only fill the game's log.
 fn worth_repeating<'a>(before: &Chain<'a>, run: &[Link<'a>]) -> Vec<PlainPatch<'a>> {
     let world = World::default();
-    let is_fixed = before.links.iter().chain(run).all(|link| link.condition().is_none());
+    let is_fixed = !before.has_library_settings && before.links.iter().chain(run).all(|link| link.condition().is_none());
     let mut editor = Editor::new(before.arena, before.run(&[], &world), ());
     let useful = run.iter().filter(|link| !is_fixed || link.apply(&mut editor, &world).applied > 0);
     useful.filter_map(Link::repeatable).cloned().collect()
@@ -116,7 +113,7 @@ fn by_rebuilding<'a>(game: &Chain<'a>, goal: &Chain<'a>) -> Option<Solution<'a>>
     for link in &goal.links {
         patches.push(link.repeatable()?.clone());
     }
-    Some(Solution { patches, pinned: BTreeSet::new(), is_computed: true })
+    Some(Solution { patches, pinned: BTreeSet::new() })
 }
 
 fn by_comparison<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> Option<Solution<'a>> {
@@ -127,7 +124,7 @@ fn by_comparison<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> O
         variables.retain(|variable| !pinned.contains(variable.setting));
         let base = World(known.given.0.iter().filter(|(setting, _)| pinned.contains(setting)).cloned().collect());
         let blamed = match (Comparison { game, goal, base, variables: &variables }).patches() {
-            Ok(patches) => return Some(Solution { is_computed: !patches.is_empty(), patches, pinned }),
+            Ok(patches) => return Some(Solution { patches, pinned }),
             Err(blamed) if blamed.is_empty() => return None,
             Err(blamed) => blamed,
         };
@@ -145,7 +142,7 @@ fn read_by_filters<'a>(game: &Chain<'a>, goal: &Chain<'a>) -> BTreeSet<&'a str> 
         Link::Plain(PlainPatch { path, .. }) => {
             filters.iter().any(|filter| path.last().is_some_and(|last| !is_key(last) || filter.contains(last)))
         }
-        Link::Other(_) => !filters.is_empty(),
+        _ => !filters.is_empty(),
     };
     let conditions = links().filter(may_be_read).filter_map(Link::condition);
     conditions.filter(|condition| condition.wanted.is_none()).map(|condition| condition.setting).collect()
