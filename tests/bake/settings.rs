@@ -68,3 +68,23 @@ fn a_setting_that_decides_an_edit_to_a_patch_file_must_be_given() {
         assert!(differing(&sandbox, &world).is_empty());
     }
 }
+
+#[test]
+fn a_save_settles_every_setting() {
+    let sandbox = yak_pack(&["path: '/size', condition: {when: 'size', useValue: true}"]);
+    double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
+    let save = rusqlite::Connection::open(sandbox.path("world.vcdbs")).unwrap();
+    // Field 31, the world's settings, holds an empty tree.
+    save.execute_batch("CREATE TABLE gamedata (savegameid, data); INSERT INTO gamedata VALUES (1, x'fa010100')").unwrap();
+    sandbox.run(&["bake", "pack.ini", "--world", "world.vcdbs", "--out", BAKED]).exits(0).says("`size` is unset");
+    assert!(differing(&sandbox, &[]).is_empty());
+    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).says("changed from unset to 15");
+}
+
+#[test]
+fn many_settings_on_one_file_are_followed_without_trying_every_world() {
+    let patches: Vec<_> = (0..24).map(|n| format!("path: '/k{n}', value: 1, condition: {{when: 's{n}', isValue: 'on'}}")).collect();
+    let sandbox = yak_pack(&patches.iter().map(String::as_str).collect::<Vec<_>>());
+    double(&sandbox, "assets/*/entities/*", "{size: TWICE, k3: TWICE, k20: TWICE}");
+    bakes_exactly(&sandbox, &[&["s1=on", "s3=on", "s20=on", "s23=on"]]);
+}

@@ -110,3 +110,19 @@ fn its_own_report_does_not_start_it_again() {
     sandbox.write(PATCH, set_size(3));
     watch.says("0 new problems");
 }
+
+#[test]
+fn a_librarys_saved_settings_are_followed() {
+    let sandbox = stick_pack("[]");
+    let definition = r#"{"version": 1, "settings": {"integer": {"SIZE": {"default": 2}}},
+        "patches": {"integer": {"game:itemtypes/stick.json": {"size": "SIZE"}}}}"#;
+    sandbox.write("mods/a/assets/a/config/configlib-patches.json", definition);
+    sandbox.write("mods/configlib/modinfo.json", super::modinfo("configlib")).write("data/Mods/.keep", "");
+    let mut watch = Watch::start(&sandbox, &["build", "--data", "data"]);
+    watch.says("1 file written");
+    for size in [7, 8] {
+        sandbox.write("data/ModConfig/a.yaml", format!("version: 1\nSIZE: {size}\n"));
+        watch.says("1 file written");
+        assert_eq!(sandbox.json(STICK)["size"], size);
+    }
+}
