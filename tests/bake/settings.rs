@@ -88,3 +88,15 @@ fn many_settings_on_one_file_are_followed_without_trying_every_world() {
     double(&sandbox, "assets/*/entities/*", "{size: TWICE, k3: TWICE, k20: TWICE}");
     bakes_exactly(&sandbox, &[&["s1=on", "s3=on", "s20=on", "s23=on"]]);
 }
+
+#[test]
+fn a_prepatch_on_a_list_of_recipes_is_not_refused_either() {
+    let sandbox = yak_pack(&[
+        "op: 'remove', path: '/0', condition: {when: 'a', isValue: '1'}",
+        "path: '/1', value: 7, condition: {when: 'b', isValue: '1'}",
+        "op: 'remove', path: '/1', condition: {when: 'c', isValue: '1'}",
+    ]);
+    sandbox.write("game/assets/survival/entities/yak.json", "[1, 2, 3]");
+    sandbox.write("custom/prepatches/own.json", on_yak(&["path: '/1', value: 9"]));
+    bakes_exactly(&sandbox, &[&[], &["a=1", "b=1"], &["b=1", "c=1"], &["a=1", "c=1"], &["a=1", "b=1", "c=1"]]);
+}

@@ -100,7 +100,7 @@ impl<'a> Link<'a> {
     }
 
     /// The value that holds all that it changes.
-    fn extent(&self) -> Vec<&'a str> {
+    pub fn extent(&self) -> Vec<&'a str> {
         match self {
             Self::Plain(patch) => patch.from.iter().flat_map(|from| &from[..from.len() - 1]).copied().collect(),
             Self::Other(edit) => leading_keys(edit.path_text()),

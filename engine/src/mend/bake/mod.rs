@@ -11,6 +11,7 @@ mod drafting;
 mod findings;
 mod libraries;
 mod plain;
+mod reset;
 mod solve;
 mod standing;
 mod trial;

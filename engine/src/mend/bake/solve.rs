@@ -3,15 +3,15 @@
 //! Plain patches at the end of the pack's chain are repeated as they are, conditions included. For the rest, the two
 //! results are compared: first with no setting, then with each value of each setting, and what differs becomes a patch
 //! on that condition. The patches are then tried with the settings mixed. A setting that they cannot follow is pinned.
+//! Before that is asked of the user, the file is put back as it was saved, and the whole chain is repeated.
 
 use std::collections::BTreeSet;
 
 use super::chain::{Chain, Link};
-use super::difference;
+use super::{difference, reset};
 use super::plain::{Condition, PlainPatch, is_key};
 use super::worlds::{self, Sample, Variable, World};
-use crate::edit::{Editor, Op};
-use crate::json::Value;
+use crate::edit::Editor;
 
 /// What is known of the world's settings.
 pub struct Known<'a> {
@@ -33,51 +33,54 @@ pub struct Solution<'a> {
     pub pinned: BTreeSet<&'a str>,
 }
 
-impl<'a> Solution<'a> {
-    fn append(&mut self, mut later: Self) {
-        self.patches.append(&mut later.patches);
-        self.pinned.append(&mut later.pinned);
-    }
-
-    fn needs_more(&self, known: &Known) -> bool {
-        self.pinned.iter().any(|setting| !known.settles(setting))
-    }
-}
-
 /// `None` if no patches can do it in any world.
 pub fn solve<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> Option<Solution<'a>> {
     let faulty = Chain { has_game_faults: game.links.iter().any(Link::may_go_wrong), ..game.clone() };
-    let is_enough = |solution: &Solution| !solution.needs_more(known);
-    let mut best = piece_by_piece(&faulty, goal, known);
-    if !best.as_ref().is_some_and(is_enough) {
-        let whole = by_comparison(&faulty, goal, known).filter(is_enough);
-        // A fault of the game's, which `check` reports, is no reason to refuse.
-        let without_faults = || faulty.has_game_faults.then(|| piece_by_piece(game, goal, known)).flatten();
-        best = whole.or_else(without_faults).or(best);
+    let rebuilt = || {
+        let start = Solution { patches: reset::patches(game, &goal.saved)?, pinned: BTreeSet::new() };
+        with_rest(start, goal, 0, known)
+    };
+    // The smallest and least brittle first. A fault of the game's, which `check` reports, is no reason to refuse.
+    let ways: [&dyn Fn() -> Option<Solution<'a>>; 4] = [
+        &|| piece_by_piece(&faulty, goal, known),
+        &|| by_comparison(&faulty, goal, known),
+        &rebuilt,
+        &|| faulty.has_game_faults.then(|| piece_by_piece(game, goal, known)).flatten(),
+    ];
+    let mut lacking = Vec::new();
+    for solution in ways.into_iter().filter_map(|way| way()) {
+        if solution.pinned.iter().all(|setting| known.settles(setting)) {
+            return Some(solution);
+        }
+        lacking.push(solution);
     }
-    best
+    lacking.into_iter().min_by_key(|solution| solution.pinned.len())
 }
 
+/// Compares as far as the last edit that the game runs too.
 fn piece_by_piece<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> Option<Solution<'a>> {
-    let mut done = if goal.links.starts_with(&game.links) {
+    let done = if goal.links.starts_with(&game.links) {
         game.links.len()
     } else {
         goal.links.iter().rposition(|link| game.links.contains(link)).map_or(0, |last| last + 1)
     };
     let head = goal.first(done);
-    let mut solution = Solution::default();
-    if game.saved != head.saved || game.links != head.links || game.has_game_faults {
-        solution = match by_comparison(game, &head, known) {
-            Some(solution) if !solution.needs_more(known) => solution,
-            lacking => by_rebuilding(game, &head).or(lacking)?,
-        };
-    }
+    let is_right = game.saved == head.saved && game.links == head.links && !game.has_game_faults;
+    let start = if is_right { Solution::default() } else { by_comparison(game, &head, known)? };
+    with_rest(start, goal, done, known)
+}
+
+/// Extends a solution for the first `done` edits of `goal` to all of them.
+fn with_rest<'a>(mut solution: Solution<'a>, goal: &Chain<'a>, mut done: usize, known: &Known<'a>) -> Option<Solution<'a>> {
     for run in goal.links[done..].chunk_by(|a, b| a.repeatable().is_some() == b.repeatable().is_some()) {
         let before = goal.first(done);
         done += run.len();
-        match run[0].repeatable() {
-            Some(_) => solution.patches.extend(worth_repeating(&before, run)),
-            None => solution.append(by_comparison(&before, &goal.first(done), known)?),
+        if run[0].repeatable().is_some() {
+            solution.patches.extend(worth_repeating(&before, run));
+        } else {
+            let mut piece = by_comparison(&before, &goal.first(done), known)?;
+            solution.patches.append(&mut piece.patches);
+            solution.pinned.append(&mut piece.pinned);
         }
     }
     Some(solution)
@@ -90,30 +93,6 @@ fn worth_repeating<'a>(before: &Chain<'a>, run: &[Link<'a>]) -> Vec<PlainPatch<'
     let mut editor = Editor::new(before.arena, before.run(&[], &world), ());
     let useful = run.iter().filter(|link| !is_fixed || link.apply(&mut editor, &world).applied > 0);
     useful.filter_map(Link::repeatable).cloned().collect()
-}
-
-/// Puts the saved document back and repeats the whole chain. It copies the file, so it is the last resort.
-fn by_rebuilding<'a>(game: &Chain<'a>, goal: &Chain<'a>) -> Option<Solution<'a>> {
-    let mut keys: BTreeSet<&str> = game.saved.as_object()?.iter().map(|member| member.key).collect();
-    for link in &game.links {
-        let Link::Plain(patch) = link else { return None };
-        keys.extend(patch.path.first().filter(|key| is_key(key)));
-    }
-    let mut patches = Vec::new();
-    for key in keys {
-        // Removing a key that is not there would be an error in the game's log.
-        patches.push(PlainPatch::new(Op::Add, vec![key], Some(Value::Null)));
-        patches.push(PlainPatch::new(Op::Remove, vec![key], None));
-    }
-    let members = goal.saved.as_object()?;
-    patches.extend(members.iter().map(|member| PlainPatch::new(Op::Add, vec![member.key], Some(member.value.clone()))));
-    if !patches.iter().all(|patch| is_key(patch.path[0]) && patch.can_be_written()) {
-        return None;
-    }
-    for link in &goal.links {
-        patches.push(link.repeatable()?.clone());
-    }
-    Some(Solution { patches, pinned: BTreeSet::new() })
 }
 
 fn by_comparison<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> Option<Solution<'a>> {
