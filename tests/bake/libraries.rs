@@ -27,7 +27,10 @@ fn change_saved_settings(sandbox: &Sandbox) {
 fn a_setting_that_is_changed_after_the_bake_still_works() {
     let sandbox = configured_pack();
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
-    sandbox.write("custom/postpatches/own.json", "[{file: 'game:entities/yak', op: 'move', fromPath: '/trust', path: '/love'}]");
+    sandbox.write(
+        "custom/postpatches/own.json",
+        "[{file: 'game:entities/yak', op: 'move', fromPath: '/trust', path: '/love'}]",
+    );
     sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0);
     change_saved_settings(&sandbox);
     let game = assets(&sandbox, &[&GAME[..], &["--data", "data"]].concat(), "server");

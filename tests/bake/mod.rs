@@ -208,7 +208,7 @@ fn clients_need_the_zip_only_if_it_changes_what_they_load() {
     let sandbox = patched_pack();
     sandbox.write("game/assets/survival/entities/yak.json", "{size: 1}");
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
-    assert_eq!(bakes_exactly(&sandbox, UNSET).diagnostics.len(), 1, "only the summary");
+    assert!(bakes_exactly(&sandbox, UNSET).targets("no-effect").is_empty());
     assert_eq!(members(&sandbox), ["assets/packmillbaked/patches/packmillbaked-server.json"]);
     assert_eq!(modinfo(&sandbox)["requiredOnClient"], false);
 

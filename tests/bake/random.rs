@@ -144,7 +144,14 @@ fn the_game_with_the_baked_mod_equals_a_build_in_any_world_that_the_bake_was_not
 
 #[test]
 fn with_mods_of_any_kind_every_difference_is_reported() {
-    let kinds = ["", "type: 'theme'", "type: 'code'", "type: 'code', side: 'server'", "type: 'code', side: 'client'", "dependencies: {ash: ''}"];
+    let kinds = [
+        "",
+        "type: 'theme'",
+        "type: 'code'",
+        "type: 'code', side: 'server'",
+        "type: 'code', side: 'client'",
+        "dependencies: {ash: ''}",
+    ];
     for seed in 0..SEEDS {
         let baked = bake_in_random_worlds(&pack(seed, &kinds), seed);
         let reported = &baked.targets("not-baked") | &baked.targets("bake-differs");

@@ -23,7 +23,10 @@ fn a_modifier_follows_settings_that_choose_a_value_and_leaves_others_alone() {
         "path: '/speed', condition: {when: 'speed', useValue: true}",
     ]);
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
-    bakes_exactly(&sandbox, &[&[], &["big=TRUE", "speed:=3"], &["big=true", "huge:=true"], &["big=false", "speed=fast"]]);
+    bakes_exactly(
+        &sandbox,
+        &[&[], &["big=TRUE", "speed:=3"], &["big=true", "huge:=true"], &["big=false", "speed=fast"]],
+    );
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn plain_patches_are_never_refused() {
         "op: 'remove', path: '/tasks/1', condition: {when: 'b', isValue: '1'}",
         "path: '/tasks/0/n', condition: {when: 'c', useValue: true}",
     ]);
-    let own = on_yak(&["path: '/tasks/0', value: {n: 0}, condition: {when: 'd', isValue: '1'}", "path: '/tasks/1', value: {n: 9}"]);
+    let own = on_yak(&[
+        "path: '/tasks/0', value: {n: 0}, condition: {when: 'd', isValue: '1'}",
+        "path: '/tasks/1', value: {n: 9}",
+    ]);
     sandbox.write("custom/prepatches/own.json", &own).write("custom/postpatches/own.json", &own);
     bakes_exactly(&sandbox, &[&[], &["a=1", "b=1"], &["b=1", "c=x", "d=1"], &["a=1", "b=1", "c:=4", "d=1"]]);
 }
@@ -75,7 +81,8 @@ fn a_save_settles_every_setting() {
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
     let save = rusqlite::Connection::open(sandbox.path("world.vcdbs")).unwrap();
     // Field 31, the world's settings, holds an empty tree.
-    save.execute_batch("CREATE TABLE gamedata (savegameid, data); INSERT INTO gamedata VALUES (1, x'fa010100')").unwrap();
+    save.execute_batch("CREATE TABLE gamedata (savegameid, data); INSERT INTO gamedata VALUES (1, x'fa010100')")
+        .unwrap();
     sandbox.run(&["bake", "pack.ini", "--world", "world.vcdbs", "--out", BAKED]).exits(0).says("`size` is unset");
     assert!(differing(&sandbox, &[]).is_empty());
     sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).says("changed from unset to 15");
@@ -83,7 +90,8 @@ fn a_save_settles_every_setting() {
 
 #[test]
 fn many_settings_on_one_file_are_followed_without_trying_every_world() {
-    let patches: Vec<_> = (0..24).map(|n| format!("path: '/k{n}', value: 1, condition: {{when: 's{n}', isValue: 'on'}}")).collect();
+    let patches: Vec<_> =
+        (0..24).map(|n| format!("path: '/k{n}', value: 1, condition: {{when: 's{n}', isValue: 'on'}}")).collect();
     let sandbox = yak_pack(&patches.iter().map(String::as_str).collect::<Vec<_>>());
     double(&sandbox, "assets/*/entities/*", "{size: TWICE, k3: TWICE, k20: TWICE}");
     bakes_exactly(&sandbox, &[&["s1=on", "s3=on", "s20=on", "s23=on"]]);

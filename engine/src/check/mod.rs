@@ -20,7 +20,7 @@ mod lint;
 mod page;
 mod reach;
 mod run;
-mod stale;
+pub(crate) mod stale;
 mod targets;
 mod unreadable;
 mod verdict;

@@ -42,7 +42,8 @@ fn finding(written: &WrittenMod, changes: &[String]) -> Diagnostic {
         .at(written.location.clone())
 }
 
-fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
+/// Why the mod no longer fits, in words. Empty if it does.
+pub fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
     let old = match Record::read(written.kind, &written.record) {
         Stored::Current(record) => record,
         Stored::Older => return Ok(vec!["an older packmill made it, and it hides the mods' own patches".to_owned()]),
@@ -53,8 +54,11 @@ fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
     Basis::fill(&mut new, written.kind, &workspace.pack)?;
     let mut changes = Vec::new();
     let is_gone = |id: &&String| !new.mods.contains_key(*id) && !workspace.has_mod(id);
-    changes.extend(written.dependencies.iter().filter(is_gone).map(|id| format!("it needs `{id}`, which does not load")));
+    changes
+        .extend(written.dependencies.iter().filter(is_gone).map(|id| format!("it needs `{id}`, which does not load")));
     changes.extend(old.needs.iter().filter_map(|(id, wanted)| unmet_need(id, wanted.as_deref(), new.mods.get(id))));
+    let supplied = old.guarded.difference(&new.guarded);
+    changes.extend(supplied.map(|path| format!("another mod now supplies {}", asset_name(path))));
     let world = &workspace.world;
     changes.extend(old.setting_changes(|name| {
         Some(world.settings.get(name).map(RecordedSetting::of)).filter(|now| now.is_some() || world.is_complete)
@@ -63,9 +67,13 @@ fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
     if written.kind == WrittenKind::Bake && own_files_digest(workspace)?.is_some_and(|now| Some(now) != old.own_files) {
         changes.push("the pack's own files or modifiers changed".to_owned());
     }
-    changes.extend(changed(&old.assets, &new.assets).map(|path| format!("{} or a patch on it changed", asset_name(path))));
-    changes.extend(changed(&old.patterns, &new.patterns).map(|pattern| format!("the files that match `{pattern}` changed")));
-    let resettled = changed(&old.saved_settings, &new.saved_settings).filter(|path| old.assets.get(*path) == new.assets.get(*path));
+    changes
+        .extend(changed(&old.assets, &new.assets).map(|path| format!("{} or a patch on it changed", asset_name(path))));
+    changes.extend(
+        changed(&old.patterns, &new.patterns).map(|pattern| format!("the files that match `{pattern}` changed")),
+    );
+    let resettled =
+        changed(&old.saved_settings, &new.saved_settings).filter(|path| old.assets.get(*path) == new.assets.get(*path));
     changes.extend(resettled.map(|path| format!("a saved setting for {} changed", asset_name(path))));
     if !changes.is_empty() {
         // An update is the likely cause, and the word that the user knows.

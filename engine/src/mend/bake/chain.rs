@@ -141,7 +141,14 @@ impl<'a> Chain<'a> {
         let can_apply =
             |edit: &&Edit| !starts_with_comment || edit.patch().is_none_or(|patch| patch.reading.passes_comment);
         let links = edits.filter(can_apply).filter_map(Link::of).collect();
-        Some(Self { arena, saved: editor.root, links, starts_with_comment, has_game_faults: false, has_library_settings: false })
+        Some(Self {
+            arena,
+            saved: editor.root,
+            links,
+            starts_with_comment,
+            has_game_faults: false,
+            has_library_settings: false,
+        })
     }
 
     pub fn first(&self, count: usize) -> Self {

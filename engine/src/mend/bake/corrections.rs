@@ -52,7 +52,13 @@ pub fn find<'p>(pair: Pair<'p>) -> Vec<Correction<'p>> {
     pair.touched().into_par_iter().with_max_len(16).map_init(Bump::new, correct).flatten_iter().collect()
 }
 
-fn correct<'p>(pair: Pair<'p>, path: &'p str, known: &Known<'p>, probes: &[Probe<'p>], arena: &Bump) -> Option<Correction<'p>> {
+fn correct<'p>(
+    pair: Pair<'p>,
+    path: &'p str,
+    known: &Known<'p>,
+    probes: &[Probe<'p>],
+    arena: &Bump,
+) -> Option<Correction<'p>> {
     let (wanted, file) = (holder(pair.goal, path)?, holder(pair.game, path)?);
     let links = chain::links(pair.game, file);
     let is_right = pair.is_same_file(wanted, file)
@@ -75,7 +81,13 @@ fn correct<'p>(pair: Pair<'p>, path: &'p str, known: &Known<'p>, probes: &[Probe
         }
         let (address, side) = (address.unwrap_or_default(), pair.side().to_string());
         let remedy = Remedy::Patches(patches.iter().map(|patch| patch.entry(&address, &side)).collect());
-        return Some(Correction { path, file, remedy, pinned: pinned.into_iter().map(str::to_owned).collect(), frozen });
+        return Some(Correction {
+            path,
+            file,
+            remedy,
+            pinned: pinned.into_iter().map(str::to_owned).collect(),
+            frozen,
+        });
     }
     let mut bytes = if pair.game.edits_on(file).is_empty() { Vec::new() } else { FINISHED.into() };
     json::write(&goal.run(&[], &known.given), Style::Compact, &mut bytes);

@@ -73,10 +73,15 @@ pub fn frozen_library_settings(frozen: &BTreeSet<(String, String)>, workspace: &
     firsts.dedup_by_key(|(setting, _)| setting);
     let describe = |(setting, path): &(String, String)| {
         let name = asset_name(path);
-        let problem = format!("the pack's result in {name} depends on the ConfigLib setting `{setting}` in a way that no plain patch can follow");
+        let problem = format!(
+            "the pack's result in {name} depends on the ConfigLib setting `{setting}` in a way that no plain patch can follow"
+        );
         let finding = match workspace.mod_config {
-            Some(_) => Diagnostic::warning(Code::BakedForSettings, format!("{problem}, so the baked mod is for its present value"))
-                .with_help("bake again if you change that setting"),
+            Some(_) => Diagnostic::warning(
+                Code::BakedForSettings,
+                format!("{problem}, so the baked mod is for its present value"),
+            )
+            .with_help("bake again if you change that setting"),
             None => Diagnostic::error(Code::BakeNeedsSettings, problem)
                 .with_help("give the game's data folder with --data FOLDER: its ModConfig holds the saved value"),
         };

@@ -79,7 +79,13 @@ pub struct Subject<'s, 'a> {
 
 impl<'a> Probe<'a> {
     /// Whether `patches` turn the game's file into the goal's when this edit has another result.
-    pub fn is_followed(&self, game: &Subject<'_, 'a>, goal: &Subject<'_, 'a>, patches: &[PlainPatch<'a>], world: &World<'a>) -> bool {
+    pub fn is_followed(
+        &self,
+        game: &Subject<'_, 'a>,
+        goal: &Subject<'_, 'a>,
+        patches: &[PlainPatch<'a>],
+        world: &World<'a>,
+    ) -> bool {
         self.vary(game).run(patches, world) == self.vary(goal).run(&[], world)
     }
 
@@ -91,7 +97,9 @@ impl<'a> Probe<'a> {
         if matches!(self.change, Change::Switched) {
             match ids.binary_search(&probed) {
                 Ok(at) => drop(ids.remove(at)),
-                Err(at) if matches!(plan.edit(probed).status, Status::Skipped(Skip::Disabled)) => ids.insert(at, probed),
+                Err(at) if matches!(plan.edit(probed).status, Status::Skipped(Skip::Disabled)) => {
+                    ids.insert(at, probed)
+                }
                 Err(_) => {}
             }
         }

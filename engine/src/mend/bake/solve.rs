@@ -8,9 +8,9 @@
 use std::collections::BTreeSet;
 
 use super::chain::{Chain, Link};
-use super::{difference, reset};
 use super::plain::{Condition, PlainPatch, is_key};
 use super::worlds::{self, Sample, Variable, World};
+use super::{difference, reset};
 use crate::edit::Editor;
 
 /// What is known of the world's settings.
@@ -41,12 +41,10 @@ pub fn solve<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> Optio
         with_rest(start, goal, 0, known)
     };
     // The smallest and least brittle first. A fault of the game's, which `check` reports, is no reason to refuse.
-    let ways: [&dyn Fn() -> Option<Solution<'a>>; 4] = [
-        &|| piece_by_piece(&faulty, goal, known),
-        &|| by_comparison(&faulty, goal, known),
-        &rebuilt,
-        &|| faulty.has_game_faults.then(|| piece_by_piece(game, goal, known)).flatten(),
-    ];
+    let ways: [&dyn Fn() -> Option<Solution<'a>>; 4] =
+        [&|| piece_by_piece(&faulty, goal, known), &|| by_comparison(&faulty, goal, known), &rebuilt, &|| {
+            faulty.has_game_faults.then(|| piece_by_piece(game, goal, known)).flatten()
+        }];
     let mut lacking = Vec::new();
     for solution in ways.into_iter().filter_map(|way| way()) {
         if solution.pinned.iter().all(|setting| known.settles(setting)) {
@@ -71,7 +69,12 @@ fn piece_by_piece<'a>(game: &Chain<'a>, goal: &Chain<'a>, known: &Known<'a>) -> 
 }
 
 /// Extends a solution for the first `done` edits of `goal` to all of them.
-fn with_rest<'a>(mut solution: Solution<'a>, goal: &Chain<'a>, mut done: usize, known: &Known<'a>) -> Option<Solution<'a>> {
+fn with_rest<'a>(
+    mut solution: Solution<'a>,
+    goal: &Chain<'a>,
+    mut done: usize,
+    known: &Known<'a>,
+) -> Option<Solution<'a>> {
     for run in goal.links[done..].chunk_by(|a, b| a.repeatable().is_some() == b.repeatable().is_some()) {
         let before = goal.first(done);
         done += run.len();
@@ -89,7 +92,8 @@ fn with_rest<'a>(mut solution: Solution<'a>, goal: &Chain<'a>, mut done: usize, 
 /// Leaves out those that are sure to fail, which would only fill the game's log.
 fn worth_repeating<'a>(before: &Chain<'a>, run: &[Link<'a>]) -> Vec<PlainPatch<'a>> {
     let world = World::default();
-    let is_fixed = !before.has_library_settings && before.links.iter().chain(run).all(|link| link.condition().is_none());
+    let is_fixed =
+        !before.has_library_settings && before.links.iter().chain(run).all(|link| link.condition().is_none());
     let mut editor = Editor::new(before.arena, before.run(&[], &world), ());
     let useful = run.iter().filter(|link| !is_fixed || link.apply(&mut editor, &world).applied > 0);
     useful.filter_map(Link::repeatable).cloned().collect()

@@ -19,7 +19,7 @@ pub use self::repair::{FixOptions, Mending, Repair, RepairOutcome, Saved, TextCh
 use self::search::Search;
 use self::trial::State;
 use super::draft;
-use crate::check::{CheckOptions, Diagnosis};
+use crate::check::{CheckOptions, Diagnosis, stale};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::pack::Pack;
 use crate::pack::mods::WrittenKind;
@@ -100,7 +100,7 @@ impl Existing {
         };
         let was_from_game =
             matches!(Record::read(written.kind, &written.record), Stored::Current(record) if record.from_game);
-        let is_stale = was_from_game && false;
+        let is_stale = was_from_game && !stale::changes(written, workspace)?.is_empty();
         Ok(Some(Self { path: written.path.clone(), was_from_game, is_stale }))
     }
 }

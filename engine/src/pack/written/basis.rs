@@ -12,6 +12,7 @@ use crate::edit::modifier::Pattern;
 use crate::edit::patch::Path;
 use crate::json::{self, Dialect, Style};
 use crate::pack::catalog::File;
+use crate::pack::category::split_asset;
 use crate::pack::mods::WrittenKind;
 use crate::pack::plan::{Edit, Plan};
 use crate::pack::planner::{PlanOptions, Planned};
@@ -26,8 +27,8 @@ pub struct Basis {
 }
 
 impl Basis {
-    /// Fills in the record's `mods`, and the digest of each asset and pattern that it names. The same call on a copy of
-    /// a stored record shows what has changed.
+    /// Fills in the record's `mods`, and the digest of each asset and pattern that it names. Drops from `guarded` what
+    /// no longer holds. The same call on a copy of a stored record shows what has changed.
     pub fn fill(record: &mut Record, kind: WrittenKind, pack: &Pack) -> Result<()> {
         let mut pack = Pack { loader: record.loader, ..pack.without_own_files().behind_bake() };
         pack.overlay.left_out.push(kind.mod_id().to_owned());
@@ -38,6 +39,10 @@ impl Basis {
         let basis = Self::open(&pack)?;
         let mods = basis.plans().flat_map(|plan| &plan.workspace.mods);
         record.mods = mods.map(|found| (found.id.clone(), found.version.clone())).collect();
+        record.guarded.retain(|path| {
+            let is_guard_met = split_asset(path).is_some_and(|(domain, _)| record.mods.contains_key(domain));
+            is_guard_met || basis.plans().all(|plan| plan.assets.get(path).is_none())
+        });
         if kind == WrittenKind::Bake {
             basis.needing_patch_wars().into_iter().for_each(|path| record.rest_on(path));
         }
