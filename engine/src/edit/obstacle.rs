@@ -184,12 +184,9 @@ fn key_help(object: Object, piece: &str, op: Option<Op>) -> String {
         return format!("did you mean `{key}`?");
     }
     match op {
-        Some(Op::Replace) => "`replace` needs a key that is there; use `add` to create it",
         Some(Op::Remove) => "there is nothing to remove; drop this patch, or correct the path if the key has moved",
-        _ => {
-            "correct the path for this version of the file; to create missing keys, `addmerge` an object into the \
-             last one that exists"
-        }
+        // Creating the key would silence the error, and mostly edit the wrong thing.
+        _ => "the patch is probably for another version of this file: see what it was meant to change, and correct the path",
     }
     .to_owned()
 }

@@ -1,11 +1,8 @@
 //! Pointers as the game's patcher reads them: looser than RFC 6901, and with percent escapes.
 
-use std::borrow::Cow;
-use std::fmt::Write;
-
 use bumpalo::Bump;
 
-use crate::json::{Step, Value};
+use crate::json::{Step, Value, spell_pointer};
 
 /// The decoded pieces of a pointer. Whether one is a key or an index depends on what it meets.
 pub type Pointer<'p, 'a> = &'p [&'a str];
@@ -49,35 +46,15 @@ fn decode_percents(piece: &str) -> String {
     decoded
 }
 
-fn escape(key: &str) -> Cow<'_, str> {
-    if key.contains(['~', '/']) { key.replace('~', "~0").replace('/', "~1").into() } else { key.into() }
-}
-
 /// The RFC 6901 form.
 pub fn spell(pointer: Pointer) -> String {
-    pointer.iter().fold(String::new(), |text, piece| text + "/" + &escape(piece))
+    spell_pointer(&pointer.iter().map(|piece| Step::Key(piece)).collect::<Vec<_>>())
 }
 
 /// Text that [`parse`] reads back as these steps.
 pub fn spell_steps(steps: &[Step]) -> String {
-    let mut text = String::new();
-    for step in steps {
-        let _ = match step {
-            Step::Index(index) => write!(text, "/{index}"),
-            Step::Key(key) if key.contains('%') => write!(text, "/{}", escape(key).replace('%', "%25")),
-            Step::Key(key) => write!(text, "/{}", escape(key)),
-        };
-    }
-    text
-}
-
-/// The pointer that takes these steps.
-pub fn of_steps<'a>(arena: &'a Bump, steps: &[Step<'a>]) -> Vec<&'a str> {
-    let piece = |step: &Step<'a>| match *step {
-        Step::Key(key) => key,
-        Step::Index(index) => arena.alloc_str(itoa::Buffer::new().format(index)),
-    };
-    steps.iter().map(piece).collect()
+    let text = spell_pointer(steps);
+    if text.contains('%') { text.replace('%', "%25") } else { text }
 }
 
 /// The number that a piece looks like: a sign and digits that fit 32 bits, with ASCII white space around.
