@@ -32,7 +32,8 @@ def test_a_build_equals_the_commands(tmp_path):
 
 def test_a_check_equals_the_commands():
     mods = [option for folder in TROUBLED.mods for option in ("--mods", folder)]
-    *printed, _ = json_lines(run("check", EXAMPLE, *mods, "--format", "json").stdout)
+    lines = json_lines(run("check", EXAMPLE, *mods, "--format", "json").stdout)
+    printed = [line for line in lines if line["type"] == "diagnostic"]
     report = packmill.check(TROUBLED)
     keys = ("code", "mod", "file", "line", "help", "accept")
     assert [[getattr(found, key) for key in keys] for found in report.diagnostics] == [

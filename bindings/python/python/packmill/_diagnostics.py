@@ -41,7 +41,18 @@ class Diagnostic:
     accept: str | None = None
     """From `check`: the line of a manifest's `[accept]` section that covers it."""
     absent_mod: str | None = None
-    """From `check`: the mod whose absence is all that is wrong."""
+    """The mod whose absence is all that is wrong."""
+    other_mod: str | None = None
+    """The other mod in a conflict."""
+    correction: str | None = None
+    """What the text at fault should probably say."""
+    assumed_setting: str | None = None
+    """The unknown world setting that it would take for this to happen."""
+    codes: tuple[str, ...] = ()
+    """The blocks, items or entities that it is about."""
+    harmless: bool = False
+    side: Literal["server", "client"] | None = None
+    """From `check`: the one side that it is on, where that matters."""
     related: tuple[Related, ...] = ()
 
     def __str__(self) -> str:
@@ -58,7 +69,8 @@ def known_fields(cls: type[Any], members: Mapping[str, Any]) -> dict[str, Any]:
 def read_diagnostics(items: Iterable[Mapping[str, Any]]) -> tuple[Diagnostic, ...]:
     def read(item: Mapping[str, Any]) -> Diagnostic:
         related = tuple(Related(**known_fields(Related, other)) for other in item["related"])
-        return Diagnostic(**known_fields(Diagnostic, {**item, "related": related}))
+        codes = tuple(item.get("codes", ()))
+        return Diagnostic(**known_fields(Diagnostic, {**item, "related": related, "codes": codes}))
 
     return tuple(map(read, items))
 
