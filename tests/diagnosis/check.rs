@@ -86,11 +86,11 @@ fn shows_unset_world_settings() {
 }
 
 #[test]
-fn parses_untouched_files_only_when_asked() {
+fn looks_for_repeated_keys_in_untouched_files_only_when_asked() {
     let sandbox = yak_pack(&[&[]]);
-    sandbox.write("mods/a/assets/a/entities/ox.json", "{ code: ").write("mods/a/assets/a/textures/ox.png", "no JSON");
+    sandbox.write("mods/a/assets/a/config/ox.json", "{ size: 1, size: 2 }");
     assert_finds(&sandbox, &["check"], &[]);
-    assert_finds(&sandbox, &["check", "--all-assets"], &["warning syntax a | ox.json"]);
+    assert_finds(&sandbox, &["check", "--all-assets"], &["warning duplicate-key a | ox.json"]);
 }
 
 #[test]

@@ -179,7 +179,8 @@ fn a_wildcard_and_a_query_overwrite_too() {
 #[test]
 fn a_modifier_overwrites_only_when_it_assigns() {
     let sandbox = yak_pack(&[&["replace /size 2"]]);
-    for (operation, wanted) in [("*", &[][..]), ("=", &["note overwritten custom | /size"])] {
+    let changed = "note values-changed custom";
+    for (operation, wanted) in [("*", &[changed][..]), ("=", &[changed, "note overwritten custom | /size"])] {
         let entry = format!(
             "[{{ domain: 'all', pattern: '*yak*', modifier: {{ size: {{ operation: '{operation}', value: 5 }} }} }}]"
         );

@@ -95,3 +95,30 @@ fn key_order_and_number_kind_are_differences() {
     sandbox.write("new/assets/survival/entities/yak.json", "{ b: 2, a: 1.0 }");
     assert_eq!(changes(&sandbox, &DIFF), [r#" ["a","b"] ["b","a"]"#, "/a 1 1.0"]);
 }
+
+#[test]
+fn recognises_a_renamed_file() {
+    let sandbox = yak_pack(&[&["replace /size 2"]]);
+    sandbox.write("new/assets/survival/entities/land/bovine.json", YAK.replace("'furry'", "'woolly'"));
+    sandbox.write("new/assets/survival/entities/land/yak.json", "{ code: 'toy', size: 1 }");
+    assert_finds(&sandbox, &DIFF, &["error newly-failing a | renames | game:entities/land/bovine.json"]);
+    let renamed = r#" "game:entities/yak.json" "game:entities/land/bovine.json""#;
+    assert_eq!(changes(&sandbox, &DIFF), [renamed, "/size 2 1", r#"/tags/1 "furry" "woolly""#]);
+}
+
+#[test]
+fn tries_a_folder_of_updates_and_says_when_mods_are_dropped() {
+    let sandbox = yak_pack(&[&["replace /size 2"], &["add /tags/- 'shy'"], &[]]);
+    sandbox.write("updates/a2/modinfo.json", "{ type: 'content', name: 'a', version: '2.0.0' }");
+    sandbox.write("updates/a2/assets/a/patches/p.json", patch_file(&["replace /size 3"]));
+    assert_eq!(changes(&sandbox, &["diff", "--update", "updates"]), ["/size 2 3"]);
+    let dropped = run(&sandbox, &["diff", "--to-mods", "updates"]).exits(1).says("--update");
+    assert!(dropped.stdout.lines().last().unwrap().starts_with("2 mods removed (b, c); 0 patches"), "{dropped:?}");
+}
+
+#[test]
+fn shows_what_disabling_a_mod_changes() {
+    let sandbox = yak_pack(&[&["add /horns []"], &["add /horns/- 1"]]);
+    assert_finds(&sandbox, &["diff", "--disable", "a"], &["error newly-failing b | `horns`", "note mod-changed a"]);
+    run(&sandbox, &["diff", "--disable", "a"]).exits(1).says("1 mod removed (a); 1 patch newly failing");
+}

@@ -5,6 +5,9 @@ mod codes;
 mod collisions;
 mod diff;
 mod explain;
+mod hints;
+mod sides;
+mod verdicts;
 
 use serde_json::Value;
 

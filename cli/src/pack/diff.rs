@@ -76,7 +76,8 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     if args.to_game.is_some() {
         (updated.game, updated.game_version) = (args.to_game, None);
     }
-    if !args.to_mods.is_empty() {
+    let is_whole_list = !args.to_mods.is_empty();
+    if is_whole_list {
         updated.mods = args.to_mods;
     }
     if !args.update.is_empty() {
@@ -87,6 +88,9 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let difference = with_progress(console, &options.progress, || pack.diff(&updated, &options))?;
     args.page.write(|| difference.to_html())?;
     print(console, &difference, args.format, start)?;
+    if is_whole_list && args.format == Format::Text && difference.removed_mods().next().is_some() {
+        console.status("--to-mods takes the place of all your mods. To try new releases on top of them, use --update.");
+    }
     Ok(if difference.is_empty() { Answer::Yes } else { Answer::No })
 }
 

@@ -33,8 +33,7 @@ impl Folders {
     fn add<'p>(&mut self, folders: impl IntoIterator<Item = &'p Path>, word: &'static str) {
         for folder in folders {
             let paths = [Some(folder.to_owned()), path::absolute(folder).ok(), folder.canonicalize().ok()];
-            // A single name gives nothing away, and may be an ordinary word too.
-            for path in paths.into_iter().flatten().filter(|path| path.components().count() > 1) {
+            for path in paths.into_iter().flatten().filter(|path| path.file_name().is_some()) {
                 let spellings = [display_path(&path), path.to_string_lossy().into_owned()];
                 self.0.extend(spellings.map(|spelling| (spelling.trim_end_matches(['/', '\\']).to_owned(), word)));
             }
@@ -42,11 +41,19 @@ impl Folders {
     }
 
     pub fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(
-            text.to_owned(),
-            |text, (spelling, word)| {
-                if text.contains(spelling) { text.replace(spelling, word) } else { text }
-            },
-        )
+        self.0.iter().fold(text.to_owned(), |text, (spelling, word)| replace_folder(text, spelling, word))
     }
+}
+
+fn replace_folder(text: String, folder: &str, word: &str) -> String {
+    if !text.contains(folder) {
+        return text;
+    }
+    if folder.contains(['/', '\\']) {
+        return text.replace(folder, word);
+    }
+    // A single name may be an ordinary word too, such as `mods`, so it counts only where it begins a path.
+    let start = format!("{folder}/");
+    let pieces = text.split_inclusive([' ', '(', '`', '"']);
+    pieces.map(|piece| piece.strip_prefix(&start).map_or(piece.to_owned(), |rest| format!("{word}/{rest}"))).collect()
 }

@@ -1,6 +1,7 @@
 //! Says what broke, who broke it and how to mend it. All of it replays chains, so it costs a build nothing.
 
 mod accept;
+mod aim;
 mod assumed;
 mod chain;
 mod codes;

@@ -57,6 +57,15 @@ pub fn spell_steps(steps: &[Step]) -> String {
     if text.contains('%') { text.replace('%', "%25") } else { text }
 }
 
+/// The pointer that takes these steps.
+pub fn of_steps<'a>(arena: &'a Bump, steps: &[Step<'a>]) -> Vec<&'a str> {
+    let piece = |step: &Step<'a>| match *step {
+        Step::Key(key) => key,
+        Step::Index(index) => arena.alloc_str(itoa::Buffer::new().format(index)),
+    };
+    steps.iter().map(piece).collect()
+}
+
 /// The number that a piece looks like: a sign and digits that fit 32 bits, with ASCII white space around.
 pub fn int_like(piece: &str) -> Option<i32> {
     piece.trim_matches(|c| matches!(c, ' ' | '\t'..='\r')).parse().ok()

@@ -35,6 +35,7 @@ pub use merge::freeze;
 pub use pattern::{BadPattern, MAX_REGEX_STEPS, Pattern, Patterns, glob_matches};
 pub use place::{Place, Places};
 pub use reading::{parse_leniently, root_comments};
+pub use resolve::stem;
 pub use table::{Duplicate, Entry, Files, Registry};
 pub use types::{Status, Type};
 pub use view::{Node, View};

@@ -6,7 +6,7 @@ use super::culprit::account;
 use super::{Study, Subject};
 use crate::check::known_mods::compatibility_folder;
 use crate::check::reach::{Reach, is_far_past};
-use crate::diagnostic::{Code, Diagnostic, Related};
+use crate::diagnostic::{Code, Correction, Diagnostic, Related};
 use crate::edit::{Action, Field, Op};
 use crate::json::{self, Step};
 use crate::pack::plan::EditId;
@@ -19,25 +19,33 @@ pub fn depends_on_document(code: Code) -> bool {
 }
 
 /// What is known of a failure beyond what the failing operation saw.
+#[derive(Default)]
 pub struct Explanation {
     /// Takes the place of the failure's own code.
-    code: Option<Code>,
-    reason: String,
-    help: String,
-    related: Vec<Related>,
-    is_harmless: bool,
+    pub code: Option<Code>,
+    /// A sentence to add to the message.
+    pub reason: Option<String>,
+    pub help: String,
+    pub related: Vec<Related>,
+    pub correction: Option<Correction>,
+    pub is_harmless: bool,
 }
 
 impl Explanation {
+    pub fn advice(help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..Self::default() }
+    }
+
     pub fn amend(&self, failure: &mut Diagnostic) {
-        if let Some(code) = self.code {
-            failure.code = code;
+        failure.code = self.code.unwrap_or(failure.code);
+        if let Some(reason) = &self.reason {
+            failure.message += &format!(". {reason}");
         }
-        failure.message = format!("{}. {}", failure.message, self.reason);
         failure.help = Some(self.help.clone());
         failure.related.clone_from(&self.related);
         let mut others = self.related.iter().filter_map(|related| related.mod_id.as_ref());
         failure.facts.other_mod = others.find(|&id| Some(id) != failure.mod_id.as_ref()).cloned();
+        failure.facts.correction.clone_from(&self.correction);
         failure.facts.is_harmless = self.is_harmless;
     }
 }
@@ -66,7 +74,12 @@ impl<'a> Study<'_, 'a> {
             format!("skip this patch with {skip}, and write one for what `{other}` leaves; or take one of the mods out")
         };
         let reason = format!("The patch works alone, but {}", account(&culprits));
-        self.works_alone(position).then_some(Explanation { code: None, reason, help, related, is_harmless: is_done })
+        self.works_alone(position).then_some(Explanation {
+            reason: Some(reason),
+            related,
+            is_harmless: is_done,
+            ..Explanation::advice(help)
+        })
     }
 
     /// Whether an edit that has just failed picks an element so far past an array's end that it is simply out of date.
@@ -148,10 +161,9 @@ impl Subject<'_, '_> {
         let reason = format!("The patch runs too early: {who} makes {place} only later");
         Explanation {
             code: (!is_own).then_some(Code::LoadOrder),
-            reason,
-            help,
+            reason: Some(reason),
             related: vec![related],
-            is_harmless: false,
+            ..Explanation::advice(help)
         }
     }
 }

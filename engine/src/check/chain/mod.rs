@@ -6,13 +6,15 @@
 mod culprit;
 mod drift;
 mod failure;
+mod hint;
 mod overwrite;
+mod slip;
 
 use ahash::{AHashMap, AHashSet};
 
 use super::known_mods::KnownMods;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::edit::{Action, Field, Outcome, Remark};
+use crate::edit::{Action, ChangeKind, Field, Outcome, Remark};
 use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::jobs::Job;
@@ -57,8 +59,12 @@ pub fn study<'a>(
         if outcome.applied == 0 && outcome.remarks.iter().any(|remark| failure::depends_on_document(remark.code)) {
             match study.blame_earlier_edits(position) {
                 Some(explanation) => _ = explanations.insert(id, explanation),
-                None if study.is_far_off(id) => {}
-                None => unexplained.push(id),
+                None => {
+                    explanations.extend(study.hint(id).map(|hint| (id, hint)));
+                    if !study.is_far_off(id) {
+                        unexplained.push(id);
+                    }
+                }
             }
         }
     }
@@ -112,15 +118,23 @@ impl<'a> Study<'_, 'a> {
         let id = self.subject.edits[position];
         let drift = self.drift(position);
         let mut damage = overwrite::Damage::new(&self.subject, id);
+        let (mut wipe, mut appended) = (None, Vec::new());
+        let is_merge = self.subject.is_merge(id);
         let outcome = self.pack.apply(id, self.subject.known.author(id), |lineage, change| {
-            damage.assess(lineage, change, &mut self.unedited)
+            damage.assess(lineage, change, &mut self.unedited);
+            wipe = wipe.take().or_else(|| self.subject.wiped_keys(id, lineage, change));
+            if is_merge && matches!(change.kind, ChangeKind::Inserted(_)) {
+                appended.push(change.at.clone());
+            }
         });
+        let doubled = appended.iter().find_map(|at| self.subject.doubled_entry(id, self.pack.root(), at));
         let (losses, type_change) = damage.finish();
         match drift {
             // What it did to the wrong element has the same cause, and the same cure.
             Some(drift) if outcome.applied > 0 && drift.severity == Severity::Warning => self.found.push((id, drift)),
             _ => {
-                self.report_losses(position, &losses);
+                self.report_losses(position, &losses, wipe);
+                self.found.extend(doubled.map(|problem| (id, problem)));
                 self.found.extend(type_change.map(|problem| (id, problem)));
                 self.found.extend(drift.map(|problem| (id, problem)));
             }

@@ -236,7 +236,8 @@ fn element_like<'v, 'a>(element: &Value, index: usize, array: Option<&'v Value<'
 }
 
 impl Study<'_, '_> {
-    pub(super) fn report_losses(&mut self, position: usize, losses: &[Loss]) {
+    /// `wipe` is the finding for an `add` that discards keys. It gives way to one that names the edits that are lost.
+    pub(super) fn report_losses(&mut self, position: usize, losses: &[Loss], wipe: Option<Diagnostic>) {
         let id = self.subject.edits[position];
         let is_surprise =
             |study: &Self, loss: &Loss| study.subject.is_unknown_to(id, study.subject.known.author(loss.victim));
@@ -244,9 +245,15 @@ impl Study<'_, '_> {
         let stands_alone = losses.iter().any(|loss| is_surprise(self, loss)) && self.works_alone(position);
         let (surprises, meant): (Vec<_>, Vec<_>) =
             losses.iter().partition(|loss| stands_alone && is_surprise(self, loss));
+        if let Some(wipe) = wipe.as_ref().filter(|_| surprises.is_empty()) {
+            return self.found.push((id, wipe.clone()));
+        }
         for (losses, severity) in [(surprises, Severity::Warning), (meant, Severity::Note)] {
             if !losses.is_empty() {
-                self.found.push((id, self.subject.overwritten(id, &losses, severity)));
+                let mut problem = self.subject.overwritten(id, &losses, severity);
+                problem.facts.correction =
+                    wipe.as_ref().and_then(|wipe| wipe.facts.correction.clone()).or(problem.facts.correction);
+                self.found.push((id, problem));
             }
         }
     }

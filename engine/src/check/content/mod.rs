@@ -23,6 +23,7 @@ pub use types::caveats;
 pub use update::difference;
 
 use self::writer::Writer;
+use super::aim;
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
 use crate::pack::plan::Plan;
@@ -36,6 +37,7 @@ pub fn findings(server: &Plan, client: Option<&Plan>) -> Vec<Diagnostic> {
     if let Some(client) = client {
         found.extend(client::findings(documents, Documents::new(client), &registry));
     }
+    found.extend(aim::findings(documents, &registry));
     let gathered = gather::everything(documents, &registry);
     found.extend(Writer::new(documents, &registry).describe(gathered));
     found

@@ -3,7 +3,7 @@
 use super::Rating;
 use super::charges::{Charges, Weight, count_causes};
 use crate::check::accept::name_in_mod;
-use crate::diagnostic::{Cause, Code, Diagnostic};
+use crate::diagnostic::{Applicability, Cause, Code, Diagnostic};
 use crate::pack::mods::Mod;
 
 const ASK_THE_AUTHOR: &str = "look for an update, or tell its author";
@@ -18,6 +18,8 @@ enum Topic {
     BreaksOthers,
     BrokenByOthers,
     UnknownCodes,
+    BadRecipes,
+    MissingLooks,
     Overwrites,
     PatchesIfSwitchedOn,
     Other,
@@ -33,7 +35,9 @@ impl Topic {
                 Self::FailingPatches
             }
             Code::Overwritten if finding.facts.other_mod.as_deref().is_some_and(|id| id != "game") => Self::Overwrites,
-            _ if !finding.facts.codes.is_empty() => Self::UnknownCodes,
+            Code::UnknownCode => Self::UnknownCodes,
+            Code::BadRecipe => Self::BadRecipes,
+            Code::MissingTexture | Code::MissingShape | Code::MissingName => Self::MissingLooks,
             _ => Self::Other,
         }
     }
@@ -133,14 +137,19 @@ fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
         1 => format!("1 {one}"),
         count => format!("{count} {many}"),
     };
-    let is_sure = |finding: &&Diagnostic| finding.facts.correction.as_ref().is_some_and(|cure| cure.is_sure);
+    let is_sure = |finding: &&Diagnostic| {
+        finding.facts.correction.as_ref().is_some_and(|cure| cure.is_sure)
+            || finding.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
+    };
     let unless_mendable = |otherwise| if findings.iter().all(is_sure) { "run `packmill fix`" } else { otherwise };
     let choose = unless_mendable("keep one of them, or tell their authors");
     let ask = unless_mendable(ASK_THE_AUTHOR);
     match topic {
         Topic::UnreadableFiles => {
             let file = findings[0].location.as_ref().map_or("a file", |at| name_in_mod(&at.file));
-            format!("the game cannot read {file}: download the mod again, or tell its author")
+            let is_games = findings[0].mod_id.as_deref() == Some("game");
+            let cure = if is_games { "install the game again" } else { "download the mod again, or tell its author" };
+            format!("the game cannot read {file}: {cure}")
         }
         Topic::FailingPatches => format!("{}: {ask}", some("patch fails", "patches fail")),
         Topic::BreaksOthers => {
@@ -154,6 +163,8 @@ fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
         Topic::UnknownCodes => {
             format!("names blocks or items that do not exist, in {}: {ask}", some("place", "places"))
         }
+        Topic::BadRecipes => format!("{}: {ask}", some("recipe does not work", "recipes do not work")),
+        Topic::MissingLooks => format!("some of its things lack a texture, a shape or a name: {ask}"),
         Topic::Overwrites => {
             let victims = mods(findings.iter().filter_map(|finding| finding.facts.other_mod.as_deref()));
             format!("undoes changes of {victims}: {}", unless_mendable("nothing to do if you prefer this mod's"))

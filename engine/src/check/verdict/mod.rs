@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use self::charges::{Charges, Weight};
 use super::known_mods::is_base;
-use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::diagnostic::{Cause, Code, Diagnostic, Severity};
 use crate::pack::mods::Mod;
 
 /// How one mod fares. It serialises as the command line's `"type":"verdict"` line.
@@ -53,7 +53,10 @@ pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic
     let mut all: BTreeMap<_, _> = added.map(|found| (&*found.id, Charges::default())).collect();
     for finding in findings.filter(|finding| finding.severity != Severity::Note) {
         let Some(owner) = finding.mod_id.as_deref() else { continue };
-        all.entry(owner).or_default().own.push(finding);
+        // Nobody can update or remove the game's own files, unless they are damaged.
+        if owner != "game" || matches!(finding.code, Code::Syntax | Code::Io) {
+            all.entry(owner).or_default().own.push(finding);
+        }
         if let Some(culprit) = finding.culprit().filter(|&id| id != owner && !is_base(id)) {
             all.entry(culprit).or_default().in_others.push(finding);
         }
