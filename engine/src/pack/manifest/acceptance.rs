@@ -86,7 +86,8 @@ mod tests {
     fn any_name_comes_back_from_a_manifest() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let letters = (0..random.usize(..7)).filter_map(|_| random.choice("a; #\"=:[\\é".chars()));
+            let letters = (0..random.usize(..7))
+                .filter_map(|_| random.choice(['a', ';', ' ', '#', '"', '=', ':', '[', '\\', 'é']));
             let line = Acceptance { code: "bad-zip".into(), mod_id: letters.collect(), fingerprint: Some(0xAB) };
             let text = format!("[accept]\n{line} ; a \"comment\"; 12345678");
             let parsed = super::super::read::parse(&text, "packmill.ini".as_ref()).unwrap();
