@@ -63,6 +63,16 @@ fn crowded_boards_are_written_in_parts_and_keep_their_order() {
 }
 
 #[test]
+fn a_table_knows_which_hooks_its_boards_were_recorded_for() {
+    for table in ["b.parquet", "b.arrow"] {
+        let sandbox = converted("{\"_hook\":\"BeforeEndTurnBonus\"}\n{}", table);
+        let score = |hook| sandbox.run(&["score", "--cards", ".", "--hook", hook, "--boards", table]).exits(0);
+        score("BeforePlayCardBonus").says("1 for BeforeEndTurnBonus");
+        assert!(!score("BeforeEndTurnBonus").stderr.contains("other-hook"));
+    }
+}
+
+#[test]
 fn a_failure_leaves_the_old_table_and_nothing_else() {
     let sandbox = converted("{\"turn\":5}", "b.parquet");
     sandbox.run_with_input(&["boards", "convert", "-", "b.parquet"], b"{}\n{\"trun\":1}").exits(2).says(":2:");

@@ -143,16 +143,16 @@ impl<'a> BoardSource<'a> {
         match &self.0 {
             Input::Lines(lines) => lines.recorded_hooks(),
             #[cfg(feature = "arrow")]
-            Input::Table(_) => super::RecordedHooks::default(),
+            Input::Table(table) => table.recorded_hooks(),
         }
     }
 
-    /// Hands over the boards in order with the hooks that they note, and holds only one chunk of them at a time.
+    /// Hands over the boards in order, and holds only one chunk of them at a time.
     #[cfg(feature = "arrow")]
-    pub(super) fn stream(self, mut work: impl FnMut(Chunk<'_>, &[Option<super::Hook>]) -> Result<()>) -> Result<()> {
+    pub(super) fn stream(self, work: impl FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
         match self.0 {
             Input::Lines(lines) => lines.for_each(work),
-            Input::Table(table) => table.for_each(|chunk| work(chunk, &[])),
+            Input::Table(table) => table.for_each(work),
         }
     }
 

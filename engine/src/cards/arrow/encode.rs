@@ -13,9 +13,8 @@ use arrow_schema::{Fields, Schema, SchemaRef};
 use rayon::prelude::*;
 
 use crate::cards::board::{Board, Entity, Field, Flag, Flags, Side, Word, Zone};
-use crate::cards::lines::recorded::HOOK_NOTE;
 use crate::cards::table::{VERSION, VERSION_KEY, side_zones};
-use crate::cards::{BoardId, Column, Hook, Results};
+use crate::cards::{BoardId, Column, Results};
 
 type Named<'a> = (&'a str, ArrayRef);
 
@@ -52,11 +51,10 @@ pub fn results_with(results: &Results, names: &[impl AsRef<str>], ids: Option<Ar
     table(ids.map(|ids| ("id", ids)).into_iter().chain(outputs).chain(rules), results.len())
 }
 
-/// Some boards, with the columns that a board does not hold.
+/// Some boards, with their ids.
 pub struct Rows<'a> {
     pub boards: &'a [Board],
     pub ids: ArrayRef,
-    pub hooks: Option<ArrayRef>,
 }
 
 /// Neighbouring columns of a table of boards.
@@ -89,8 +87,7 @@ impl Rows<'_> {
     }
 
     pub fn schema(&self) -> SchemaRef {
-        let hooks = self.hooks.as_ref().map(|hooks| hooks.slice(0, 0));
-        Rows { boards: &[], ids: self.ids.slice(0, 0), hooks }.batch().schema()
+        Rows { boards: &[], ids: self.ids.slice(0, 0) }.batch().schema()
     }
 
     pub fn section(&self, section: Section) -> RecordBatch {
@@ -111,9 +108,7 @@ impl Rows<'_> {
         let (mut start, mut held) = (0, 0);
         for end in 0..=self.boards.len() {
             if held >= entities || end == self.boards.len() {
-                let cut = |column: &ArrayRef| column.slice(start, end - start);
-                let hooks = self.hooks.as_ref().map(cut);
-                parts.push(Self { boards: &self.boards[start..end], ids: cut(&self.ids), hooks });
+                parts.push(Self { boards: &self.boards[start..end], ids: self.ids.slice(start, end - start) });
                 (start, held) = (end, 0);
             }
             held += self.boards.get(end).map_or(0, Board::entity_total);
@@ -127,12 +122,8 @@ impl Rows<'_> {
             ("turn", integers(self.boards, Board::turn)),
             ("bonus", Arc::new(Float64Array::from_iter_values(self.boards.iter().map(Board::bonus)))),
         ];
-        columns.into_iter().chain(self.hooks.clone().map(|hooks| (HOOK_NOTE, hooks)))
+        columns.into_iter()
     }
-}
-
-pub fn hook_names(hooks: &[Option<Hook>]) -> ArrayRef {
-    texts(hooks, |hook| hook.map(Hook::name))
 }
 
 fn action_zones() -> impl Iterator<Item = Zone> {
@@ -142,7 +133,7 @@ fn action_zones() -> impl Iterator<Item = Zone> {
 /// Boards with their numbers as ids.
 #[cfg(any(test, feature = "internals"))]
 pub fn board_table(boards: &[Board]) -> RecordBatch {
-    Rows { boards, ids: Arc::new(Int64Array::from_iter_values(1..=boards.len() as i64)), hooks: None }.batch()
+    Rows { boards, ids: Arc::new(Int64Array::from_iter_values(1..=boards.len() as i64)) }.batch()
 }
 
 fn table<'a>(columns: impl Iterator<Item = Named<'a>>, rows: usize) -> RecordBatch {
@@ -171,7 +162,9 @@ struct Placed<'a> {
 }
 
 fn zone_column(boards: &[Board], sides: &[Side], zone: Zone) -> ArrayRef {
-    let (blank, mut entities, mut lengths) = (Entity::default_in(zone), Vec::new(), Vec::new());
+    let blank = Entity::default_in(zone);
+    let mut entities = Vec::new();
+    let mut lengths = Vec::new();
     for board in boards {
         let before = entities.len();
         for &side in sides {

@@ -56,6 +56,10 @@ impl ParquetFile {
         group.close().map(drop)
     }
 
+    pub fn note(&mut self, key: &str, value: String) {
+        self.file.append_key_value_metadata(KeyValue::new(key.to_owned(), value));
+    }
+
     pub fn finish(self) -> Result<()> {
         self.file.close().map(drop)
     }

@@ -9,18 +9,19 @@ use arrow_ipc::CompressionType;
 use arrow_ipc::writer::{FileWriter, IpcWriteOptions};
 use arrow_schema::{ArrowError, SchemaRef};
 
-use super::encode::{Rows, Section, hook_names, integer_ids, results_with, text_ids};
+use super::encode::{Rows, Section, integer_ids, results_with, text_ids};
 use super::parquet_file::ParquetFile;
 use crate::AtomicFile;
 use crate::atomic::write_error;
 use crate::cards::lines::fault::quote;
-use crate::cards::{Board, BoardId, BoardSource, Hook, Program, Results};
+use crate::cards::lines::recorded::HOOKS_KEY;
+use crate::cards::{Board, BoardId, BoardSource, Program, Results};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 
 /// A row group is one thread's work when the file is read. The first group settles the type of the ids.
 const ROWS_PER_GROUP: usize = 32 << 10;
 /// A group of boards also ends once it has this many entities, which take 32 bytes each. A real board has about 110.
-const ENTITIES_PER_GROUP: usize = 3 << 19;
+const ENTITIES_PER_GROUP: usize = 1 << 20;
 /// As columns an entity takes about 100 bytes, so a group is encoded in parts.
 const ENTITIES_PER_BATCH: usize = 128 << 10;
 /// Parquet takes several times that again while it encodes them.
@@ -45,7 +46,9 @@ pub fn board_batches(boards: BoardSource) -> Result<Vec<RecordBatch>> {
 /// As [`board_batches`], or if the file cannot be written.
 pub fn write_boards(boards: BoardSource, path: &Path) -> Result<usize> {
     let mut file = TableFile::create(path)?;
+    let hooks = boards.recorded_hooks();
     each_group(boards, |rows| file.write_boards(rows))?;
+    file.note(HOOKS_KEY, hooks.to_json());
     file.finish()
 }
 
@@ -81,13 +84,12 @@ pub fn write_results(boards: BoardSource, program: &Program, names: &[impl AsRef
 
 fn each_group(source: BoardSource, mut deliver: impl FnMut(&Rows) -> Result<()>) -> Result<()> {
     let mut group = Group::default();
-    source.stream(|chunk, hooks| {
+    source.stream(|chunk| {
         if group.boards.len() >= ROWS_PER_GROUP || group.entities >= ENTITIES_PER_GROUP {
             group.flush(&mut deliver)?;
         }
         group.ids.waiting.extend_from_slice(chunk.ids);
         group.boards.extend_from_slice(chunk.boards);
-        group.hooks.extend_from_slice(hooks);
         group.entities += chunk.boards.iter().map(Board::entity_total).sum::<usize>();
         Ok(())
     })?;
@@ -99,21 +101,12 @@ struct Group {
     boards: Vec<Board>,
     entities: usize,
     ids: Ids,
-    hooks: Vec<Option<Hook>>,
-    /// Whether the table gets a column of hooks, which the first group settles.
-    has_hooks: Option<bool>,
 }
 
 impl Group {
     fn flush(&mut self, deliver: impl FnOnce(&Rows) -> Result<()>) -> Result<()> {
-        let has_hooks = *self.has_hooks.get_or_insert_with(|| self.hooks.iter().any(Option::is_some));
-        deliver(&Rows {
-            boards: &self.boards,
-            ids: self.ids.take()?,
-            hooks: has_hooks.then(|| hook_names(&self.hooks)),
-        })?;
+        deliver(&Rows { boards: &self.boards, ids: self.ids.take()? })?;
         self.boards.clear();
-        self.hooks.clear();
         self.entities = 0;
         Ok(())
     }
@@ -199,6 +192,15 @@ impl<'a> TableFile<'a> {
             write(self.writer.insert(writer))
         };
         start_and_write().map_err(|error| unwritable(self.path, error))
+    }
+
+    /// Adds to the file's footer. Unlike the schema, that is not copied to a table made of some of the rows.
+    fn note(&mut self, key: &str, value: String) {
+        match &mut self.writer {
+            Some(Writer::Parquet(file)) => file.note(key, value),
+            Some(Writer::Ipc(file)) => file.write_metadata(key, value),
+            None => {}
+        }
     }
 
     fn finish(self) -> Result<usize> {

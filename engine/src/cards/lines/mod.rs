@@ -110,10 +110,9 @@ impl<'a> BoardLines<'a> {
         let Self { ref name, keeps_new_words, ref hooks, .. } = self;
         let read_piece = |piece: Piece<'_>| {
             let spare = idle().pop();
-            let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(name, keeps_new_words), init()));
+            let (mut worker, mut state) = spare.unwrap_or_else(|| (Worker::new(name, keeps_new_words, hooks), init()));
             let mut results = Vec::new();
-            let ending = worker.read(piece, |chunk, noted| {
-                hooks.add(noted.iter().flatten().copied());
+            let ending = worker.read(piece, |chunk| {
                 results.push(work(&mut state, chunk));
                 Ok(())
             });
@@ -145,8 +144,8 @@ impl<'a> BoardLines<'a> {
 
     /// Parses on this thread, and so holds only one chunk of boards at a time.
     #[cfg(feature = "arrow")]
-    pub(super) fn for_each(mut self, mut work: impl FnMut(Chunk<'_>, &[Option<Hook>]) -> Result<()>) -> Result<()> {
-        let mut worker = Worker::new(&self.name, self.keeps_new_words);
+    pub(super) fn for_each(mut self, mut work: impl FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
+        let mut worker = Worker::new(&self.name, self.keeps_new_words, &self.hooks);
         let mut block = Block::default();
         let mut next_line = 1;
         loop {
@@ -204,30 +203,34 @@ struct Worker<'a> {
     /// The chunk's boards, then spare ones.
     boards: Vec<Board>,
     ids: Vec<BoardId>,
-    hooks: Vec<Option<Hook>>,
+    /// The hooks that the chunk's boards note.
+    noted: Vec<Hook>,
+    hooks: &'a RecordedHooks,
 }
 
 impl<'a> Worker<'a> {
-    fn new(name: &'a str, keeps_new_words: bool) -> Self {
+    fn new(name: &'a str, keeps_new_words: bool, hooks: &'a RecordedHooks) -> Self {
         Self {
             name,
             keeps_new_words,
             parser: LineParser::default(),
             boards: Vec::new(),
             ids: Vec::new(),
-            hooks: Vec::new(),
+            noted: Vec::new(),
+            hooks,
         }
     }
 
-    fn read(&mut self, piece: Piece, mut work: impl FnMut(Chunk<'_>, &[Option<Hook>]) -> Result<()>) -> Result<()> {
+    fn read(&mut self, piece: Piece, mut work: impl FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', piece.text).chain([piece.text.len()]);
         let lines = ends.map(|end| &piece.text[std::mem::replace(&mut start, end + 1)..end]);
         let mut lines = (piece.first_line..).zip(lines).peekable();
         while lines.peek().is_some() {
             let ending = self.read_chunk(lines.by_ref().take(BOARDS_PER_CHUNK));
+            self.hooks.add(self.noted.drain(..));
             if !self.ids.is_empty() {
-                work(Chunk { boards: &self.boards[..self.ids.len()], ids: &self.ids }, &self.hooks)?;
+                work(Chunk { boards: &self.boards[..self.ids.len()], ids: &self.ids })?;
             }
             ending?;
         }
@@ -237,7 +240,6 @@ impl<'a> Worker<'a> {
     fn read_chunk<'t>(&mut self, lines: impl Iterator<Item = (usize, &'t [u8])>) -> Result<()> {
         let known_words = (!self.keeps_new_words).then(Dictionary::read);
         self.ids.clear();
-        self.hooks.clear();
         let mut entities = 0;
         for (number, line) in lines {
             check_length(line).map_err(|fault| fault.locate(self.name, number, &[]))?;
@@ -252,7 +254,7 @@ impl<'a> Worker<'a> {
             let labels = self.parser.parse(line, board, known_words.as_deref());
             let labels = labels.map_err(|fault| fault.locate(self.name, number, line))?;
             self.ids.push(labels.id.unwrap_or(BoardId::Number(number as i128)));
-            self.hooks.push(labels.hook);
+            self.noted.extend(labels.hook);
             entities += board.entity_total();
             if entities >= ENTITIES_PER_CHUNK {
                 break;

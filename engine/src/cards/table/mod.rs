@@ -20,7 +20,8 @@ use super::batch::Batch;
 use super::compile::Reads;
 use super::container::Container;
 use super::evaluator::Evaluator;
-use super::lines::{BoardId, Chunk};
+use super::lines::recorded::HOOKS_KEY;
+use super::lines::{BoardId, Chunk, RecordedHooks};
 use super::program::Program;
 use super::results::Results;
 use crate::diagnostic::{Error, Result, display_path};
@@ -52,6 +53,10 @@ impl<'a> BoardTable<'a> {
     pub fn reading(mut self, reads: &Reads) -> Self {
         self.settings.wanted.limit_to(reads);
         self
+    }
+
+    pub fn recorded_hooks(&self) -> RecordedHooks {
+        self.origin.footer_note(HOOKS_KEY).as_deref().map(RecordedHooks::from_json).unwrap_or_default()
     }
 
     pub fn ignoring_ids(mut self) -> Self {

@@ -13,6 +13,7 @@ use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::ArrowError;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
+use parquet::file::metadata::ParquetMetaDataReader;
 
 use super::survey::{Wanted, survey};
 use crate::cards::container::Container;
@@ -41,6 +42,22 @@ pub struct ParquetFile {
 }
 
 impl<'a> Origin<'a> {
+    /// A value in the file's footer. A file that cannot be read has none: reading its rows will say why.
+    pub fn footer_note(&self, key: &str) -> Option<String> {
+        let Self::File(path, container) = self else { return None };
+        let file = open(path).ok()?;
+        match container {
+            Container::Parquet => {
+                let footer = guarded("", || ParquetMetaDataReader::new().parse_and_finish(&file)).ok()?;
+                footer.file_metadata().key_value_metadata()?.iter().find(|note| note.key == key)?.value.clone()
+            }
+            Container::IpcFile => {
+                guarded("", || FileReader::try_new(file, None)).ok()?.custom_metadata().get(key).cloned()
+            }
+            Container::IpcStream => None,
+        }
+    }
+
     /// Checks the schema, and may widen what is wanted to suit it.
     pub fn into_parts(self, name: &'a str, wanted: &mut Wanted) -> Result<Parts<'a>> {
         match self {
