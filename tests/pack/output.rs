@@ -250,3 +250,10 @@ fn outputs_that_differ_only_in_case_are_refused_where_they_would_be_one_file() {
     build().exits(if sandbox.path("ONE").exists() { 2 } else { 0 }).says("case-collision");
     assert_eq!(sandbox.read("out/Wild/Wolf.txt"), "1");
 }
+
+#[test]
+fn an_output_may_not_lie_among_the_mods_of_a_data_folder() {
+    let sandbox = stick_pack("[]");
+    sandbox.write("data/Mods/b/modinfo.json", super::modinfo("b"));
+    sandbox.run(&["build", "--game", "game", "--data", "data", "--out", "data/Mods/b"]).exits(2).says("output-overlap");
+}

@@ -25,7 +25,7 @@ pub use date::is_date_like;
 pub use decode::{decode, decode_in, decode_strict};
 pub use error::{SyntaxError, holds_secrets};
 pub use object::{Member, Object};
-pub use parser::{Dialect, Document, MAX_DEPTH, Oddities, parse};
+pub use parser::{Dialect, MAX_DEPTH, Oddities, parse};
 pub use pointer::{Step, locate, spell_pointer};
 pub use reader::{MAX_VALUES, Peek, Reader, most_values};
 pub use value::{Number, Value};

@@ -3,13 +3,15 @@
 //! The file is a digest of the rest, then a digest of the program that wrote it, then [`Cache`] in postcard's
 //! encoding. Another build of packmill may make other results from the same input, so it never trusts the file.
 
+use std::fs;
 use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Delivery, OutputFolder};
-use crate::diagnostic::{Cause, Code, Diagnostic, Excerpt, Facts, Location, Related, Severity};
+use super::folder::{Delivery, OutputFolder, Written};
+use super::writes;
+use crate::diagnostic::{Cause, Code, Diagnostic, Excerpt, Facts, Location, Related, Result, Severity};
 use crate::pack::report::Tally;
 use crate::pack::source::{Digest, Seen, Stamp, digest};
 use crate::pack::{Loader, Report, Side, Summary};
@@ -40,10 +42,17 @@ pub struct Record {
     pub output: Option<Written>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Written {
-    pub digest: Digest,
-    pub(super) stamp: Stamp,
+impl OutputFolder {
+    /// `None` if there is none, or it is damaged, or another packmill wrote it.
+    pub fn load_cache(&mut self) -> Option<Cache> {
+        self.cache_time = Stamp::of(&fs::metadata(self.cache_file()).ok()?).latest();
+        Cache::decode(&fs::read(self.cache_file()).ok()?)
+    }
+
+    pub fn save_cache(&self, cache: &Cache) -> Result<()> {
+        writes::remove_file(&self.cache_file())?;
+        writes::create(&self.cache_file(), &cache.encode()).map(drop)
+    }
 }
 
 impl Cache {
@@ -66,7 +75,7 @@ impl Cache {
         Self { settings, seen, records, report: Some(report) }
     }
 
-    pub(super) fn encode(&self) -> Vec<u8> {
+    fn encode(&self) -> Vec<u8> {
         let mut header = Vec::with_capacity(USUAL_ITEM_SIZE * (self.seen.len() + self.records.len()));
         header.extend([[0; DIGEST_SIZE], program().to_le_bytes()].as_flattened());
         // Only a path that is not Unicode cannot be encoded; the next build is then a full one.
@@ -76,7 +85,7 @@ impl Cache {
         bytes
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
+    fn decode(bytes: &[u8]) -> Option<Self> {
         let (checksum, rest) = bytes.split_first_chunk()?;
         let body = rest.strip_prefix(&program().to_le_bytes()).filter(|_| *checksum == digest(rest).to_le_bytes())?;
         postcard::from_bytes(body).ok()

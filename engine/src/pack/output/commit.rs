@@ -10,7 +10,8 @@ use ahash::AHashSet;
 
 use super::claims::{Claims, FOUND};
 use super::folder::{Delivery, OutputFolder, Present, in_the_way};
-use super::{case, refuse_missing_tree, writes};
+use super::refusals::refuse_missing_tree;
+use super::{case, writes};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 use crate::pack::Report;
 use crate::pack::catalog::split_name;

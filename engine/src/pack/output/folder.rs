@@ -4,9 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::cache::{Cache, Written};
-use super::names::{case_collisions, is_contained};
-use super::{STATE, case, writes};
+use serde::{Deserialize, Serialize};
+
+use super::names::{STATE, case_collisions, is_contained};
+use super::{case, writes};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Severity, display_path};
 use crate::pack::source::{Digest, Stamp, digest};
 
@@ -22,8 +23,15 @@ pub struct OutputFolder {
     /// If this build made the state folder: the nearest folder that existed before.
     pub(super) made_below: Option<PathBuf>,
     /// When the cache was saved, by the output's own clock. A file stamped in that tick may have changed since.
-    cache_time: i64,
+    pub(super) cache_time: i64,
     lock: Option<File>,
+}
+
+/// A file in the output, as it was last seen.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Written {
+    pub digest: Digest,
+    pub(super) stamp: Stamp,
 }
 
 /// What stands at an output's path.
@@ -102,17 +110,6 @@ impl OutputFolder {
 
     pub(super) fn cache_file(&self) -> PathBuf {
         self.state.join("cache")
-    }
-
-    /// `None` if there is none, or it is damaged, or another packmill wrote it.
-    pub fn load_cache(&mut self) -> Option<Cache> {
-        self.cache_time = Stamp::of(&fs::metadata(self.cache_file()).ok()?).latest();
-        Cache::decode(&fs::read(self.cache_file()).ok()?)
-    }
-
-    pub fn save_cache(&self, cache: &Cache) -> Result<()> {
-        writes::remove_file(&self.cache_file())?;
-        writes::create(&self.cache_file(), &cache.encode()).map(drop)
     }
 
     /// `earlier` is what the last build left there, which spares reading the file if its stamp is the same.

@@ -2,8 +2,10 @@
 
 use ahash::AHashMap;
 
-use super::STATE;
 use crate::diagnostic::{Code, Diagnostic};
+
+/// packmill's own folder inside an output.
+pub(super) const STATE: &str = ".packmill";
 
 /// Whether joining `path` to the output stays inside it and clear of packmill's own state.
 pub(super) fn is_contained(path: &str) -> bool {

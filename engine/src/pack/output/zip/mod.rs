@@ -11,8 +11,9 @@ pub use archive::{Archive, Member};
 pub use queue::Queue;
 
 use super::folder::in_the_way;
-use super::names::is_contained;
-use super::{refuse_missing_tree, unportable_names, writes};
+use super::names::{is_contained, unportable_names};
+use super::refusals::refuse_missing_tree;
+use super::writes;
 use crate::atomic::{AtomicFile, folder_of};
 use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::Report;
