@@ -2,6 +2,7 @@
 
 mod bake;
 mod cards;
+mod content;
 mod diagnosis;
 mod fix;
 mod generate;

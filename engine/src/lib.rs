@@ -43,6 +43,7 @@ pub mod internals {
         pub use crate::pack::output::inputs_of_last_build;
     }
     pub mod registry {
+        pub use crate::registry::references::twin::read_as_everything;
         pub use crate::registry::root_comments;
         pub use crate::registry::twin::assert_agreement;
     }

@@ -1,8 +1,8 @@
 //! The likely cure for a reference that fails: first as data, then as advice and as a change to the text.
 
-use crate::diagnostic::{Applicability, Cause};
+use crate::diagnostic::{Applicability, Cause, nearest};
 use crate::registry::references::{ClassField, Likeness, Miss, Remaps, Similar, Usage, Wanted};
-use crate::registry::{Class, Reason, Registry, split_code};
+use crate::registry::{Absence, Class, Reason, Registry, split_code};
 
 /// The most codes of one place that a cure is tried on. A cure that is tried on fewer than all is never called safe.
 const MOST_TRIED: usize = 1000;
@@ -50,50 +50,56 @@ impl<'a> Cures<'_, 'a> {
     /// `absence` is that of the codes' domain.
     pub fn find(&self, miss: &Miss, absence: Option<Cause>) -> Cure<'a> {
         let classes = miss.wanted.classes();
-        // A schematic's codes have nothing in common, so the advice is about the one that is underlined.
-        let is_mixed = matches!(miss.usage, Usage::Schematic | Usage::LooseSchematic);
-        let codes: Vec<_> =
-            miss.unknown.iter().take(if is_mixed { 1 } else { MOST_TRIED }).map(|one| &*one.code).collect();
-        let code = codes[0];
+        let code = &miss.unknown[0].code;
         let path = split_code(code).1;
-        let covers_all = !miss.is_partial && codes.len() == miss.unknown.len();
-        if let Some(cause) = absence.filter(|_| miss.written.contains(':')) {
-            return Cure::AbsentMod(cause);
+        let renamed = |&class| self.remaps.renamed(class, code).filter(|new| self.registry.contains(class, new));
+        if let Some(cure) =
+            self.elsewhere(miss, absence).or_else(|| classes.iter().find_map(renamed).map(Cure::Renamed))
+        {
+            return cure;
         }
-        let is_off = |reason: &Reason| *reason != Reason::NoSuchVariant;
-        let absence =
-            classes.iter().filter_map(|&class| self.registry.why_missing(class, code)).find(|why| is_off(&why.reason));
-        let found = classes.iter().find_map(|&class| {
-            let renamed = || self.remaps.renamed(class, code).filter(|new| self.registry.contains(class, new));
-            let elsewhere = || {
-                self.in_other_class(miss, class, &codes, covers_all)
-                    .or_else(|| self.in_other_domain(miss, class, &codes, covers_all))
-            };
-            (!miss.is_partial).then(elsewhere).flatten().or_else(|| renamed().map(Cure::Renamed))
+        if path.contains('{') {
+            return Cure::Unfilled;
+        }
+        if (path.contains('*') && !takes_wildcards(miss.usage)) || path.starts_with('@') {
+            return Cure::NoWildcards;
+        }
+        if miss.is_partial {
+            return Cure::FewerVariants;
+        }
+        let mut absences = classes.iter().filter_map(|&class| self.registry.why_missing(class, code));
+        if let Some(Absence { type_index, reason }) = absences.find(|absence| absence.reason != Reason::NoSuchVariant) {
+            return Cure::SwitchedOff { type_asset: self.registry.types[type_index as usize].asset, reason };
+        }
+        match classes.iter().find_map(|&class| self.similar.find(class, code)) {
+            Some(Likeness::Slip(other)) if other.eq_ignore_ascii_case(code) => Cure::Capitals,
+            Some(likeness) => Cure::Like(likeness),
+            None => Cure::Unknown,
+        }
+    }
+
+    /// The cures that keep the path: an absent mod, the other class or another domain. They suit wildcards too.
+    pub fn elsewhere(&self, miss: &Miss, absence: Option<Cause>) -> Option<Cure<'a>> {
+        // A schematic's codes have nothing in common, so the advice is about the one that is underlined.
+        let tried = if matches!(miss.usage, Usage::Schematic | Usage::LooseSchematic) { 1 } else { MOST_TRIED };
+        let codes: Vec<_> = miss.unknown.iter().take(tried).map(|one| &*one.code).collect();
+        let covers_all = codes.len() == miss.unknown.len();
+        let found = miss.wanted.classes().iter().filter(|_| !miss.is_partial).find_map(|&class| {
+            self.in_other_class(miss, class, &codes, covers_all)
+                .or_else(|| self.in_other_domain(miss, class, &codes, covers_all))
         });
-        match (found, absence) {
-            (Some(cure), _) => cure,
-            (None, _) if path.contains('{') => Cure::Unfilled,
-            (None, _) if (path.contains('*') && !takes_wildcards(miss.usage)) || path.starts_with('@') => {
-                Cure::NoWildcards
+        match (absence.filter(|_| miss.written.contains(':')), &found) {
+            (Some(Cause::AbsentMod(id)), &Some(Cure::Domain { domain, .. })) if nearest(&id, [domain]).is_some() => {
+                found
             }
-            (None, _) if miss.is_partial => Cure::FewerVariants,
-            (None, Some(absence)) => Cure::SwitchedOff {
-                type_asset: self.registry.types[absence.type_index as usize].asset,
-                reason: absence.reason,
-            },
-            (None, None) => match classes.iter().find_map(|&class| self.similar.find(class, code)) {
-                Some(Likeness::Slip(other)) if other.eq_ignore_ascii_case(code) => Cure::Capitals,
-                Some(likeness) => Cure::Like(likeness),
-                None => Cure::Unknown,
-            },
+            (Some(cause), _) => Some(Cure::AbsentMod(cause)),
+            (None, _) => found,
         }
     }
 
     fn in_other_class(&self, miss: &Miss, class: Class, codes: &[&str], covers_all: bool) -> Option<Cure<'a>> {
         let class = if class == Class::Block { Class::Item } else { Class::Block };
-        let fits =
-            miss.class_field != ClassField::Fixed && codes.iter().all(|code| self.registry.contains(class, code));
+        let fits = miss.class_field != ClassField::Fixed && codes.iter().all(|code| self.similar.exists(class, code));
         fits.then_some(Cure::OtherClass { class, is_sure: covers_all })
     }
 
@@ -181,7 +187,7 @@ impl<'a> Cure<'a> {
     }
 }
 
-pub fn advice_for_absent_mod(cause: &Cause) -> String {
+fn advice_for_absent_mod(cause: &Cause) -> String {
     match cause {
         Cause::AbsentMod(id) => format!("add the mod `{id}` if you want this; otherwise nothing needs mending"),
         _ => format!("{cause}: mend that first"),

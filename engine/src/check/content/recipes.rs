@@ -1,7 +1,7 @@
 //! Recipes that the game drops, stops on or makes nothing of.
 
 use super::authors::Culprit;
-use super::cure::advice_for_absent_mod;
+use super::cure::Cure;
 use super::writer::Writer;
 use crate::check::known_mods::is_base;
 use crate::diagnostic::{Applicability, Code, Diagnostic, Fix, Replacement, Severity, SourceText};
@@ -9,8 +9,10 @@ use crate::json::Step;
 use crate::pack::category::asset_name;
 use crate::pack::documents::Patched;
 use crate::pack::plan::{Asset, Plan};
-use crate::registry::references::{MAX_COPIES, RecipeFault, RecipeKind, RecipeProblem};
-use crate::registry::{Class, root_comments, split_code};
+use crate::registry::references::{
+    MAX_BYTES_OF_CODES, MAX_COPIES, Miss, RecipeFault, RecipeKind, RecipeProblem, starred,
+};
+use crate::registry::{root_comments, split_code};
 
 /// What is lost when the loader of a kind throws.
 fn after_abort(kind: RecipeKind) -> &'static str {
@@ -59,33 +61,30 @@ impl<'a> Writer<'_, 'a> {
         let code = if fault.problem == RecipeProblem::TooManyCopies { Code::Limit } else { Code::BadRecipe };
         let message = format!("the {} recipe {what}, so {effect}", fault.kind.name());
         let finding = self.authors.blame(&fault.place, Diagnostic::new(severity, code, message).with_help(help));
-        match &fault.problem {
-            RecipeProblem::NoCopies { class, pattern, is_filtered: false }
-            | RecipeProblem::NeverMatches { class, pattern } => self.with_cure_for_wildcard(finding, *class, pattern),
-            _ => self.with_last_editor(finding, fault),
+        match &fault.wildcard {
+            Some(wildcard) => self.with_cure_for_wildcard(finding, wildcard),
+            None => self.with_last_editor(finding, fault),
         }
     }
 
-    fn with_cure_for_wildcard(&mut self, finding: Diagnostic, class: Class, pattern: &str) -> Diagnostic {
-        let (domain, path) = split_code(pattern);
-        let other_class = if class == Class::Block { Class::Item } else { Class::Block };
-        let elsewhere = self.cures.similar.domains_with(class, pattern);
-        let is_bare = finding
-            .location
-            .as_ref()
-            .and_then(|at| at.excerpt.as_ref())
-            .is_some_and(|excerpt| !excerpt.text[excerpt.span.clone()].contains(':'));
-        if let Some(cause) = self.domains.absence(domain).filter(|_| !is_bare) {
-            finding.with_help(advice_for_absent_mod(&cause)).with_cause(cause).harmless()
-        } else if self.cures.similar.exists(other_class, pattern) {
-            finding.with_help(format!("write `type: \"{other_class}\"`: it matches {other_class}s"))
-        } else if let Some(domain) = elsewhere.iter().find(|&&domain| domain == "game").or(elsewhere.first()) {
-            finding.with_help(format!("did you mean `{domain}:{path}`?"))
-        } else if let Some((code, culprit)) = self.history.taker_of_match(class, pattern) {
-            let related = format!("this takes `{code}` away");
-            finding.with_other_mod(culprit.mod_id).with_related(related, Some(culprit.mod_id), Some(culprit.location))
-        } else {
-            finding
+    fn with_cure_for_wildcard(&mut self, mut finding: Diagnostic, wildcard: &Miss<'a>) -> Diagnostic {
+        let pattern = &wildcard.unknown[0].code;
+        if let Some(cure) = self.cures.elsewhere(wildcard, self.domains.absence(split_code(pattern).0)) {
+            finding.fix = self.fix(wildcard, &cure, &finding).map(Box::new);
+            finding = finding.with_help(cure.advice(wildcard));
+            return match cure {
+                Cure::AbsentMod(cause) => finding.with_cause(cause).harmless(),
+                // The game does not look at a wildcard with no name, but here the slip is plain.
+                _ => Diagnostic { severity: Severity::Warning, ..finding },
+            };
+        }
+        match wildcard.wanted.classes().iter().find_map(|&class| self.history.taker_of_match(class, pattern)) {
+            Some((code, Culprit { mod_id, location })) => finding.with_other_mod(mod_id).with_related(
+                format!("this takes `{code}` away"),
+                Some(mod_id),
+                Some(location),
+            ),
+            None => finding.with_cause(format!("nothing matches `{pattern}`")),
         }
     }
 
@@ -145,15 +144,11 @@ fn words(problem: &RecipeProblem) -> (String, String) {
             format!("give an ingredient with `*` the field `name: \"{name}\"`, in lower case"),
         ),
         RecipeProblem::TooManyCopies => (
-            format!("makes more than the limit of {MAX_COPIES} codes of one text"),
+            format!(
+                "makes more codes than the limit, which is {MAX_COPIES} for one text and {} MiB for a file",
+                MAX_BYTES_OF_CODES >> 20
+            ),
             "limit its wildcards with `allowedVariants`: the game makes a recipe for each".into(),
         ),
     }
-}
-
-/// A code with `*` in place of its placeholders.
-fn starred(pattern: &str) -> String {
-    let mut pieces = pattern.split('{');
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |text, piece| text + "*" + piece.split_once('}').map_or(piece, |(_, rest)| rest))
 }

@@ -152,7 +152,7 @@ impl<'a> Writer<'_, 'a> {
         Some(Culprit::of_edit(self.documents.plan, id))
     }
 
-    fn fix(&mut self, miss: &Miss<'a>, cure: &Cure, finding: &Diagnostic) -> Option<Fix> {
+    pub fn fix(&mut self, miss: &Miss<'a>, cure: &Cure, finding: &Diagnostic) -> Option<Fix> {
         let at = finding.location.as_ref().filter(|at| underlines(at, &miss.written))?;
         let &Cure::OtherClass { class, is_sure } = cure else {
             let (text, applicability) = cure.new_text(miss)?;

@@ -155,6 +155,8 @@ pub struct RecipeFault<'a> {
     pub problem: RecipeProblem,
     /// The game's loader throws, and loses every later recipe.
     pub aborts: bool,
+    /// For a wildcard that matches no code, what a cure needs to know of it.
+    pub wildcard: Option<Miss<'a>>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]

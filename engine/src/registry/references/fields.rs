@@ -83,23 +83,34 @@ impl<'t, 'a> Document<'t, 'a> {
         if unknown.is_empty() {
             return None;
         }
-        let written = text(at).unwrap_or_default().to_owned();
-        let class_field = ClassField::Fixed;
-        let miss = Miss { place: self.place(at), written, usage, wanted, class_field, unknown, is_partial: false };
+        let miss = self.describe(at, usage, wanted, unknown);
         self.facts.misses.push(miss);
         self.facts.misses.last_mut()
     }
 
-    /// As [`Self::miss`], for the code of a stack.
-    pub(super) fn miss_in_stack(&mut self, stack: &Value, usage: Usage, unknown: Vec<Unknown>, is_partial: bool) {
-        let (Some(code), Some(class), false) = (field(stack, "code"), class_of(stack), unknown.is_empty()) else {
-            return;
-        };
-        let class_field = field(stack, "type").map_or(ClassField::Absent, |at| ClassField::Written(self.place(at)));
-        if let Some(miss) = self.miss(code, usage, Wanted::Code(class), unknown) {
-            miss.class_field = class_field;
-            miss.is_partial = is_partial;
+    fn describe(&self, at: &Value, usage: Usage, wanted: Wanted, unknown: Vec<Unknown>) -> Miss<'a> {
+        let written = text(at).unwrap_or_default().to_owned();
+        Miss {
+            place: self.place(at),
+            written,
+            usage,
+            wanted,
+            class_field: ClassField::Fixed,
+            unknown,
+            is_partial: false,
         }
+    }
+
+    /// What to report of a stack whose code becomes the `unknown` ones, if there are any.
+    pub(super) fn miss_of_stack(&self, stack: &Value, usage: Usage, unknown: Vec<Unknown>) -> Option<Miss<'a>> {
+        if unknown.is_empty() {
+            return None;
+        }
+        let class_field = field(stack, "type").map_or(ClassField::Absent, |at| ClassField::Written(self.place(at)));
+        Some(Miss {
+            class_field,
+            ..self.describe(field(stack, "code")?, usage, Wanted::Code(class_of(stack)?), unknown)
+        })
     }
 
     /// Looks a stack up exactly: `*` and braces are ordinary characters.
@@ -107,7 +118,8 @@ impl<'t, 'a> Document<'t, 'a> {
         let (Some(written), Some(class)) = (text_field(stack, "code"), class_of(stack)) else { return };
         let code = full_code(written, self.domain());
         if !self.codes.registry.contains(class, &code) {
-            self.miss_in_stack(stack, usage, vec![Unknown { code, source: None }], false);
+            let miss = self.miss_of_stack(stack, usage, vec![Unknown { code, source: None }]);
+            self.facts.misses.extend(miss);
         }
     }
 

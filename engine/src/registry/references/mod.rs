@@ -9,6 +9,10 @@ mod remaps;
 mod schematic;
 mod similar;
 mod stacks;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, feature = "internals"))]
+pub mod twin;
 mod wildcards;
 mod worldgen;
 
@@ -16,7 +20,7 @@ pub use facts::{
     ClassField, Facts, Link, Miss, RecipeFault, RecipeKind, RecipeProblem, Source, Unknown, Usage, Wanted,
 };
 pub use fields::Document;
-pub use recipes::{MAX_COPIES, recipes};
+pub use recipes::{MAX_BYTES_OF_CODES, MAX_COPIES, recipes, starred};
 pub use remaps::Remaps;
 pub use schematic::Schematic;
 pub use similar::{Likeness, Similar};

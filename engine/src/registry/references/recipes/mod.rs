@@ -7,9 +7,9 @@ mod names;
 mod pattern;
 mod schema;
 
-pub use self::names::MAX_COPIES;
 use self::names::{Ingredient, Kind, Names};
-use super::facts::{RecipeFault, RecipeKind, RecipeProblem, Usage};
+pub use self::names::{MAX_BYTES_OF_CODES, MAX_COPIES, starred};
+use super::facts::{Miss, RecipeFault, RecipeKind, RecipeProblem, Unknown, Usage};
 use super::fields::{Document, class_of, elements, field, text_field};
 use crate::edit::patch::fields::flag;
 use crate::json::Value;
@@ -41,7 +41,7 @@ impl RecipeKind {
 /// Checks a file of recipes.
 pub fn recipes(document: &mut Document, kind: RecipeKind) {
     let root = document.root;
-    let mut file = RecipeFile { document, kind };
+    let mut file = RecipeFile { document, kind, bytes_left: MAX_BYTES_OF_CODES };
     match root.as_array() {
         Some(_) if kind == RecipeKind::Alloy => file.abort(root, RecipeProblem::ListOfAlloys),
         Some(entries) => entries.iter().for_each(|entry| file.entry(entry)),
@@ -53,11 +53,12 @@ pub fn recipes(document: &mut Document, kind: RecipeKind) {
 struct RecipeFile<'d, 't, 'a> {
     document: &'d mut Document<'t, 'a>,
     kind: RecipeKind,
+    bytes_left: usize,
 }
 
 impl<'t, 'a> RecipeFile<'_, 't, 'a> {
     fn fault(&mut self, at: &Value, problem: RecipeProblem, aborts: bool) {
-        let fault = RecipeFault { place: self.document.place(at), kind: self.kind, problem, aborts };
+        let fault = RecipeFault { place: self.document.place(at), kind: self.kind, problem, aborts, wildcard: None };
         self.document.facts.faults.push(fault);
     }
 
@@ -67,6 +68,19 @@ impl<'t, 'a> RecipeFile<'_, 't, 'a> {
 
     fn abort(&mut self, at: &Value, problem: RecipeProblem) {
         self.fault(at, problem, true);
+    }
+
+    fn idle_wildcard(&mut self, stack: &Value, problem: RecipeProblem) {
+        let wildcard = match &problem {
+            RecipeProblem::NoCopies { pattern, is_filtered: false, .. }
+            | RecipeProblem::NeverMatches { pattern, .. } => {
+                let unknown = vec![Unknown { code: starred(pattern), source: None }];
+                self.document.miss_of_stack(stack, Usage::Ingredient(self.kind), unknown)
+            }
+            _ => None,
+        };
+        let place = self.document.place(field(stack, "code").unwrap_or(stack));
+        self.document.facts.faults.push(RecipeFault { place, kind: self.kind, problem, aborts: false, wildcard });
     }
 
     fn entry(&mut self, recipe: &'t Value<'t>) {
@@ -142,8 +156,8 @@ impl<'t, 'a> RecipeFile<'_, 't, 'a> {
         let Some(mut ingredients) = self.ingredients(recipe) else { return };
         let (names, idle) = Names::collect(self.document.codes, recipe, &ingredients);
         let has_copies = names.has_copies();
-        for (at, problem) in idle {
-            self.refuse(at, problem);
+        for (stack, problem) in idle {
+            self.idle_wildcard(stack, problem);
         }
         if !has_copies {
             return;
@@ -201,7 +215,7 @@ impl<'t, 'a> RecipeFile<'_, 't, 'a> {
             Kind::Braces => code.clone(),
             Kind::Wildcard if !self.document.codes.exists(class, code) => {
                 let problem = RecipeProblem::NeverMatches { class, pattern: code.clone() };
-                self.refuse(field(stack, "code").unwrap_or(stack), problem);
+                self.idle_wildcard(stack, problem);
                 return true;
             }
             Kind::Named(_) | Kind::Wildcard | Kind::ByTags => return true,
@@ -235,11 +249,14 @@ impl<'t, 'a> RecipeFile<'_, 't, 'a> {
     fn try_codes(&mut self, stack: &'t Value<'t>, usage: Usage, names: &Names<'t, 'a>, template: &str) -> bool {
         let Some(class) = class_of(stack) else { return true };
         let registry = self.document.codes.registry;
-        let Some((unknown, exists)) = names.unknown_codes(template, |code| registry.contains(class, code)) else {
+        let Some((unknown, exists)) =
+            names.unknown_codes(template, &mut self.bytes_left, |code| registry.contains(class, code))
+        else {
             self.refuse(field(stack, "code").unwrap_or(stack), RecipeProblem::TooManyCopies);
             return true;
         };
-        self.document.miss_in_stack(stack, usage, unknown, exists);
+        let miss = self.document.miss_of_stack(stack, usage, unknown);
+        self.document.facts.misses.extend(miss.map(|miss| Miss { is_partial: exists, ..miss }));
         exists
     }
 }

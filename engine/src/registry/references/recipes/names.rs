@@ -1,7 +1,6 @@
 //! The names that a recipe's ingredients define, and the values of each.
 
 use ahash::{AHashMap, AHashSet};
-use regex::RegexBuilder;
 
 use crate::json::Value;
 use crate::registry::placeholder::placeholders;
@@ -12,8 +11,8 @@ use crate::registry::{Class, full_code, split_code};
 
 /// The most codes that one text of a recipe is tried as.
 pub const MAX_COPIES: usize = 100_000;
-/// In bytes of its compiled form.
-const LARGEST_EXPRESSION: usize = 1 << 20;
+/// The most bytes of codes that the recipes of one file are tried as.
+pub const MAX_BYTES_OF_CODES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind<'t> {
@@ -95,7 +94,7 @@ impl<'t, 'a> Names<'t, 'a> {
             };
             if !has_values {
                 let problem = RecipeProblem::NoCopies { class, pattern: code.clone(), is_filtered: has_matches };
-                idle.push((kind, field(stack, "code").unwrap_or(stack), problem));
+                idle.push((kind, stack, problem));
             }
         }
         // A later ingredient of the same name gives it values after all.
@@ -117,24 +116,14 @@ impl<'t, 'a> Names<'t, 'a> {
     fn widen(&mut self, codes: &Wildcards<'_, 'a>, recipe: &'t Value<'t>, ingredient: &Ingredient) -> (bool, bool) {
         let (domain, path) = split_code(&ingredient.code);
         let holes: Vec<_> = placeholders(path).map(|(at, name)| (at, name, Lists::of_recipe(recipe, name))).collect();
-        let Ok(expression) = RegexBuilder::new(&expression(path, &holes)).size_limit(LARGEST_EXPRESSION).build() else {
-            return (true, true);
-        };
         let start = path.split(['{', '*', '?']).next().unwrap_or_default();
-        let mut found = vec![Vec::new(); holes.len()];
-        let mut groups = expression.capture_locations();
-        let mut has_matches = false;
-        for entry in codes.starting_with(ingredient.class, domain, start) {
-            let path = split_code(entry.code).1;
-            if expression.captures_read(&mut groups, path).is_none() {
-                continue;
-            }
-            has_matches = true;
-            for (index, (values, (_, _, lists))) in found.iter_mut().zip(&holes).enumerate() {
-                let text = groups.get(index + 1).map(|(start, end)| &path[start..end]);
-                values.extend(text.filter(|text| lists.admit(text)).map(|text| Capture::new(text, entry)));
-            }
-        }
+        let groups = codes.groups(ingredient.class, domain, start, &expression(path, &holes));
+        let has_matches = !groups.is_empty();
+        let values_of = |(index, (_, _, lists)): (usize, &(_, _, Lists))| {
+            let values = groups.iter().skip(index).step_by(holes.len());
+            Vec::from_iter(values.filter(|capture| lists.admit(capture.text)).copied())
+        };
+        let found: Vec<_> = holes.iter().enumerate().map(values_of).collect();
         let has_values = found.iter().all(|values| !values.is_empty());
         for (values, (_, name, _)) in found.into_iter().zip(&holes).filter(|(values, _)| !values.is_empty()) {
             let name = self.0.entry((*name).to_owned()).or_insert(Name { values: Vec::new(), only_source: None });
@@ -165,8 +154,13 @@ impl<'t, 'a> Names<'t, 'a> {
         placeholders(template).map(|(_, name)| name).find(|name| !self.0.contains_key(*name))
     }
 
-    /// Of the codes that a template becomes: those that do not exist, and whether any does. `None` over the limit.
-    pub fn unknown_codes(&self, template: &str, exists: impl Fn(&str) -> bool) -> Option<(Vec<Unknown>, bool)> {
+    /// Of the codes that a template becomes: those that do not exist, and whether any does. `None` over a limit.
+    pub fn unknown_codes(
+        &self,
+        template: &str,
+        bytes_left: &mut usize,
+        exists: impl Fn(&str) -> bool,
+    ) -> Option<(Vec<Unknown>, bool)> {
         // A name with one value needs no digit, and over 17 others are past the limit, so these lists stay short.
         let mut digits: Vec<&[Capture]> = Vec::new();
         let mut holes = Vec::new();
@@ -180,6 +174,11 @@ impl<'t, 'a> Names<'t, 'a> {
                 digits.push(values);
             }
             holes.push((at..at + name.len() + 2, values, digit));
+        }
+        if count > 1 {
+            let longest = |values: &[Capture]| values.iter().map(|value| value.text.len()).max().unwrap_or(0);
+            let length = template.len() + holes.len() * digits.iter().copied().map(longest).max().unwrap_or(0);
+            *bytes_left = bytes_left.checked_sub(count.saturating_mul(length))?;
         }
         let mut chosen = vec![0; digits.len()];
         let mut unknown = Vec::new();
@@ -228,4 +227,11 @@ fn expression(path: &str, holes: &[(usize, &str, Lists)]) -> String {
         copied = at + name.len() + 2;
     }
     expression + &literal(&path[copied..]) + "$"
+}
+
+/// A code with `*` in place of its placeholders.
+pub fn starred(pattern: &str) -> String {
+    let mut pieces = pattern.split('{');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| text + "*" + piece.split_once('}').map_or(piece, |(_, rest)| rest))
 }
