@@ -45,15 +45,17 @@ impl<'b> Reader<'b> {
     }
 
     fn tree(&mut self, depth: usize) -> Option<Map<String, Value>> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
         let mut tree = Map::new();
-        while depth <= MAX_DEPTH {
+        loop {
             let [kind] = self.take()?;
             if kind == 0 {
                 return Some(tree);
             }
             tree.insert(self.text()?, self.value(kind, depth)?);
         }
-        None
     }
 
     fn value(&mut self, kind: u8, depth: usize) -> Option<Value> {
