@@ -106,7 +106,11 @@ fn a_zip_with_the_first_version_of_the_record_and_the_seal_is_stale_and_is_repla
     let sandbox = patched_pack();
     sandbox.write(BAKED, fs::read(repository().join("tests/bake/samples/baked-record-1.zip")).unwrap());
     check(&sandbox, &[]).exits(1).says("an older packmill");
-    sandbox.run(&[&["check"], &GAME[..]].concat()).exits(1).says("stale").says("bake it again");
+    sandbox
+        .run(&[&["check"], &GAME[..]].concat())
+        .exits(1)
+        .says("stale")
+        .says("no longer fits the pack: bake it again");
     bakes_exactly(&sandbox, UNSET);
     assert_eq!(stale(&sandbox, &GAME), "");
 }

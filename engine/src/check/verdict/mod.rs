@@ -64,7 +64,10 @@ pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic
     let game_version = loaded.get("game").map_or("", |game| &game.version);
     let judge = |(id, charges): (&str, Charges)| {
         let found = loaded.get(id).copied();
-        let is_left_out = found.is_none() && !is_base(id) && id != "custom" && charges.worst() == Some(Weight::Error);
+        // The check looks behind a baked mod, but the game loads it.
+        let is_stale = charges.own.iter().any(|finding| finding.code == Code::Stale);
+        let is_left_out =
+            found.is_none() && !is_stale && !is_base(id) && id != "custom" && charges.worst() == Some(Weight::Error);
         let rating = match charges.worst() {
             _ if is_left_out => Rating::LeftOut,
             Some(Weight::Error) => Rating::Broken,

@@ -156,17 +156,19 @@ struct StoredLocation {
     line: Option<usize>,
     column: Option<usize>,
     excerpt: Option<(String, Range<usize>)>,
+    span: Option<Range<usize>>,
 }
 
 fn store(diagnostic: &Diagnostic) -> StoredDiagnostic {
     let Diagnostic { severity, code, message, help, mod_id, location, target, cause, facts, related, .. } =
         diagnostic.clone();
     let party = |Related { message, mod_id, location }| {
-        let place = |Location { file, line, column, excerpt, .. }| StoredLocation {
+        let place = |Location { file, line, column, excerpt, span }| StoredLocation {
             file,
             line,
             column,
             excerpt: excerpt.map(|Excerpt { text, span }| (text, span)),
+            span,
         };
         StoredParty { message, mod_id, location: location.map(place) }
     };
@@ -186,12 +188,12 @@ fn store(diagnostic: &Diagnostic) -> StoredDiagnostic {
 fn restore(stored: StoredDiagnostic) -> Diagnostic {
     let StoredDiagnostic { severity, code, help, target, cause, facts, party: first, related } = stored;
     let party = |StoredParty { message, mod_id, location }| {
-        let place = |StoredLocation { file, line, column, excerpt }| Location {
+        let place = |StoredLocation { file, line, column, excerpt, span }| Location {
             file,
             line,
             column,
             excerpt: excerpt.map(|(text, span)| Excerpt { text, span }),
-            span: None,
+            span,
         };
         Related { message, mod_id, location: location.map(place) }
     };
