@@ -2,6 +2,7 @@
 
 mod glob;
 mod simple;
+mod trigrams;
 
 use std::borrow::Cow;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -10,6 +11,7 @@ use ahash::AHashMap;
 use fancy_regex::{Error, Regex, RegexBuilder};
 
 use self::glob::Glob;
+pub(super) use self::trigrams::Trigrams;
 use crate::edit::jpath::translate;
 
 /// The most backtracking steps for one regular expression on one code.
