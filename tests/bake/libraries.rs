@@ -40,9 +40,27 @@ fn a_setting_that_is_changed_after_the_bake_still_works() {
 }
 
 #[test]
-fn a_setting_that_a_modifier_works_on_must_be_known_and_must_stay() {
-    for (key, setting) in [("speed", "`a:SPEED`"), ("horns", "`a:HORNS`"), ("trust", "`a:TAME`")] {
+fn a_setting_that_a_modifier_works_on_still_works() {
+    let sandbox = configured_pack();
+    double(&sandbox, "assets/*/entities/*", "{speed: TWICE, horns: TWICE, size: TWICE}");
+    assert!(!sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).stderr.contains("setting"));
+    change_saved_settings(&sandbox);
+    let mut game = assets(&sandbox, &[&GAME[..], &["--data", "data"]].concat(), "server");
+    assert!(game.remove("packmillbaked:config/configlib-patches.json").is_some());
+    assert_eq!(game, assets(&sandbox, &PACK, "server"));
+    assert_eq!(game["game:entities/yak.json"], r#"{"size":2,"speed":6,"tasks":[{"n":1},{"n":2}],"horns":8,"trust":1}"#);
+    assert!(!sandbox.run(&[&["check"], &PACK[..]].concat()).stdout.contains("stale"));
+}
+
+#[test]
+fn a_setting_that_no_formula_can_follow_must_be_known_and_must_stay() {
+    // A formula would double the copy of the speed too.
+    for (key, setting) in [("speed", "`a:SPEED`"), ("trust", "`a:TAME`")] {
         let sandbox = configured_pack();
+        sandbox.write(
+            "custom/patches/own.json",
+            "[{file: 'game:entities/yak', op: 'copy', fromPath: '/speed', path: '/pace'}]",
+        );
         double(&sandbox, "assets/*/entities/*", &format!("{{{key}: TWICE}}"));
         let refusal = sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).says(setting).says("--data");
         assert_eq!(refusal.stderr.matches("`a:").count(), 1);

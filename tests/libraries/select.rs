@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{assert_finds, lamp_pack, run};
+use super::{assert_finds, lamp_pack, rows, run};
 use crate::support::Sandbox;
 
 const DOUBLE: &str = "{ operation: '*', value: 2 }";
@@ -48,4 +48,16 @@ fn a_bad_select_or_operator_stops_the_build() {
     {
         run(&pie_pack(&[entry]), &BUILD).exits(2).says("bad-modifier");
     }
+}
+
+#[test]
+fn diff_previews_a_modifier() {
+    let (sandbox, diff) =
+        (pie_pack(&["select: '$.foodByType..satiety', modifier: DOUBLE"]), ["diff", "--modifiers", "food.json"]);
+    run(&sandbox, &diff).exits(1).says("game:config/pie.json  /foodByType/*-big/satiety      20     40");
+    let changes = rows(&sandbox, &diff, "change");
+    assert_eq!(
+        changes.iter().map(|row| (&row["before"], &row["after"])).collect::<Vec<_>>(),
+        [(&json!(20), &json!(40))]
+    );
 }

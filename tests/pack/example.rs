@@ -13,7 +13,11 @@ fn run(sandbox: &Sandbox, command: &str, more: &[&str]) -> Run {
 fn builds_with_rules_phases_queries_and_modifiers() {
     let sandbox = Sandbox::new();
     let run = run(&sandbox, "build", &["--out", "out", "--all", "--strict"]).says("14 edits applied, 0 failed");
-    assert_eq!(run.stderr, "");
+    let counts: Vec<_> = run.stderr.trim_end().lines().map(|line| line.rsplit('/').next().unwrap()).collect();
+    assert_eq!(
+        counts,
+        ["hard.json: entry 0 changes 2 values in 2 files", "master.json: entry 0 changes 1 value in 1 file"]
+    );
     let lynx = sandbox.json("out/assets/game/entities/lynx.json");
     assert_eq!(lynx["server"]["behaviors"][0], json!({"code": "health", "maxhealth": 28, "currenthealth": 28}));
     assert_eq!(lynx["server"]["behaviors"][2]["range"], 20);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anstyle::Style;
-use packmill::{Diagnostic, Severity};
+use packmill::{Code, Diagnostic, Severity};
 
 use super::{count, printable, render};
 
@@ -15,8 +15,27 @@ const SHOWN_OF_A_LONG_LIST: usize = 2;
 const MOD_ROWS: usize = 8;
 const CAUSE_ROWS: usize = 4;
 const CODES_IN_A_ROW: usize = 3;
+const COUNTS_SHOWN: usize = 10;
+const OWN_CODES: &[Code] = &[Code::UnreachedKey, Code::UnfitMatch, Code::IgnoredSetting, Code::UnknownLibrary];
 
+/// What the user's own modifiers and settings do comes last, so that the mods' faults cannot bury it.
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
+    let with_codes = |codes: &'static [Code]| move |found: &&Diagnostic| codes.contains(&found.code);
+    let (counts, rest): (Vec<_>, Vec<_>) = diagnostics.iter().copied().partition(with_codes(&[Code::ValuesChanged]));
+    let (own, of_mods): (Vec<_>, Vec<_>) = rest.into_iter().partition(with_codes(OWN_CODES));
+    let mut tally = String::new();
+    for found in counts.iter().take(COUNTS_SHOWN) {
+        let file = found.location.as_ref().map_or("", |location| &location.file);
+        let _ = writeln!(tally, "{}", printable(&format!("{file}: {}", found.message)));
+    }
+    if counts.len() > COUNTS_SHOWN {
+        let _ = writeln!(tally, "… and {} more; -v shows all", counts.len() - COUNTS_SHOWN);
+    }
+    let parts = [summarise(&of_mods), summarise(&own), tally];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn summarise(diagnostics: &[&Diagnostic]) -> String {
     let mut sorted = diagnostics.to_vec();
     sorted.sort_by_key(|found| (found.severity, found.cause.is_some()));
     let shown = if sorted.len() <= SHORT_LIST { sorted.len() } else { SHOWN_OF_A_LONG_LIST };

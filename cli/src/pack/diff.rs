@@ -25,13 +25,14 @@ const EXAMPLES: &str = "\
 Examples:
   packmill diff --to-game Vintagestory-new   before you update the game
   packmill diff --update Downloads/updates   before you update some mods: a folder of zips, or one zip
-  packmill diff --disable wildcraft          before you remove a mod";
+  packmill diff --disable wildcraft          before you remove a mod
+  packmill diff --modifiers food.json        before you rebalance: each value before and after";
 
 #[derive(clap::Args)]
 #[command(after_long_help = EXAMPLES)]
 pub struct Args {
     /// The game's folder after the update
-    #[arg(long, value_name = "DIR", required_unless_present_any = ["to_mods", "update", "disable"])]
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["to_mods", "update", "disable", "modifiers"])]
     to_game: Option<PathBuf>,
     /// New mods or new releases, to try on top of the pack's mods; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -69,8 +70,12 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     console.diagnostics_are_results();
     let mut pack = args.pack.open(console, threads)?.pack;
     let mut updated = pack.clone();
-    // Alone, --disable is the change itself. Beside another change, it holds before and after.
-    if args.to_game.is_none() && args.to_mods.is_empty() && args.update.is_empty() {
+    // Alone, --disable or --modifiers is the change itself. Beside another change, it holds before and after.
+    let is_alone = args.to_game.is_none() && args.to_mods.is_empty() && args.update.is_empty();
+    let is_preview = is_alone && args.pack.disabled().is_empty();
+    if is_preview {
+        pack.modifiers.clear();
+    } else if is_alone {
         pack.disabled.truncate(pack.disabled.len() - args.pack.disabled().len());
     }
     if args.to_game.is_some() {
@@ -87,7 +92,11 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     options.all_assets = args.all_assets;
     let difference = with_progress(console, &options.progress, || pack.diff(&updated, &options))?;
     args.page.write(|| difference.to_html())?;
-    print(console, &difference, args.format, start)?;
+    if is_preview && args.format == Format::Text {
+        super::preview::print(console, &difference)?;
+    } else {
+        print(console, &difference, args.format, start)?;
+    }
     if is_whole_list && args.format == Format::Text && difference.removed_mods().next().is_some() {
         console.status("--to-mods takes the place of all your mods. To try new releases on top of them, use --update.");
     }

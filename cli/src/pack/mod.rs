@@ -15,6 +15,7 @@ mod guided;
 mod init;
 mod page;
 mod plan;
+mod preview;
 mod query;
 mod registry;
 mod verdicts;

@@ -6,7 +6,7 @@ use ahash::{AHashMap, AHashSet};
 
 use crate::pack::catalog::File;
 use crate::pack::category::split_asset;
-use crate::pack::plan::{Action, EditId, Plan};
+use crate::pack::plan::{EditId, Plan};
 
 pub struct KnownMods<'w> {
     pub plan: &'w Plan<'w>,
@@ -56,10 +56,7 @@ impl<'w> KnownMods<'w> {
 
     /// The mods without which an edit does not run: its own, its `dependsOn` and its compatibility folder's.
     pub fn conditions(&self, id: EditId) -> impl Iterator<Item = &'w str> {
-        let depends_on = match &self.plan.edit(id).action {
-            Action::Patch { patch, .. } => patch.depends_on,
-            _ => &[],
-        };
+        let depends_on = self.plan.edit(id).action.depends_on();
         let named = depends_on.iter().flatten().filter(|item| !item.invert).filter_map(|item| item.mod_id);
         [self.author(id)].into_iter().chain(named).chain(compatibility_folder(self.plan.script(id).asset.file))
     }

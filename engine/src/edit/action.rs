@@ -65,6 +65,16 @@ impl<'a> Action<'a> {
         self.op_name() == Op::Move.name()
     }
 
+    /// A quick test that is true of every edit whose paths pick an element by its number.
+    pub fn may_count_elements(&self) -> bool {
+        let source = match self {
+            Self::Patch { patch, .. } => patch.from_text,
+            Self::Modifier(_) => return false,
+            Self::Library(entry) => entry.source().map(|from| from.text),
+        };
+        source.into_iter().chain([self.path_text()]).any(|text| text.contains(|c: char| c.is_ascii_digit()))
+    }
+
     /// The value that it puts in, if that is written out.
     pub fn value(&self) -> Option<&Value<'a>> {
         match self {

@@ -1,6 +1,6 @@
 //! What a pack is made of, and how it is loaded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -60,6 +60,8 @@ pub(crate) struct Overlay {
     pub is_behind_bake: bool,
     /// Read no world settings, and no library's saved settings.
     pub ignores_settings: bool,
+    /// By output path, the pointers of values that modifiers leave alone.
+    pub spared: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// The program whose patching is reproduced.

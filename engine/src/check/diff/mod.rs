@@ -1,6 +1,7 @@
 //! The same pack before and after an update.
 
 mod failures;
+mod modifiers;
 mod pairing;
 mod renames;
 mod retarget;
@@ -100,6 +101,7 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     diagnostics.extend(failures::newly_failing(&pairing, &old, &new, &hints));
     diagnostics.extend(failures::newly_working(&pairing, &old, &new));
     diagnostics.extend(content::difference(before, after));
+    diagnostics.extend(modifiers::remarks(&pairing, &new));
     diagnostics.extend(changed_mods(before, after));
     let mut diagnostics = fold::all(&diagnostics);
     let rank = rank_by_mod(&new.summary);

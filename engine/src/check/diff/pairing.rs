@@ -22,7 +22,8 @@ impl<'w> Pairing<'w> {
             let edit = plan.edit(id);
             let ends = match &edit.action {
                 Action::Patch { patch, .. } => (patch.file, patch.from_text),
-                _ => (None, None),
+                Action::Library(entry) => (Some(entry.file), entry.source().map(|from| from.text)),
+                Action::Modifier(_) => (None, None),
             };
             (edit.op_name(), edit.path_text(), ends)
         });

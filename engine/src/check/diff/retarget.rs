@@ -6,7 +6,6 @@ use super::pairing::Pairing;
 use super::{ValueChange, values};
 use crate::check::reach::Reach;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::edit::patch::Patch;
 use crate::edit::{Field, Remark, pointer};
 use crate::json::Value;
 use crate::pack::catalog::File;
@@ -90,14 +89,11 @@ pub fn compare_file<'a>(pairing: &'a Pairing<'a>, paths: [&str; 2], arena: &'a B
 fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, mut new: Version<'a>) -> Comparison {
     let (mut found, target, arena) = (Comparison::default(), asset_name(path), new.saved.editor.arena);
     for (position, &id) in new.edits.iter().enumerate() {
-        let Action::Patch { patch, .. } = &pairing.after.edit(id).action else { continue };
+        let action = &pairing.after.edit(id).action;
         let earlier = pairing.earlier(id).and_then(|earlier| old.edits.binary_search(&earlier).ok());
-        let has_digit = |text: Option<&str>| text.is_some_and(|text| text.contains(|c: char| c.is_ascii_digit()));
-        let is_worth_it = |&at: &usize| {
-            (has_digit(patch.path_text) || has_digit(patch.from_text)) && (at >= old.next || old.rewinds < MAX_REWINDS)
-        };
+        let is_worth_it = |&at: &usize| action.may_count_elements() && (at >= old.next || old.rewinds < MAX_REWINDS);
         let Some(earlier) = earlier.filter(is_worth_it) else { continue };
-        let Some((field, message, help)) = retargeting(patch, old.seek(earlier), new.seek(position), arena) else {
+        let Some((field, message, help)) = retargeting(action, old.seek(earlier), new.seek(position), arena) else {
             continue;
         };
         match (old.step(), new.step()) {
@@ -120,12 +116,12 @@ fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, 
 
 /// The field at fault, what has happened and the next step.
 fn retargeting<'a>(
-    patch: &Patch<'a>,
+    action: &Action<'a>,
     old: &Value<'a>,
     new: &Value<'a>,
     arena: &'a Bump,
 ) -> Option<(Field, String, String)> {
-    let [then, now] = [old, new].map(|root| Reach::all(patch, root, arena));
+    let [then, now] = [old, new].map(|root| Reach::of(action, root, arena));
     if then.len() != now.len() {
         return None;
     }

@@ -1,5 +1,6 @@
 //! One entry of a list of modifiers, and how it is applied.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use ahash::AHashSet;
@@ -24,6 +25,8 @@ pub struct Modifier<'a> {
     pub select: Vec<JPath>,
     /// `Some` if its author is to be told what it changed, and which numbers under these keys it passed by.
     pub watched: Option<Vec<WatchedKey>>,
+    /// The pointers of values that it leaves alone, because a baked mod has ConfigLib change them.
+    pub spared: Option<&'a BTreeSet<String>>,
     pub pattern_span: Range<usize>,
     pub template_span: Range<usize>,
 }
@@ -35,7 +38,10 @@ impl<'a> Modifier<'a> {
             Ok(walk) => walk,
             Err(remark) => return Outcome { is_fatal: true, ..Outcome::failure(remark) },
         };
-        let Walk { results, changed, unfit, .. } = walk;
+        let Walk { mut results, changed, unfit, .. } = walk;
+        if let Some(spared) = self.spared {
+            results.retain(|(steps, _)| !spared.contains(&json::spell_pointer(steps)));
+        }
         let (reached, files_changed) = (results.len(), usize::from(changed > 0));
         let places = results.iter().map(|(steps, _)| &steps[..]);
         let mut outcome = Outcome {

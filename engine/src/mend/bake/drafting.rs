@@ -7,7 +7,7 @@ use super::chain::condition_of;
 use super::corrections::{self, Correction, Remedy};
 use super::plain::Condition;
 use super::standing::{Pair, holder};
-use super::{whole_files, worlds};
+use super::{formulas, whole_files, worlds};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mend::draft::Draft;
 use crate::pack::catalog::Role;
@@ -34,6 +34,8 @@ pub fn game_with(draft: &Draft, goal: &Plan, options: PlanOptions) -> Result<[Pl
     let workspace = goal.workspace;
     let mut game = Pack { loader: Some(workspace.real_loader()), ..workspace.pack.without_own_files() };
     game.overlay.is_behind_bake = false;
+    // The game has a restated pack's formulas only from the draft.
+    game.overlay.added.clear();
     draft.laid_over(&game).plan_both_sides(options)
 }
 
@@ -101,6 +103,7 @@ fn edits_to_instructions<'p>(plan: &Plan<'p>) -> Vec<(Condition<'p>, &'p str)> {
 fn draft_from(goals: &[Planned; 2], out: &Path) -> Result<Drafted> {
     let goal = goals[0].plan();
     let mut draft = Draft::new(WrittenKind::Bake, out, goals.each_ref().map(|goal| goal.plan().workspace));
+    formulas::ship(&mut draft, goal);
     let mut problems = Vec::new();
     let mut games = game_with(&draft, goal, every_condition())?;
     for pair in pairs(goals, &games) {

@@ -89,6 +89,11 @@ impl<'a> Probe<'a> {
         self.vary(game).run(patches, world) == self.vary(goal).run(&[], world)
     }
 
+    /// The file's chain with the patch that it switches the other way, if it switches one.
+    pub fn switched(&self, subject: &Subject<'_, 'a>) -> Option<Chain<'a>> {
+        matches!(self.change, Change::Switched).then(|| self.vary(subject))
+    }
+
     fn vary(&self, &Subject { plan, file, chain }: &Subject<'_, 'a>) -> Chain<'a> {
         let is_it = |script: &Script| script.asset.path == self.script && self.edit < script.edits.len();
         let Some(script) = plan.scripts.iter().position(is_it) else { return chain.clone() };

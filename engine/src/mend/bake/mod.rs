@@ -9,6 +9,7 @@ mod corrections;
 mod difference;
 mod drafting;
 mod findings;
+mod formulas;
 mod libraries;
 mod plain;
 mod reset;
@@ -80,7 +81,11 @@ impl Pack {
             Side::Client => findings::of_both_sides(client, server),
         };
         let workspace = goals[0].plan().workspace;
-        let Drafted { mut draft, pinned, frozen, mut problems } = drafting::draft(&workspace.pack, out)?;
+        let restated = formulas::restate(goals[0].plan())?;
+        let restated = restated.map(|pack| pack.plan_both_sides(PlanOptions::default())).transpose()?;
+        let goals = restated.as_ref().unwrap_or(goals);
+        let Drafted { mut draft, pinned, frozen, mut problems } =
+            drafting::draft(&goals[0].plan().workspace.pack, out)?;
         findings::refuse_unknown_settings(&pinned, workspace)?;
         problems.extend(findings::frozen_library_settings(&frozen, workspace)?);
         draft.record.saved_settings = frozen.into_iter().map(|(_, path)| (path, String::new())).collect();

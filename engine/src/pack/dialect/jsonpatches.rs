@@ -62,6 +62,7 @@ fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>) -> OpenFile<'w> {
     match decode(text) {
         _ if file.script.rejection.is_some() => {}
         Ok(mut list) => {
+            plan.workspace.budget.spend_entries(list.entries.len());
             for (index, listed) in list.entries.drain(..).enumerate() {
                 file.waiting.entry(listed.priority.to_bits()).or_default().push((index, listed));
             }

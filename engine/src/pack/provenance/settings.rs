@@ -17,25 +17,36 @@ pub struct SettingTrails<'p> {
     by_script: AHashMap<u32, Trails<'p>>,
 }
 
-/// By the index of an entry: the places inside it that settings have set.
-type Trails<'p> = AHashMap<usize, Vec<(Vec<Step<'p>>, &'p [UsedSetting<'p>])>>;
+/// A place inside an entry, and the settings that have set it.
+type Trail<'p> = (Vec<Step<'p>>, &'p [UsedSetting<'p>]);
+/// By the index of each entry.
+type Trails<'p> = AHashMap<usize, Vec<Trail<'p>>>;
 
 impl<'p> SettingTrails<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Self {
         Self { plan, by_script: AHashMap::new() }
     }
 
+    /// The places in the edit's own entry that settings have set, from its field on.
+    pub fn places(&mut self, id: EditId) -> impl Iterator<Item = &Vec<Step<'p>>> {
+        self.of_entry(id).iter().filter(|(_, used)| !used.is_empty()).map(|(place, _)| place)
+    }
+
+    fn of_entry(&mut self, id: EditId) -> &[Trail<'p>] {
+        let trails = self.by_script.entry(id.script).or_insert_with(|| trails(self.plan, id).unwrap_or_default());
+        trails.get(&self.plan.edit(id).index).map_or(&[], Vec::as_slice)
+    }
+
     /// With `part`, which leads into the edit's value, those that set only other parts of it are left out.
     pub fn behind(&mut self, id: EditId, part: Option<&[Step]>) -> Vec<&'p UsedSetting<'p>> {
-        let (plan, edit) = (self.plan, self.plan.edit(id));
-        let trails = self.by_script.entry(id.script).or_insert_with(|| trails(plan, id).unwrap_or_default());
+        let edit = self.plan.edit(id);
         let concerns = |place: &[Step]| match (place.split_first(), part) {
             (Some((Step::Key(key), inside)), Some(part)) if key.eq_ignore_ascii_case("value") => {
                 inside.starts_with(part) || part.starts_with(inside)
             }
             _ => true,
         };
-        let inherited = trails.get(&edit.index).into_iter().flatten().filter(|(place, _)| concerns(place));
+        let inherited = self.of_entry(id).iter().filter(|(place, _)| concerns(place));
         let own = edit.library_entry().map_or(&[][..], |entry| &entry.settings);
         let mut seen = AHashSet::new();
         own.iter().chain(inherited.flat_map(|(_, used)| *used)).filter(|used| seen.insert(used.code)).collect()

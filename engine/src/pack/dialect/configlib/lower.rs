@@ -149,7 +149,7 @@ impl<'w> Lowering<'_, 'w> {
         let halt = self.task(kind, &member.value, &mut entry.settings).map(|task| entry.task = task).err();
         let mut seen = AHashSet::new();
         entry.settings.retain(|used| seen.insert(used.code));
-        let digest = digest(format!("{} {:?} {:?}", entry.has_pattern(), member.key, entry.task).as_bytes());
+        let digest = digest(format!("{target:?} {:?} {:?}", member.key, entry.task).as_bytes());
         let (action, status) = (Action::Library(Box::new(entry)), Status::Skipped(Skip::Disabled));
         (Edit { index: 0, action, status, assumed: None, digest }, halt)
     }

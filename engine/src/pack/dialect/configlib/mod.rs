@@ -54,6 +54,7 @@ fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>, is_original: bool) -> (Script<'w>
                 let mut settings = settings::declared(&definition, &mut problems);
                 saved::load(&definition, &mut settings, &mut problems);
                 script.edits = lower::edits(&definition, &settings, is_original, &mut problems);
+                plan.workspace.budget.spend_entries(script.edits.len());
             }
             Err(rejection) => script.rejection = Some(Box::new(reread::rejected(plan, &script, *rejection))),
         }

@@ -44,7 +44,7 @@ fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagn
         })?;
         let read_entry = |(index, entry)| {
             let mut problems = Vec::new();
-            edit(plan, &candidates, &list, index, entry, &mut problems).map(|edit| (edit, problems))
+            edits_of(plan, &candidates, &list, index, entry, &mut problems).map(|edit| (edit, problems))
         };
         let mut edits = Vec::new();
         for result in entries.par_iter().enumerate().map(read_entry).collect::<Vec<_>>() {
@@ -61,15 +61,15 @@ fn read<'w>(plan: &Plan<'w>, phase: Phase) -> Result<(Vec<Script<'w>>, Vec<Diagn
     Ok((scripts, problems))
 }
 
-/// `None` for an entry that does not run in the list's phase.
-fn edit<'w>(
+/// One edit, and one more for each file in which it spares values. None if it does not run in the list's phase.
+fn edits_of<'w>(
     plan: &Plan<'w>,
     candidates: &Candidates<'_, 'w>,
     list: &Control<'_, 'w>,
     index: usize,
     entry: &Value<'w>,
     problems: &mut Vec<Diagnostic>,
-) -> Result<Option<Edit<'w>>> {
+) -> Result<Vec<Edit<'w>>> {
     let whose = format!("entry {index}");
     let refuse = |message: String, help: &str, key| {
         list.blame(Diagnostic::error(Code::BadModifier, message).with_help(help), entry, key)
@@ -89,7 +89,7 @@ fn edit<'w>(
         let warning =
             Diagnostic::warning(Code::UnknownDomain, format!("{whose} is skipped: there is no domain \"{domain}\""));
         problems.push(list.blame(warning.with_help(help), entry, "domain"));
-        return Ok(None);
+        return Ok(Vec::new());
     }
     problems.extend(list.misspelt(entry, "phase"));
     let phase = entry.get("phase").map_or(Ok("normal"), |_| list.required_text(entry, "phase", &whose, "normal"))?;
@@ -97,7 +97,7 @@ fn edit<'w>(
         refuse(format!("{whose} has the unknown phase \"{phase}\""), "use pre, normal or post", "phase")
     })?;
     if phase != list.script.phase {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let pattern = list.required_text(entry, "pattern", &whose, "*.json")?;
     let compiled = Pattern::compile(pattern).map_err(|problem| {
@@ -112,15 +112,28 @@ fn edit<'w>(
         return Err(refuse(format!("{whose} has no `modifier`"), &help, written.unwrap_or("modifier")).into());
     }
     problems.extend(list.misspelt(entry, "select"));
-    let select = queries(entry.get("select"))
-        .map_err(|(problem, help)| refuse(format!("the `select` of {whose} is invalid: {problem}"), help, "select"))?;
-    let watched = template.as_ref().filter(|_| !list.is_shipped).map(|template| watched_keys(template, &select));
-    let digest = digest(format!("{:?} {:?} {}", template, entry.get("select"), list.is_shipped).as_bytes());
-    let pattern_span = list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern"));
-    let template_span = list.span(entry, "modifier");
-    let modifier = Modifier { domain, pattern, template, select, watched, pattern_span, template_span };
-    let status = Status::Aimed { files: plan.workspace.arena().alloc_slice_copy(&files), missing: &[] };
-    Ok(Some(Edit { index, action: Action::Modifier(modifier), status, assumed: None, digest }))
+    let lower = |files: &[&'w File], spared| {
+        let select = queries(entry.get("select")).map_err(|(problem, help)| {
+            refuse(format!("the `select` of {whose} is invalid: {problem}"), help, "select")
+        })?;
+        let digest =
+            digest(format!("{template:?} {:?} {spared:?} {}", entry.get("select"), list.is_shipped).as_bytes());
+        let modifier = Modifier {
+            domain,
+            pattern,
+            template: template.clone(),
+            watched: template.as_ref().filter(|_| !list.is_shipped).map(|template| watched_keys(template, &select)),
+            select,
+            spared,
+            pattern_span: list.script.source.span_of(pattern).unwrap_or_else(|| list.span(entry, "pattern")),
+            template_span: list.span(entry, "modifier"),
+        };
+        let status = Status::Aimed { files: plan.workspace.arena().alloc_slice_copy(files), missing: &[] };
+        Ok(Edit { index, action: Action::Modifier(modifier), status, assumed: None, digest })
+    };
+    let spared = |file| plan.workspace.pack.overlay.spared.get(plan.assets.real_path(file));
+    let (apart, together): (Vec<_>, Vec<_>) = files.into_iter().partition(|&file| spared(file).is_some());
+    [lower(&together, None)].into_iter().chain(apart.into_iter().map(|file| lower(&[file], spared(file)))).collect()
 }
 
 /// The error is a problem and its help.

@@ -21,7 +21,12 @@ pub fn summarise(plan: &Plan, id: EditId, files: &[&File], coverage: Option<&Cov
     } else if entry.watched.is_some() {
         let (values, files) = (counted(coverage.changed, "value"), counted(coverage.files_changed, "file"));
         let message = format!("entry {index} changes {values} in {files}");
-        remarks.push(Remark::note(Code::ValuesChanged, Field::Value, message, "`packmill diff` lists them"));
+        remarks.push(Remark::note(
+            Code::ValuesChanged,
+            Field::Value,
+            message,
+            "`packmill diff --modifiers FILE` shows what a list changes",
+        ));
     }
     if let Some(first) = coverage.unfit.first {
         let count = counted(coverage.unfit.count, "selected value");
