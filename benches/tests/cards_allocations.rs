@@ -64,6 +64,8 @@ fn a_warm_loop_does_not_allocate() {
             ALLOCATIONS.get() - before
         };
         assert_ne!(allocations_of_a_round(), 0);
+        // Forks pass their boards round, so it takes a few rounds until each has grown.
+        (0..4).for_each(|_| _ = allocations_of_a_round());
         assert_eq!(allocations_of_a_round(), 0);
     }
 }

@@ -40,7 +40,8 @@ class Bench:
 
     @cached_property
     def packmill(self) -> Path:
-        _show(["cargo", "build", "-q", "--profile", self.profile, "-p", "packmill-cli", "-p", "packmill-benches"])
+        packages = ["-p", "packmill-cli", "-p", "packmill-benches", "--features", "packmill-benches/arrow"]
+        _show(["cargo", "build", "-q", "--profile", self.profile, *packages])
         return ROOT / "target" / self.profile / "packmill"
 
     def tool(self, name: str) -> Path:

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::board::{Board, Word};
-use super::forks::Forks;
+use super::forks::{Forks, ZoneEdits};
 use super::kernel::{Lanes, Machine, SinglePlan, TileRun};
 use super::program::{Goal, Program};
 use super::results::{Answer, Results};
@@ -21,7 +21,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 const TILES_PER_JOB: usize = 64;
 const BLOCKS_PER_JOB: usize = 4;
 /// A tile costs the same however few of its lanes are used, so fewer boards than this are evaluated one by one.
-const FEWEST_FOR_TILE: usize = 6;
+const FEWEST_FOR_TILE: usize = 10;
 
 /// One thread's working memory for a [`Program`]. Once warm it does not allocate.
 ///
@@ -30,6 +30,7 @@ pub struct Evaluator {
     runner: Runner,
     /// Holds one tile at a time, which so stays in cache between its fill and its use.
     tile: Box<OpenTile>,
+    edits: Box<ZoneEdits>,
     /// For a fork that has to be evaluated as a board.
     built: Box<Board>,
     /// Made when a batch first has a block.
@@ -56,6 +57,7 @@ impl Evaluator {
         Self {
             runner: Runner::new(program, level),
             tile: Box::new(OpenTile::new(program.reads())),
+            edits: Box::default(),
             built: Box::default(),
             block_machine: None,
         }
@@ -83,6 +85,7 @@ impl Evaluator {
         let acting_card = |index: usize| boards[index].acting().map(|(_, entity)| entity.card());
         runner.in_groups(boards.len(), acting_card, |runner, indexes| {
             if indexes.len() < FEWEST_FOR_TILE {
+                tile.prefetch(indexes.iter().map(|&index| &boards[index]));
                 return indexes.iter().for_each(|&index| runner.run_board(&boards[index], index));
             }
             let lanes: [_; LANES] = std::array::from_fn(|lane| &boards[*indexes.get(lane).unwrap_or(&0)]);
@@ -101,14 +104,14 @@ impl Evaluator {
 
     /// Evaluates the children of some forks, in their order. They can be edited further, and evaluated again.
     pub fn forks(&mut self, forks: &Forks) -> &Results {
-        let Self { runner, tile, built, .. } = self;
+        let Self { runner, tile, edits, built, .. } = self;
         runner.in_groups(
             forks.child_count(),
             |child| forks.acting_card(child),
             |runner, children| {
                 dispatch!(runner.level, simd => {
                     tile.clear();
-                    forks.fill(simd, children, tile);
+                    forks.fill(simd, children, tile, edits);
                     tile.finish(simd);
                 });
                 runner.run_tile(&tile.view(), children[0], |lane| children[lane]);

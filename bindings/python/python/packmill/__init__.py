@@ -7,9 +7,9 @@
 
 from packmill._cards import Batch, Program, compile, compile_cards, evaluate, score, to_arrow, write_boards
 from packmill._diagnostics import Diagnostic, Error, Related
-from packmill._native import __version__
 from packmill._forks import Forks, from_tags
 from packmill._inspect import Explanation, Reads, RuleCoverage
+from packmill._native import __version__
 from packmill._packs import Match, Pack, Report, Search, build, check, query
 from packmill._registry import RegisteredCode, Registry, registry
 from packmill._results import Column, Results

@@ -200,6 +200,25 @@ impl Field {
             .chain([Self::DeckType])
     }
 
+    /// Its position in [`all`](Self::all).
+    pub(crate) const fn index(self) -> usize {
+        const STATS: usize = 4;
+        const FLAGS: usize = STATS + Stat::ALL.len();
+        const SIDE_STATS: usize = FLAGS + Flag::Minion as usize;
+        const SIDE_FLAGS: usize = SIDE_STATS + SideStat::ALL.len();
+        match self {
+            Self::CardId => 0,
+            Self::Type => 1,
+            Self::Race => 2,
+            Self::Class => 3,
+            Self::Stat(stat) => STATS + stat as usize,
+            Self::Flag(flag) => FLAGS + flag as usize,
+            Self::SideStat(stat) => SIDE_STATS + stat as usize,
+            Self::SideFlag(flag) => SIDE_FLAGS + flag as usize,
+            Self::DeckType => SIDE_FLAGS + SideFlag::ALL.len(),
+        }
+    }
+
     /// Its key in a board line.
     pub const fn name(self) -> &'static str {
         match self {

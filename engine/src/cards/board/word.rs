@@ -70,7 +70,10 @@ impl Dictionary {
     /// The word for `text`, or [`Word::NONE`] if it was never made.
     #[inline]
     pub fn find(&self, text: &str) -> Word {
-        let is_same = |word: &Word| self.texts[word.0 as usize].eq_ignore_ascii_case(text);
+        let is_same = |word: &Word| {
+            let known = self.texts[word.0 as usize];
+            known == text || known.eq_ignore_ascii_case(text)
+        };
         self.words.find(hash(&self.hasher, text), is_same).copied().unwrap_or_default()
     }
 

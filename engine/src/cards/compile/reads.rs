@@ -79,9 +79,9 @@ impl Reads {
         Place::all().filter_map(|place| Some((place, self.zones[place.index()]?.planes)))
     }
 
-    pub(crate) fn has_field(&self, Place { side, zone }: Place, field: Field) -> bool {
+    pub(crate) fn has_field(&self, place: Place, field: Field) -> bool {
         let field = if let Field::Flag(flag) = field { Field::holding(flag) } else { field };
-        self.fields(side, zone).any(|read| read == field)
+        self.zones[place.index()].is_some_and(|zone| zone.fields >> field.index() & 1 != 0)
     }
 
     /// The bits of a plane that are read.
@@ -114,7 +114,7 @@ impl Reads {
 
     pub(super) fn add_field(&mut self, place: Place, field: Field) {
         let place = if field.is_side_field() { Place { zone: Zone::Player, ..place } } else { place };
-        self.zone(place).fields |= Field::all().position(|known| known == field).map_or(0, |index| 1 << index);
+        self.zone(place).fields |= 1 << field.index();
     }
 
     pub(super) fn add_turn(&mut self) {

@@ -76,6 +76,8 @@ pub struct Log {
     /// Each belongs to one write of one child.
     pub entities: Vec<Entity>,
     headers: Vec<Header>,
+    /// Working memory: for each parent, the survivor that may take its board.
+    heirs: Vec<Option<usize>>,
 }
 
 #[inline]
@@ -148,7 +150,7 @@ impl Log {
         &mut self.headers[header as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn len(&self, child: usize, place: Place) -> usize {
         match self.edits_of(child, place).next() {
             Some(edit) => edit.len as usize,
@@ -170,7 +172,7 @@ impl Log {
     }
 
     /// The entity must be there.
-    #[inline]
+    #[inline(always)]
     pub fn entity(&self, child: usize, place: Place, index: usize) -> &Entity {
         match self.trace(child, place, index) {
             Ok(written) => &self.entities[written],
@@ -179,7 +181,7 @@ impl Log {
     }
 
     /// The entity must be among the zone's `len`.
-    #[inline]
+    #[inline(always)]
     pub fn entity_mut(&mut self, child: usize, place: Place, index: usize, len: usize) -> &mut Entity {
         match self.trace(child, place, index) {
             Ok(written) => &mut self.entities[written],
@@ -188,7 +190,7 @@ impl Log {
     }
 
     /// The zone then holds `len`.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, child: usize, place: Place, index: usize, len: usize, entity: Entity) -> &mut Entity {
         let (index, len, written) = (small(index), small(len), self.entities.len());
         self.push(child, Edit { kind: EditKind::Write, place, index, len, entity: small(written) });
@@ -197,25 +199,37 @@ impl Log {
     }
 
     /// The zone then holds `len`.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, child: usize, place: Place, index: usize, len: usize) {
         self.push(child, Edit { kind: EditKind::Remove, place, index: small(index), len: small(len), entity: 0 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, child: usize, edit: Edit) {
+        let state = &mut self.children[child];
+        if state.first_edit as usize + usize::from(state.edit_count) != self.edits.len()
+            || state.edit_count == MOST_EDITS
+        {
+            return self.insert(child, edit);
+        }
+        state.edit_count += 1;
+        state.room += 1;
+        state.edited |= 1 << edit.place.index();
+        self.edits.push(edit);
+    }
+
+    /// Adds an edit to a list that is full, or that other children's edits follow.
+    #[inline(never)]
+    fn insert(&mut self, child: usize, edit: Edit) {
         if self.children[child].edit_count == MOST_EDITS {
             self.apply_to_own_board(child);
         }
         let child = &mut self.children[child];
         let end = child.first_edit as usize + usize::from(child.edit_count);
-        if end == self.edits.len() {
-            self.edits.push(edit);
-            child.room += 1;
-        } else if child.edit_count < child.room {
+        if child.edit_count < child.room {
             self.edits[end] = edit;
         } else {
-            // Another child's edits follow, so this list moves to the end, with room to double.
+            // The list moves to the end, with room to double.
             let first = self.edits.len();
             self.edits.extend_from_within(child.first_edit as usize..end);
             (child.first_edit, child.room) = (small(first), 2 * child.edit_count + 2);
@@ -236,6 +250,30 @@ impl Log {
         self.own_boards = boards;
         let child = &mut self.children[child];
         (child.own_board, child.edited, child.edit_count) = (Some(own), 0, 0);
+    }
+
+    /// Makes these children the parents, by way of `spare`. One survivor of each parent takes its board, uncopied.
+    pub fn promote(&mut self, survivors: &[usize], spare: &mut BoardPool) {
+        self.heirs.clear();
+        self.heirs.resize(self.parents.len, None);
+        for (nth, &child) in survivors.iter().enumerate() {
+            let Child { parent, own_board, .. } = self.children[child];
+            if own_board.is_none() {
+                self.heirs[parent as usize] = Some(nth);
+            }
+        }
+        spare.clear();
+        for (nth, &child) in survivors.iter().enumerate() {
+            let (board, parent) = (spare.grow(), self.children[child].parent as usize);
+            // The heir is its parent's last survivor, so no other needs the board afterwards.
+            if self.heirs[parent] == Some(nth) {
+                std::mem::swap(board, &mut self.parents.boards[parent]);
+            } else {
+                board.clone_from(self.base(child));
+            }
+            self.replay(child, board);
+        }
+        std::mem::swap(&mut self.parents, spare);
     }
 
     /// Overwrites `board` with a child.

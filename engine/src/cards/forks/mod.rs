@@ -3,15 +3,15 @@
 mod child;
 mod log;
 
-use std::{fmt, mem, ptr};
+use std::{fmt, ptr};
 
 use fearless_simd::Simd;
 
 pub use child::Fork;
 
 use super::board::{Board, Place, Side, Word, Zone};
-use super::tile::OpenTile;
-use log::{BoardPool, EditKind, Log};
+use super::tile::{LANES, LaneEdit, OpenTile};
+use log::{BoardPool, Edit, EditKind, Log};
 
 /// One level of a search: some parent boards, and children that differ from them by a few edits.
 ///
@@ -38,6 +38,7 @@ pub struct Forks {
     log: Log,
     /// The parents of the level before, whose memory serves the level after.
     spare: BoardPool,
+    survivors: Vec<usize>,
 }
 
 impl Forks {
@@ -100,11 +101,9 @@ impl Forks {
     /// # Panics
     /// If one of the children is not there.
     pub fn keep(&mut self, children: impl IntoIterator<Item = usize>) {
-        self.spare.clear();
-        for child in children {
-            self.log.build(child, self.spare.grow());
-        }
-        mem::swap(&mut self.log.parents, &mut self.spare);
+        self.survivors.clear();
+        self.survivors.extend(children);
+        self.log.promote(&self.survivors, &mut self.spare);
         self.clear_children();
     }
 
@@ -130,26 +129,41 @@ impl Forks {
 
     /// Gives each of these children a lane of an empty tile.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&self, simd: S, children: &[usize], tile: &mut OpenTile) {
+    pub(super) fn fill<S: Simd>(&self, simd: S, children: &[usize], tile: &mut OpenTile, edits: &mut ZoneEdits) {
         let log = &self.log;
-        for siblings in children.chunk_by(|&a, &b| ptr::eq(log.base(a), log.base(b))) {
-            tile.push_copies(simd, log.base(siblings[0]), siblings.len());
+        let (mut families, mut last) = ([(log.base(children[0]), 0); LANES], 0);
+        for base in children.iter().map(|&child| log.base(child)) {
+            last += usize::from(!ptr::eq(base, families[last].0));
+            families[last] = (base, families[last].1 + 1);
         }
-        for (lane, &child) in children.iter().enumerate() {
+        tile.push_copies(simd, &families[..=last]);
+        for (lane, &child) in (0..).zip(children) {
             if let Some(header) = log.changed_header(child) {
-                tile.set_header(lane, header);
+                tile.set_header(lane.into(), header);
             }
-            for edit in log.edits(child) {
-                let (index, len) = (edit.index as usize, edit.len as usize);
-                match edit.kind {
-                    _ if !tile.tracks(lane, edit.place) => {}
-                    EditKind::Write => tile.write(lane, edit.place, index, len, &log.entities[edit.entity as usize]),
-                    EditKind::Remove => tile.remove(lane, edit.place, index, len),
+            for &Edit { kind, place, index, len, entity } in log.edits(child) {
+                edits[place.index()].push(LaneEdit {
+                    lane,
+                    removes: kind == EditKind::Remove,
+                    slot: index,
+                    len,
+                    entity,
+                });
+            }
+        }
+        for &side in Side::ALL {
+            for &zone in Zone::ALL {
+                let place = Place { side, zone };
+                if !edits[place.index()].is_empty() {
+                    tile.edit(simd, place, &mut edits[place.index()], &log.entities);
                 }
             }
         }
     }
 }
+
+/// Working memory: one tile's edits, by place.
+pub(super) type ZoneEdits = [Vec<LaneEdit>; Place::COUNT];
 
 impl fmt::Debug for Forks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

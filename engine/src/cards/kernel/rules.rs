@@ -41,20 +41,31 @@ impl<S: Simd> TileRun<'_, S> {
     pub fn value(&mut self, valuation: &Valuation, features: &[Vec<Root>; 2]) -> [f64; LANES] {
         let (mut totals, bonuses) = ([0.0; LANES], self.tile.bonuses);
         totals[..bonuses.len()].copy_from_slice(bonuses);
+        // While the bonuses and the weights are this small, no sum of features can overflow, and none need be checked.
+        let is_small = |value: &f64| value.abs() < 1e290;
+        let mut cannot_overflow = bonuses.iter().all(is_small);
         for &side in Side::ALL {
             for (feature, root) in FEATURES.iter().zip(&features[side as usize]) {
-                let (s, w) = (side as usize, feature.weight as usize);
+                let (s, w, sign) = (side as usize, feature.weight as usize, feature.sign(side));
                 let fixed = valuation.fixed_weights[s][w];
+                if fixed == Some(0.0) || self.tile.zone(Place { side, zone: feature.zone }).slots == 0 {
+                    continue;
+                }
+                if let Some(weight) = fixed.filter(|weight| cannot_overflow && is_small(weight)) {
+                    match self.machine.run(self.simd, self.graph, root, self.tile, None) {
+                        Lanes::Integers(amounts) => add_scaled(&mut totals, sign * weight, amounts),
+                        Lanes::Floats(amounts) => add_scaled(&mut totals, sign * weight, amounts),
+                    }
+                    continue;
+                }
                 let mut weights = [fixed.unwrap_or(feature.weight.default_for(side)); LANES];
                 if let (None, Some(list)) = (fixed, valuation.weight_lists[s][w]) {
                     self.first_match(list, Side::My, LaneSet::MAX, None, &mut |lane, _, value| weights[lane] = value);
                 }
-                let (sign, mut amounts) = (feature.sign(side), [0.0; LANES]);
-                self.machine.run(self.simd, self.graph, root, self.tile, None).store(
-                    &mut amounts,
-                    f64::from,
-                    |value| value,
-                );
+                cannot_overflow &= weights.iter().all(is_small);
+                let (lanes, mut amounts) =
+                    (self.machine.run(self.simd, self.graph, root, self.tile, None), [0.0; LANES]);
+                lanes.store(&mut amounts, f64::from, |value| value);
                 for lane in 0..LANES {
                     totals[lane] = finite(totals[lane] + finite(sign * weights[lane] * amounts[lane]));
                 }
@@ -87,13 +98,11 @@ impl<S: Simd> TileRun<'_, S> {
         let mut pending = holders.lengths.load(self.simd).simd_gt(holders.first_slot as i8).to_bitmask();
         while let Some(lane) = lanes_in(pending).next() {
             let card = u16::from_le_bytes([low.0[lane].cast_unsigned(), high.0[lane].cast_unsigned()]);
-            let Some(list) = cards.list_of(Word(card.into())) else {
-                pending &= pending - 1;
-                continue;
-            };
             let same = low.load(self.simd).simd_eq(low.0[lane]) & high.load(self.simd).simd_eq(high.0[lane]);
             let lanes = pending & same.to_bitmask();
-            self.first_match(list, owner, lanes, acting, matched);
+            if let Some(list) = cards.list_of(Word(card.into())) {
+                self.first_match(list, owner, lanes, acting, matched);
+            }
             pending &= !lanes;
         }
     }
@@ -119,6 +128,13 @@ impl<S: Simd> TileRun<'_, S> {
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn add_scaled<T: Copy + Into<f64>>(totals: &mut [f64; LANES], factor: f64, amounts: &[T; LANES]) {
+    for lane in 0..LANES {
+        totals[lane] += factor * amounts[lane].into();
     }
 }
 

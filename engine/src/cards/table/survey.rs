@@ -170,8 +170,11 @@ impl Survey<'_> {
         self.check_unique(column.path, fields.iter().map(|field| &**field.name()));
         let (wanted, first_leaf, taken) =
             (self.wanted.fields(side, zone).unwrap_or_default(), self.next_leaf, self.leaves.len());
+        // A table has over a thousand fields, so their paths share one string.
+        let mut path = format!("{}.", column.path);
         for child in fields {
-            let (path, kind) = (&format!("{}.{}", column.path, child.name()), child.data_type());
+            path.replace_range(column.path.len() + 1.., child.name());
+            let (path, kind) = (&path, child.data_type());
             match Field::from_name(child.name()) {
                 Some(field) if field.is_side_field() && zone != Zone::Player => {
                     self.fault(format!("`{path}` belongs to the whole side"), "move it into that side's `player`");
@@ -232,7 +235,7 @@ impl Survey<'_> {
     }
 
     fn check_unique<'n>(&mut self, parent: &str, names: impl Iterator<Item = &'n str>) {
-        let mut seen = ahash::AHashSet::new();
+        let mut seen = ahash::AHashSet::with_capacity(names.size_hint().0);
         if let Some(name) = names.into_iter().find(|&name| !seen.insert(name)) {
             let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
             self.fault(format!("`{path}` appears twice"), "drop or rename one of them");

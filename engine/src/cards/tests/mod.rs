@@ -49,6 +49,11 @@ fn every_flag_and_number_has_bytes_of_its_own() {
 }
 
 #[test]
+fn a_field_knows_its_position() {
+    assert!(Field::all().enumerate().all(|(index, field)| field.index() == index));
+}
+
+#[test]
 fn a_board_can_be_copied_over_any_other() {
     let (mut rng, mut copy) = (Rng::with_seed(4), Board::new());
     for board in (0..100).map(|_| random::board(&mut rng)) {

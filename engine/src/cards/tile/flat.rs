@@ -43,7 +43,7 @@ impl FlatBoards {
     pub const MOST_ROWS: usize = 1024;
 
     pub fn new(reads: &Reads) -> Self {
-        let Layout { places, planes } = Layout::new(reads);
+        let Layout { places, planes, .. } = Layout::new(reads);
         let mut zones: [FlatZone; Place::COUNT] = Default::default();
         for place in Place::all() {
             // One column may hold both sides' entities of an action.

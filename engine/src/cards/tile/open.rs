@@ -6,7 +6,7 @@ use fearless_simd::{i8x64, mask8x64, prelude::*};
 
 use super::lanes::{ByteLanes, LANES, LaneSet, lane_set};
 use super::view::{Extent, Layout, Tile};
-use crate::cards::board::{Board, Entity, Header, Place, Side, Zone};
+use crate::cards::board::{Board, Header, Place, Side, Zone};
 use crate::cards::compile::{LONGEST_NARROW_ZONE, Plane, Planes, Reads};
 
 /// Every byte that no board has written is 0. Call [`finish`](Self::finish) between writing and reading.
@@ -75,10 +75,9 @@ impl OpenTile {
         for place in &self.layout.places {
             let extent = &mut self.extents[place.index()];
             self.bytes[extent.lengths()] = ByteLanes::ZERO;
-            for slot in 0..std::mem::take(&mut extent.slots).into() {
-                for plane in 0..self.layout.planes[place.index()].len() {
-                    self.bytes[extent.slot(plane, slot)] = ByteLanes::ZERO;
-                }
+            let slots = std::mem::take(&mut extent.slots).into();
+            for plane in 0..self.layout.planes[place.index()].len() {
+                self.bytes[extent.slot(plane, 0)..][..slots].fill(ByteLanes::ZERO);
             }
         }
         (self.len, self.wide) = (0, 0);
@@ -125,42 +124,22 @@ impl OpenTile {
         boards.for_each(|board| board.prefetch_zones(self.layout.places.iter().copied()));
     }
 
-    /// Adds a board `copies` times, which costs the same as once.
+    /// Gives several lanes one header.
     #[inline(always)]
-    pub fn push_copies<S: Simd>(&mut self, simd: S, board: &Board, copies: usize) {
-        let lanes = self.take_lanes(copies);
+    pub(super) fn set_headers<S: Simd>(&mut self, simd: S, lanes: Range<usize>, header: &Header) {
         let set = lane_set(lanes.clone());
         let chosen = mask8x64::from_bitmask(simd, set).to_vector();
-        let mut is_wide = false;
-        for nth in 0..self.layout.places.len() {
-            let place = self.layout.places[nth];
-            let (entities, planes) = (board.at(place), self.layout.planes[place.index()].of_entity());
-            if entities.len() > LONGEST_NARROW_ZONE {
-                is_wide = true;
-                continue;
-            }
-            let extent = self.reserve(place, entities.len());
-            self.bytes[extent.lengths()].merge(simd, chosen & entities.len() as i8);
-            for (nth_plane, plane) in planes.iter().enumerate() {
-                let slots = &mut self.bytes[extent.slot(nth_plane, 0)..][..entities.len()];
-                for (slot, entity) in slots.iter_mut().zip(entities) {
-                    slot.merge(simd, chosen & plane.read_entity(entity));
-                    is_wide |= entity.is_wide();
-                }
-            }
-        }
         for &side in Side::ALL {
             for plane in self.header_planes[side as usize].iter() {
-                let byte = plane.read_header(&board.header, side);
-                is_wide |= byte.is_none();
+                let byte = plane.read_header(header, side);
+                self.wide |= if byte.is_none() { set } else { 0 };
                 let bytes = &mut self.header_bytes[side as usize][plane.header_index()];
                 (bytes.load(simd) & !chosen | chosen & byte.unwrap_or(0)).store_array(&mut bytes.0);
             }
         }
         if self.keeps_bonus {
-            self.bonuses[lanes].fill(board.bonus());
+            self.bonuses[lanes].fill(header.bonus);
         }
-        self.wide |= if is_wide { set } else { 0 };
     }
 
     #[inline(always)]
@@ -176,38 +155,9 @@ impl OpenTile {
         self.bonuses[lane] = header.bonus;
     }
 
-    /// Whether an edit of this lane's zone can change an answer.
     #[inline(always)]
-    pub fn tracks(&self, lane: usize, place: Place) -> bool {
-        self.extents[place.index()].stride != 0 && self.wide >> lane & 1 == 0
-    }
-
-    /// Writes an entity into a slot of a zone that is [tracked](Self::tracks), which then holds `len` entities.
-    #[inline(always)]
-    pub fn write(&mut self, lane: usize, place: Place, slot: usize, len: usize, entity: &Entity) {
-        let planes = self.layout.planes[place.index()].of_entity();
-        if len > LONGEST_NARROW_ZONE || (entity.is_wide() && !planes.is_empty()) {
-            self.wide |= 1 << lane;
-            return;
-        }
-        let (extent, lane) = (self.reserve(place, len), lane % LANES);
-        self.bytes[extent.lengths()].0[lane] = len as i8;
-        for (nth_plane, plane) in planes.iter().enumerate() {
-            self.bytes[extent.slot(nth_plane, slot)].0[lane] = plane.read_entity(entity);
-        }
-    }
-
-    /// Takes an entity out of a zone that is [tracked](Self::tracks), which then holds `len`. Later ones move up.
-    #[inline(always)]
-    pub fn remove(&mut self, lane: usize, place: Place, slot: usize, len: usize) {
-        let (extent, lane) = (self.extents[place.index()], lane % LANES);
-        self.bytes[extent.lengths()].0[lane] = len as i8;
-        for nth_plane in 0..self.layout.planes[place.index()].of_entity().len() {
-            let mut moved = 0;
-            for bytes in self.bytes[extent.slot(nth_plane, slot)..=extent.slot(nth_plane, len)].iter_mut().rev() {
-                moved = std::mem::replace(&mut bytes.0[lane], moved);
-            }
-        }
+    pub(super) fn is_read(&self, place: Place) -> bool {
+        self.extents[place.index()].stride != 0
     }
 
     /// Gives each entity the bytes of its side.

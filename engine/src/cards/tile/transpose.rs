@@ -21,17 +21,15 @@ const FEWEST_BOARDS: usize = 12;
 static BLANK: [Entity; 1] = [Entity::new()];
 
 impl OpenTile {
-    /// Adds boards, as many as there are free lanes or fewer.
+    /// Adds at least one board, and at most as many as there are free lanes.
     #[inline(always)]
     pub fn push_boards<S: Simd>(&mut self, simd: S, boards: &[&Board]) {
+        if boards.len() < FEWEST_BOARDS {
+            let singles: [_; FEWEST_BOARDS] = std::array::from_fn(|nth| (*boards.get(nth).unwrap_or(&boards[0]), 1));
+            return self.push_copies(simd, &singles[..boards.len()]);
+        }
         // The transposition takes one entity of each board in turn, an order in which memory is several times slower.
         self.prefetch(boards.iter().copied());
-        if boards.len() < FEWEST_BOARDS {
-            for board in boards {
-                self.push_copies(simd, board, 1);
-            }
-            return;
-        }
         let lanes = self.take_lanes(boards.len());
         for nth in 0..self.layout.places.len() {
             self.push_zone(simd, boards, lanes.clone(), self.layout.places[nth]);
@@ -105,6 +103,11 @@ impl OpenTile {
             self.bytes[extent.lengths()].merge(simd, lengths);
             for (nth_plane, plane) in self.layout.planes[place.index()].of_entity().iter().enumerate() {
                 let bytes = zone.plane(plane);
+                if slots == 1 {
+                    let firsts = ByteLanes(starts.map(|start| bytes[start].cast_signed())).load(simd);
+                    self.bytes[extent.slot(nth_plane, 0)].merge(simd, firsts & lengths.simd_gt(0).to_vector());
+                    continue;
+                }
                 for first in (0..slots).step_by(SQUARE) {
                     let run = |lane: usize| bytes[starts[lane] + first..].first_chunk().expect("planes are padded");
                     transpose(simd, run, lanes.clone(), &mut columns);

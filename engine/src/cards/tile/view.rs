@@ -9,16 +9,24 @@ use crate::cards::compile::{Plane, Planes, Reads};
 pub struct Layout {
     pub places: Vec<Place>,
     pub planes: [Planes; Place::COUNT],
+    entity_planes: [Vec<Plane>; Place::COUNT],
 }
 
 impl Layout {
     pub fn new(reads: &Reads) -> Self {
-        let mut layout = Self { places: Vec::new(), planes: Default::default() };
+        let mut layout = Self { places: Vec::new(), planes: Default::default(), entity_planes: Default::default() };
         for (place, planes) in reads.places() {
             layout.places.push(place);
             layout.planes[place.index()] = planes;
+            layout.entity_planes[place.index()].extend(planes.of_entity().iter());
         }
         layout
+    }
+
+    /// A zone's first planes, which are its entities' own bytes.
+    #[inline(always)]
+    pub fn entity_planes(&self, place: Place) -> &[Plane] {
+        &self.entity_planes[place.index()]
     }
 }
 
