@@ -106,7 +106,7 @@ pub fn build(
     Ok(to_json(&(report.diagnostics, report.summary)))
 }
 
-/// The findings, the summary, and how many findings were accepted.
+/// The findings, the summary, how many findings were accepted, and the verdicts.
 #[pyfunction]
 pub fn check(py: Python, pack: Settings, only: Option<String>, all_assets: bool, threads: Threads) -> PyResult<String> {
     let names_game = pack.game.is_some() && pack.manifest.is_none();
@@ -117,7 +117,7 @@ pub fn check(py: Python, pack: Settings, only: Option<String>, all_assets: bool,
     (options.only_mod, options.all_assets, options.accepted) = (only, all_assets, manifest.accepted.clone());
     options.server_only = manifest.has_side;
     let diagnosis = threads::run(py, threads_for(&manifest, threads), || manifest.pack.check(&options))?;
-    Ok(to_json(&(diagnosis.findings, diagnosis.summary, diagnosis.accepted)))
+    Ok(to_json(&(diagnosis.findings, diagnosis.summary, diagnosis.accepted, diagnosis.verdicts)))
 }
 
 /// A file, a pointer and a value in JSON.

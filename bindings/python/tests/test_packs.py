@@ -39,6 +39,8 @@ def test_a_check_equals_the_commands():
     assert [[getattr(found, key) for key in keys] for found in report.diagnostics] == [
         [line.get(key) for key in keys] for line in printed
     ]
+    verdicts = [(line["mod"], line["verdict"]) for line in lines if line["type"] == "verdict"]
+    assert [(found.mod, found.verdict) for found in report.verdicts] == verdicts != []
     assert report.errors
     assert {found.mod for found in packmill.check(TROUBLED, mod="dairy").diagnostics} == {"dairy"}
 

@@ -58,6 +58,16 @@ def as_pack(pack: Pack | StrPath) -> Pack:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """How one mod fares in a check."""
+
+    mod: str
+    verdict: Literal["left-out", "broken", "minor", "ok"]
+    advice: str
+    problems: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """What a build or a check found. Patches that fail are diagnostics here, not exceptions."""
 
@@ -74,6 +84,8 @@ class Report:
     """In load order, the built-in ones too."""
     accepted: int = 0
     """Findings of a check that the manifest's `[accept]` section left out."""
+    verdicts: tuple[Verdict, ...] = field(default=(), repr=False)
+    """From a check: one for each mod, the worst first."""
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
@@ -81,9 +93,15 @@ class Report:
         return tuple(found for found in self.diagnostics if found.severity == "error")
 
 
-def _report(diagnostics: list[dict[str, Any]], summary: dict[str, Any], accepted: int = 0) -> Report:
+def _report(
+    diagnostics: list[dict[str, Any]],
+    summary: dict[str, Any],
+    accepted: int = 0,
+    verdicts: Sequence[dict[str, Any]] = (),
+) -> Report:
+    judged = tuple(Verdict(**known_fields(Verdict, verdict)) for verdict in verdicts)
     extra = {"diagnostics": read_diagnostics(diagnostics), "mods": tuple(summary["mods"]), "accepted": accepted}
-    return Report(**known_fields(Report, summary | extra))
+    return Report(**known_fields(Report, summary | extra), verdicts=judged)
 
 
 def build(

@@ -9,6 +9,7 @@ mod failure;
 mod hint;
 mod overwrite;
 mod slip;
+mod type_change;
 
 use ahash::{AHashMap, AHashSet};
 

@@ -1,4 +1,4 @@
-//! `overwritten` and `type-change`: what an edit destroys.
+//! `overwritten`: the edits of other mods that an edit destroys.
 
 use ahash::AHashSet;
 
@@ -73,7 +73,7 @@ impl<'d, 'a> Damage<'d, 'a> {
         };
         let spot = lineage.spot(at);
         if let Some(new) = new.filter(|_| self.type_change.is_none()) {
-            self.type_change = self.changed_type(spot, at, old, new);
+            self.type_change = self.subject.changed_type(self.id, spot, at, old, new);
         }
         if spot.inside.is_none() && !self.is_others(spot.mark.author) {
             return;
@@ -165,44 +165,6 @@ impl<'d, 'a> Damage<'d, 'a> {
             }
         }
     }
-
-    fn changed_type(&self, spot: Spot, at: &[Step], old: &Value, new: &Value) -> Option<Diagnostic> {
-        let known = self.subject.known;
-        let is_own = spot.mark.author.is_some_and(|edit| known.author(edit) == known.author(self.id));
-        if old.kind() == new.kind() || is_own || [old, new].iter().any(|value| matches!(value, Value::Null)) {
-            return None;
-        }
-        let message = format!(
-            "{} was {}, {}, and becomes {}, {}",
-            spell_pointer(at),
-            old.kind(),
-            old.preview(QUOTED),
-            new.kind(),
-            new.preview(QUOTED)
-        );
-        let is_setting = matches!(self.subject.plan.edit(self.id).action, Action::Patch { setting: Some(_), .. });
-        let help = match (old, new) {
-            _ if is_setting => {
-                "if the game keeps this world setting as a number or a boolean, give it with `:=`".to_owned()
-            }
-            _ if spells(new, old) => {
-                "write it without quotes; the game converts such texts in many places, but not in all".to_owned()
-            }
-            _ if old.as_array().is_some() => {
-                "put [ ] around the value, or end the path in `/-` to append it".to_owned()
-            }
-            (_, Value::Bool(_) | Value::Integer(_) | Value::Float(_) | Value::String(_)) if old.is_container() => {
-                "lengthen the path to reach the key inside that you mean".to_owned()
-            }
-            _ => format!("give {}, unless the game reads both forms here", old.kind()),
-        };
-        let mut remark = Remark::warning(Code::TypeChange, Field::Value, message, help);
-        // The game converts such a text when it reads it.
-        if spells(old, new) || (is_setting && spells(new, old)) {
-            remark.severity = Severity::Note;
-        }
-        Some(self.subject.diagnose(self.id, remark))
-    }
 }
 
 /// What `saved` has in the place that is now `at`. It is opened on the way only so that large objects get an index.
@@ -216,14 +178,6 @@ fn saved_at<'v, 'a>(mut saved: &'v mut Value<'a>, lineage: &Lineage<'a>, at: &[S
         };
     }
     Some(saved)
-}
-
-/// Whether `text` is a number or a boolean in quotes, and `plain` is one of the same kind without them.
-fn spells(text: &Value, plain: &Value) -> bool {
-    text.as_str().map(str::trim).is_some_and(|text| match plain {
-        Value::Bool(_) => ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)),
-        _ => plain.as_number().is_some() && text.parse::<f64>().is_ok(),
-    })
 }
 
 fn reads_the_same(a: &Value, b: &Value) -> bool {

@@ -10,7 +10,6 @@ mod spans;
 mod trace;
 pub mod track;
 
-#[allow(unused_imports)]
 pub use origin::Provenance;
 pub use settings::SettingTrails;
 pub use trace::Trace;
