@@ -159,3 +159,12 @@ fn blames_a_misplaced_key_on_the_text_that_wrote_it() {
     let inserted = ["addeach /spare/0 [1, {\nitemsPerLitre: 2 }]", "copy /attributes 0, fromPath: '/spare/1'"];
     assert_eq!(place("spare: []", &inserted), "a:3:1");
 }
+
+#[test]
+fn finds_a_misspelt_name_anywhere_in_a_large_folder() {
+    let sandbox = aimed_at("game:config/baest-250.json", &["add /size 2"]);
+    for number in 0..300 {
+        sandbox.write(&format!("game/assets/game/config/beast-{number:03}.json"), "{}");
+    }
+    assert_eq!(only_finding(&sandbox)["correction"], "game:config/beast-250.json");
+}

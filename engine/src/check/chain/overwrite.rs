@@ -8,7 +8,7 @@ use crate::check::listed;
 use crate::diagnostic::{Code, Correction, Diagnostic, Part, Severity};
 use crate::edit::{Change, ChangeKind, Field, Op, Remark, modifier};
 use crate::json::{Step, Value, spell_pointer};
-use crate::pack::plan::{Action, EditId};
+use crate::pack::plan::EditId;
 use crate::pack::provenance::likeness::{Members, counterpart, same};
 use crate::pack::provenance::lineage::{Lineage, Spot};
 use crate::pack::provenance::{QUOTED, child};

@@ -9,7 +9,14 @@ use crate::pack::provenance::QUOTED;
 use crate::pack::provenance::lineage::Spot;
 
 impl Subject<'_, '_> {
-    pub(super) fn changed_type(&self, id: EditId, spot: Spot, at: &[Step], old: &Value, new: &Value) -> Option<Diagnostic> {
+    pub(super) fn changed_type(
+        &self,
+        id: EditId,
+        spot: Spot,
+        at: &[Step],
+        old: &Value,
+        new: &Value,
+    ) -> Option<Diagnostic> {
         let known = self.known;
         let is_own = spot.mark.author.is_some_and(|edit| known.author(edit) == known.author(id));
         if old.kind() == new.kind() || is_own || [old, new].iter().any(|value| matches!(value, Value::Null)) {

@@ -1,10 +1,9 @@
 //! Says why a target is missing: which mod is absent, or which file was probably meant.
 
-use std::sync::{Mutex, PoisonError};
-
 use ahash::AHashMap;
 
 use super::diagnose;
+use super::names::Names;
 use crate::diagnostic::{Cause, Code, Correction, Diagnostic, Part, Severity, nearest};
 use crate::edit::{Field, Remark};
 use crate::pack::Side;
@@ -12,8 +11,8 @@ use crate::pack::catalog::{File, split_name};
 use crate::pack::category::{Category, asset_name, asset_path, split_asset};
 use crate::pack::plan::{EditId, Plan};
 
-/// Bounds the cost of a guess in a huge folder.
-const NEIGHBOURS_SEARCHED: usize = 200;
+/// The files on both sides of a missing one in the alphabet that are searched for a name with several slips.
+const NEIGHBOURS_SEARCHED: usize = 16;
 
 #[derive(Clone)]
 struct Guess {
@@ -24,14 +23,10 @@ struct Guess {
     correction: Option<Correction>,
 }
 
-/// For each folder that has been searched, the paths of its files by their names in small letters.
-#[derive(Default)]
-pub(super) struct Capitals(Mutex<AHashMap<String, AHashMap<String, String>>>);
-
 /// Guesses for one script, whose patches often share a target.
 pub(super) struct Guesses<'p, 'w> {
     plan: &'p Plan<'w>,
-    capitals: &'p Capitals,
+    names: &'p Names,
     known: AHashMap<&'p str, Guess>,
 }
 
@@ -42,8 +37,8 @@ fn because(cause: impl Into<Cause>, help: impl Into<String>) -> Guess {
 
 /// The next step for someone who has asked for a file that is not there.
 pub fn what_was_meant(plan: &Plan, path: &str) -> String {
-    let capitals = Capitals::default();
-    let guesses = Guesses::new(plan, &capitals);
+    let names = Names::default();
+    let guesses = Guesses::new(plan, &names);
     let guess = guesses.other_case(path).or_else(|| guesses.moved(path)).or_else(|| guesses.misspelt(path));
     let otherwise = "name it as a patch would, such as game:itemtypes/stick.json; some files exist on one --side only";
     guess.map_or_else(|| otherwise.to_owned(), |guess| guess.help)
@@ -63,8 +58,8 @@ fn surely(path: &str, reason: &str) -> Guess {
 }
 
 impl<'p, 'w> Guesses<'p, 'w> {
-    pub fn new(plan: &'p Plan<'w>, capitals: &'p Capitals) -> Self {
-        Self { plan, capitals, known: AHashMap::new() }
+    pub fn new(plan: &'p Plan<'w>, names: &'p Names) -> Self {
+        Self { plan, names, known: AHashMap::new() }
     }
 
     pub fn describe(&mut self, id: EditId, path: &'p str) -> Diagnostic {
@@ -181,12 +176,8 @@ impl<'p, 'w> Guesses<'p, 'w> {
                     .subfolder(parent, name)
                     .or_else(|| catalog.listing(parent).folders.iter().find(|folder| is_alike(folder.name(), name)))
             })?;
-        let mut folders = self.capitals.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let paths = folders.entry(folder.path.clone()).or_insert_with(|| {
-            let files = catalog.listing(folder).files.iter();
-            files.map(|file| (file.name().to_ascii_lowercase(), file.path.clone())).collect()
-        });
-        let found = paths.get(&name.to_ascii_lowercase())?;
+        let near = self.names.near(&folder.path, &catalog.listing(folder).files, name);
+        let found = &near.into_iter().find(|file| is_alike(file.name(), name))?.path;
         if split_asset(path).is_none() {
             return Some(meant(found, ""));
         }
@@ -207,8 +198,10 @@ impl<'p, 'w> Guesses<'p, 'w> {
         let (folder, name) = split_name(path);
         let files = self.plan.workspace.catalog.files_in(folder);
         let first = files.partition_point(|file| *file.path < *path).saturating_sub(NEIGHBOURS_SEARCHED / 2);
-        let siblings =
-            files[first..].iter().take(NEIGHBOURS_SEARCHED).filter_map(|file| file.name().strip_suffix(".json"));
+        let near = self.names.near(folder, files, name).into_iter();
+        let siblings = near
+            .chain(files[first..].iter().take(NEIGHBOURS_SEARCHED))
+            .filter_map(|file| file.name().strip_suffix(".json"));
         let stem = nearest(name.strip_suffix(".json")?, siblings)?;
         Some(meant(&format!("{}.json", crate::pack::source::join(folder, stem)), ""))
     }

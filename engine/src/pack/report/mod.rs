@@ -1,6 +1,7 @@
 //! Turns what planning and the jobs found into diagnostics and counts, in an order that no scheduler can change.
 
 mod missing;
+mod names;
 
 use ahash::AHashMap;
 use rayon::prelude::*;
@@ -126,8 +127,8 @@ pub fn assemble_by_edit(
     fatal.dedup_by(|a, b| a.0.is_some() && a.0 == b.0);
     Error::check(fatal.into_iter().map(|(_, problem)| problem).collect())?;
 
-    let capitals = missing::Capitals::default();
-    let of_script = |(number, script)| script_problems(plan, number as u32, script, &reached, &capitals, detail);
+    let names = names::Names::default();
+    let of_script = |(number, script)| script_problems(plan, number as u32, script, &reached, &names, detail);
     let mut planned: Vec<_> = plan.scripts.par_iter().enumerate().flat_map_iter(of_script).collect();
     failed += planned.iter().filter(|(_, problem)| problem.severity == Severity::Error).count();
     let remarks = plan.remarks.iter().cloned();
@@ -162,7 +163,7 @@ fn script_problems(
     number: u32,
     script: &Script,
     reached: &AHashMap<EditId, Coverage>,
-    capitals: &missing::Capitals,
+    names: &names::Names,
     detail: Detail,
 ) -> Vec<(Option<EditId>, Diagnostic)> {
     let (catalog, file) = (&plan.workspace.catalog, script.asset.file);
@@ -173,7 +174,7 @@ fn script_problems(
     let first = Some(EditId { script: number, edit: 0 });
     let mut problems: Vec<_> =
         script.rejection.as_deref().cloned().into_iter().chain(of_file).map(|problem| (first, problem)).collect();
-    let mut guesses = missing::Guesses::new(plan, capitals);
+    let mut guesses = missing::Guesses::new(plan, names);
     for (id, edit) in (0..).map(|edit| EditId { script: number, edit }).zip(&script.edits) {
         let mut add = |problem| problems.push((Some(id), problem));
         match &edit.status {
