@@ -27,6 +27,7 @@ fn one_finding_covers_the_variants_that_lack_a_texture() {
         &["op: 'add', path: '/texture', value: { base: 'wood', alternates: [{ overlays: ['peg/{hue}'] }] }"],
     );
     assert_finds(&sandbox, &["warning missing-texture a p.json:2 | game:peg-blue | did you mean `game:peg/blue1`"]);
+    run(&sandbox, &["check", "--side", "client"]).exits(0).says("missing-texture");
     run(&sandbox, &["check", "--side", "server"]).exits(0).says("0 warnings");
 }
 

@@ -72,12 +72,12 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     let disk = Arc::new(Disk::default());
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
-    let planned_client = (pack.side == Side::Server && !options.server_only)
-        .then(|| {
-            let pack = Pack { side: Side::Client, loader: Some(plan.workspace.loader), ..pack.clone() };
-            Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
-        })
-        .transpose()?;
+    let plan_other = |side| {
+        let pack = Pack { side, loader: Some(plan.workspace.loader), ..pack.clone() };
+        Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
+    };
+    let has_client = pack.side == Side::Server && !options.server_only;
+    let planned_client = has_client.then(|| plan_other(Side::Client)).transpose()?;
     let client = planned_client.as_ref().map(Planned::plan);
 
     let known = KnownMods::new(plan);
@@ -93,7 +93,11 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
         add_client(&mut found, plan, client, &disk, options)?;
     }
     if !options.patches_only {
-        found.extend(content::findings(plan, client).into_iter().map(|problem| (problem, None)));
+        let problems = match pack.side {
+            Side::Server => content::findings(plan, client),
+            Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
+        };
+        found.extend(problems.into_iter().map(|problem| (problem, None)));
     }
     if let Some(game) = &options.from_game {
         Update::open(plan, client, game)?.explain(&mut found);

@@ -9,12 +9,13 @@ use crate::json::{Dialect, Peek, Reader};
 use crate::pack::Side;
 use crate::pack::catalog::{File, Role};
 use crate::pack::category::{Category, asset_name, split_asset};
-use crate::pack::plan::Plan;
+use crate::pack::plan::{Asset, Plan};
 use crate::pack::replay::Replay;
 
 /// The planner reads patches, and the registry and its references read types and recipes by their own rules.
-const CATEGORIES: [&str; 9] =
-    ["config", "dialog", "lang", "music", "shapes", "sounds", "textures", "worldgen", "worldproperties"];
+/// Shapes are read along with the types that use them.
+const CATEGORIES: [&str; 8] =
+    ["config", "dialog", "lang", "music", "sounds", "textures", "worldgen", "worldproperties"];
 /// Most of a pack's bytes. The game's own are taken to be as it shipped them.
 const BULK: [&str; 2] = ["shapes/", "worldgen/schematics/"];
 
@@ -25,7 +26,11 @@ pub fn find(plan: &Plan, only_on: Option<Side>) -> Vec<Diagnostic> {
         category.is_some_and(|category| only_on.is_none_or(|side| category.sides == side.bit()))
     };
     let assets = CATEGORIES.into_iter().filter(is_wanted).flat_map(|name| plan.assets.in_category(name));
-    let assets: Vec<_> = assets.filter(|asset| asset.path.ends_with(".json")).collect();
+    among(plan, assets)
+}
+
+pub fn among<'a>(plan: &Plan, assets: impl IntoIterator<Item = Asset<'a>>) -> Vec<Diagnostic> {
+    let assets: Vec<_> = assets.into_iter().filter(|asset| asset.path.ends_with(".json")).collect();
     let of_asset = assets.par_iter().map_init(Bump::new, |arena, asset| {
         let rest = split_asset(asset.path).map_or("", |(_, rest)| rest);
         let is_trusted = is_base(plan.owner(asset.file)) && BULK.iter().any(|folder| rest.starts_with(folder));

@@ -55,6 +55,8 @@ pub struct Type<'a> {
     pub(super) sound: Vec<u32>,
     /// No code changes when it is put in lower case.
     pub(super) is_lower_case: bool,
+    /// A state is refined by another group, or holds text that filling it in may turn into a placeholder.
+    pub(super) has_odd_states: bool,
     has_groups: bool,
     containers: OnceLock<Containers>,
 }
@@ -86,6 +88,7 @@ impl<'a> Type<'a> {
             variants: Vec::new(),
             sound: Vec::new(),
             is_lower_case: true,
+            has_odd_states: false,
             has_groups: false,
             containers: OnceLock::new(),
         };
@@ -171,6 +174,7 @@ impl<'a> Type<'a> {
         }
         self.sound = (0..self.variants.len() as u32).collect();
         let choices = self.axes.axes.iter().flat_map(|(_, choices)| choices).chain(&self.axes.extras);
+        self.has_odd_states = choices.clone().any(|choice| choice.len() > 1 || choice[0].state.contains(['{', '$']));
         self.is_lower_case = choices.copied().flatten().all(|part| lower_case(part.state) == part.state);
     }
 

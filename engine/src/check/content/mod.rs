@@ -23,20 +23,27 @@ pub use types::caveats;
 pub use update::difference;
 
 use self::writer::Writer;
-use super::aim;
+use super::{aim, unreadable};
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
 use crate::pack::plan::Plan;
 use crate::pack::registry;
+
+/// Only what a client cannot draw or name.
+pub fn on_client(server: &Plan, client: &Plan) -> Vec<Diagnostic> {
+    let documents = Documents::new(server);
+    client::findings(documents, Documents::new(client), &registry::load(&documents).0)
+}
 
 /// The problems of the server's types and of all that refers to them.
 pub fn findings(server: &Plan, client: Option<&Plan>) -> Vec<Diagnostic> {
     let documents = Documents::new(server);
     let (registry, mut found) = registry::load(&documents);
     found.extend(types::findings(documents, &registry));
-    if let Some(client) = client {
-        found.extend(client::findings(documents, Documents::new(client), &registry));
-    }
+    found.extend(match client {
+        Some(client) => client::findings(documents, Documents::new(client), &registry),
+        None => unreadable::among(server, documents.below("shapes")),
+    });
     found.extend(aim::findings(documents, &registry));
     let gathered = gather::everything(documents, &registry);
     found.extend(Writer::new(documents, &registry).describe(gathered));

@@ -3,7 +3,6 @@
 use ahash::AHashMap;
 
 use super::Node;
-use crate::registry::groups::Choice;
 use crate::registry::placeholder::{fill, names, placeholders};
 
 impl<'t> Node<'t> {
@@ -18,6 +17,10 @@ impl<'t> Node<'t> {
             return vec![(text, self.variants)];
         }
         let view = self.view;
+        let fill = |variant| &*view.arena.alloc_str(&fill(text, view.of.states(variant), view.patterns));
+        if let [only] = *self.variants {
+            return vec![(fill(only), self.variants)];
+        }
         let axes = self.axes_that_count(text);
         let extras = view.of.axes.extras.len() as u32;
         let product = view.of.axes.count() as u32 - extras;
@@ -32,7 +35,7 @@ impl<'t> Node<'t> {
                 None => number,
             };
             *by_states.entry(alike).or_insert_with(|| {
-                let filled = &*view.arena.alloc_str(&fill(text, view.of.states(variant), view.patterns));
+                let filled = fill(variant);
                 *by_text.entry(filled).or_insert_with(|| {
                     texts.push(filled);
                     texts.len() - 1
@@ -56,23 +59,14 @@ impl<'t> Node<'t> {
     /// The stride and length of each axis whose state may reach the text.
     fn axes_that_count(self, text: &str) -> Vec<(u32, u32)> {
         let axes = &self.view.of.axes.axes;
-        let inners: Vec<_> = placeholders(text).map(|(_, inner)| inner).collect();
-        let is_named = |name| inners.iter().any(|inner| names(inner, name, self.view.patterns));
-        let counts = |name, choices: &[Choice<'t>]| {
-            is_named(name) || choices.iter().flat_map(|choice| &choice[1..]).any(|part| is_named(part.name))
-        };
-        let mut chosen: Vec<_> = axes.iter().map(|(name, choices)| counts(name, choices)).collect();
+        let is_named = |name| placeholders(text).any(|(_, inner)| names(inner, name, self.view.patterns));
         // One pass can make a new placeholder for the next.
-        let named = axes.iter().zip(&chosen).filter(|(_, counts)| **counts).flat_map(|((_, choices), _)| choices);
-        if text.bytes().filter(|&byte| byte == b'{').count() > inners.len()
-            || named.copied().flatten().any(|part| part.state.bytes().any(|byte| matches!(byte, b'{' | b'$')))
-        {
-            chosen.fill(true);
-        }
+        let is_nested = text.bytes().filter(|&byte| byte == b'{').count() > placeholders(text).count();
+        let all_count = is_nested || self.view.of.has_odd_states;
         let mut stride = 1_u32;
         let mut counting = Vec::new();
-        for ((_, choices), counts) in axes.iter().zip(chosen) {
-            if counts {
+        for (name, choices) in axes {
+            if all_count || is_named(name) {
                 counting.push((stride, choices.len() as u32));
             }
             stride = stride.saturating_mul(choices.len() as u32);

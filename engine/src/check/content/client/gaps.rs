@@ -9,6 +9,7 @@ use super::inventory::Inventory;
 use super::looks::{Lack, Looks, Miss, Site};
 use super::names::{Names, is_shown};
 use super::shapes::Shapes;
+use crate::check::content::domains::Domains;
 use crate::json::Step;
 use crate::pack::documents::Documents;
 use crate::registry::{Class, Node, Place, Registry, Type};
@@ -21,6 +22,7 @@ const STATES_TRACED: usize = 50;
 /// All that a client has.
 pub struct Assets<'c> {
     pub documents: Documents<'c>,
+    pub domains: Domains<'c>,
     pub shapes: Shapes<'c>,
     pub textures: Inventory<'c>,
     pub names: Names,
@@ -36,7 +38,7 @@ pub struct Gap<'a> {
     /// The positions of the shapes that have those keys.
     pub shapes: BTreeSet<usize>,
     pub codes: Vec<(Class, &'a str)>,
-    /// One of the codes has no class of its own, which could supply what is missing.
+    /// For one of the codes, no class or other program could supply what is missing.
     pub is_sure: bool,
     /// The states that only its codes have, and where they are listed.
     pub states: Vec<(&'a str, Place<'a>)>,
@@ -61,17 +63,17 @@ impl<'a> Assets<'a> {
         let of = &registry.types[type_index];
         let root = registry.view(of, arena).root();
         let mut misses = Looks::misses(root, &self.shapes, &self.textures);
+        let has_class = variants_with_own_class(root);
+        // A mod's program often names things, and keeps blocks that no player sees.
+        let has_program = self.domains.code_mod(of.domain()).is_some();
         if self.names.domains.contains(of.domain()) && is_shown(of) {
-            let variants = self.names.missing(type_index, root, registry);
+            let mut variants = self.names.missing(type_index, root, registry, has_program);
+            variants.retain(|&variant| !has_class[variant as usize]);
             if !variants.is_empty() {
                 let site = Site::Type(of.header("code").unwrap_or(of.document));
                 misses.push(Miss { lack: Lack::Name, site, name: String::new(), shape: None, variants });
             }
         }
-        if misses.is_empty() {
-            return Gaps::new();
-        }
-        let has_class = variants_with_own_class(root);
         // A class fills in placeholders of its own.
         misses.retain(|miss| !miss.name.contains('{') || miss.variants.iter().any(|&at| !has_class[at as usize]));
         misses.sort_by_key(|miss| (miss.site.identity(), miss.lack));
@@ -86,7 +88,8 @@ impl<'a> Assets<'a> {
                 names: misses.iter().map(|miss| miss.name.clone()).collect(),
                 shapes: misses.iter().filter_map(|miss| miss.shape).collect(),
                 codes: variants.iter().map(|&variant| (of.class, of.code_of(variant))).collect(),
-                is_sure: variants.iter().any(|&variant| !has_class[variant as usize]),
+                is_sure: variants.iter().any(|&variant| !has_class[variant as usize])
+ && !(has_program && misses[0].lack == Lack::Name),
                 states: self.telling_states(type_index, of, misses[0].lack, &variants),
             });
         }

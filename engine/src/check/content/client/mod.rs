@@ -18,6 +18,7 @@ use self::names::Names;
 use self::shapes::Shapes;
 use self::words::Describer;
 use super::domains::Domains;
+use crate::check::unreadable;
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
 use crate::registry::{Registry, Type};
@@ -27,7 +28,7 @@ pub fn findings<'a>(server: Documents<'a>, client: Documents<'a>, registry: &Reg
         || (Shapes::new(client), Inventory::new(client.plan, "textures", "png")),
         || Names::read(client, registry),
     );
-    let assets = Assets { documents: client, shapes, textures, names };
+    let assets = Assets { documents: client, domains: Domains::new(server, registry), shapes, textures, names };
     let loaded = registry.types.par_iter().enumerate().with_max_len(16).filter(|(_, of)| of.variant_count() > 0);
     let of_types: Vec<_> = loaded.map_init(Bump::new, |arena, (at, _)| assets.gaps(at, registry, arena)).collect();
 
@@ -36,12 +37,12 @@ pub fn findings<'a>(server: Documents<'a>, client: Documents<'a>, registry: &Reg
     for (key, gap) in of_types.into_iter().flatten() {
         gaps.entry(key).or_default().join(gap);
     }
-    let domains = Domains::new(server, registry);
     let described = Vec::from_iter(gaps).into_par_iter().with_min_len(64).map_init(
-        || Describer::new(server, &assets, &domains),
+        || Describer::new(server, &assets),
         |describer, ((place, lack), gap)| describer.finding(&place, lack, gap),
     );
     let mut found: Vec<_> = described.collect();
+    found.extend(unreadable::among(client.plan, assets.shapes.not_parsed()));
 
     // Without one language file, this is no pack that anybody plays.
     let has_names = !assets.names.domains.is_empty();

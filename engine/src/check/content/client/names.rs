@@ -68,12 +68,12 @@ impl Names {
     /// The variants that have no name where a player would read it.
     ///
     /// Many variants, such as a block's other rotations, are always shown as another one. So those count that the
-    /// creative inventory lists, and all of them only if none has a name.
-    pub fn missing(&self, type_index: usize, root: Node, registry: &Registry) -> Vec<u32> {
+    /// creative inventory lists, and all of them only if none has a name and `only_listed` is false.
+    pub fn missing(&self, type_index: usize, root: Node, registry: &Registry, only_listed: bool) -> Vec<u32> {
         let is_named = &self.is_named[type_index];
         let unnamed: Vec<_> = root.variants.iter().copied().filter(|&variant| !is_named[variant as usize]).collect();
         let Some(root) = root.among(&unnamed) else { return unnamed };
-        if root.view.of.class != Class::Block || !is_named.contains(&true) {
+        if root.view.of.class != Class::Block || !(only_listed || is_named.contains(&true)) {
             return unnamed;
         }
         let tabs = root.field("creativeInventory").iter().flat_map(|tabs| tabs.members());

@@ -10,6 +10,7 @@ use super::inventory::Inventory;
 use crate::edit::patch::fields::{flag, spells};
 use crate::json::Value;
 use crate::pack::documents::{Documents, Reading};
+use crate::pack::plan::Asset;
 
 /// A `#key` on an enabled face.
 pub struct FaceKey {
@@ -51,6 +52,12 @@ impl<'c> Shapes<'c> {
         };
         self.read[position].get_or_init(|| ARENA.with_borrow_mut(read)).as_ref()
     }
+
+    /// Those that no type has asked for, and those that cannot be read.
+    pub fn not_parsed(&self) -> impl Iterator<Item = Asset<'c>> {
+        let shapes = self.inventory.assets.iter().zip(&self.read);
+        shapes.filter(|(_, read)| !matches!(read.get(), Some(Some(_)))).map(|((_, asset), _)| *asset)
+    }
 }
 
 impl Shape {
@@ -79,7 +86,10 @@ fn field<'v, 'a>(object: &'v Value<'a>, name: &str) -> Option<&'v Value<'a>> {
 fn gather_keys<'a>(parent: &Value<'a>, list: &str, keys: &mut AHashSet<&'a str>) {
     for element in field(parent, list).and_then(Value::as_array).unwrap_or_default() {
         let mut last = "";
-        for face in field(element, "faces").and_then(Value::as_object).into_iter().flat_map(|faces| faces.iter()) {
+        // Such an element is only a pivot for its children.
+        let is_a_point = field(element, "from").is_some_and(|from| Some(from) == field(element, "to"));
+        let faces = field(element, "faces").and_then(Value::as_object).filter(|_| !is_a_point);
+        for face in faces.into_iter().flat_map(|faces| faces.iter()) {
             let key = field(&face.value, "texture").and_then(Value::as_str).and_then(|text| text.strip_prefix('#'));
             if let Some(key) = key.filter(|&key| key != last)
                 && field(&face.value, "enabled").and_then(flag) != Some(false)

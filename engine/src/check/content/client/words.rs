@@ -7,7 +7,6 @@ use super::inventory::{Guess, Inventory};
 use super::looks::Lack;
 use super::names::key_prefix;
 use crate::check::content::authors::{Authors, Culprit};
-use crate::check::content::domains::Domains;
 use crate::check::content::types::some_codes;
 use crate::check::content::unknown::{quoted, replace, some_of, underlines};
 use crate::check::known_mods::is_base;
@@ -20,14 +19,13 @@ const MODS_NAMED: usize = 3;
 
 pub struct Describer<'d, 'a> {
     assets: &'d Assets<'a>,
-    domains: &'d Domains<'a>,
     of_types: Authors<'a>,
     of_shapes: Authors<'a>,
 }
 
 impl<'d, 'a> Describer<'d, 'a> {
-    pub fn new(server: Documents<'a>, assets: &'d Assets<'a>, domains: &'d Domains<'a>) -> Self {
-        Self { assets, domains, of_types: Authors::new(server), of_shapes: Authors::new(assets.documents) }
+    pub fn new(server: Documents<'a>, assets: &'d Assets<'a>) -> Self {
+        Self { assets, of_types: Authors::new(server), of_shapes: Authors::new(assets.documents) }
     }
 
     pub fn finding(&mut self, place: &Place<'a>, lack: Lack, mut gap: Gap<'a>) -> Diagnostic {
@@ -52,7 +50,7 @@ impl<'d, 'a> Describer<'d, 'a> {
         let is_invisible = lack == Lack::Shape && gap.codes[0].0 == Class::Entity;
         if !gap.is_sure || is_the_games_own {
             finding.severity = Severity::Note;
-        } else if is_invisible && gap.names.iter().any(|name| self.domains.code_mod(split_code(name).0).is_none()) {
+        } else if is_invisible && gap.names.iter().any(|name| self.assets.domains.code_mod(split_code(name).0).is_none()) {
             finding.severity = Severity::Error;
         }
         finding
