@@ -1,3 +1,5 @@
+use crate::support::repository;
+
 use super::{add, assert_finds, patch_peg, peg_pack, run};
 
 #[test]
@@ -62,4 +64,12 @@ fn billions_of_variants_are_refused_and_the_rest_is_checked() {
     let wanted = ["error limit a huge.json:1", "error loader-aborts a loop.json:1", "error bad-type a nameless.json:1"];
     assert_finds(&sandbox, &wanted);
     run(&sandbox, &["registry"]).says("game:peg-red").says("is the limit");
+}
+
+#[test]
+fn the_examples_broken_mod_repeats_a_code_and_lacks_a_shape() {
+    let example = repository().join("corpora/example");
+    let [pack, mods, broken] = ["", "mods", "broken-content"].map(|name| example.join(name).display().to_string());
+    let args = ["check", &pack, "--mods", &mods, "--mods", &broken, "--format", "json"];
+    peg_pack().run(&args).exits(1).says("duplicate-code").says("did you mean `tannery:item/satchel`?");
 }

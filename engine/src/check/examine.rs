@@ -97,6 +97,7 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
             Side::Server => content::findings(plan, client),
             Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
         };
+        plan.workspace.budget.check().map_err(|problem| *problem)?;
         found.extend(problems.into_iter().map(|problem| (problem, None)));
     }
     if let Some(game) = &options.from_game {

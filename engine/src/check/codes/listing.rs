@@ -60,7 +60,9 @@ impl Pack {
     pub fn registry(&self) -> Result<Registry> {
         let planned = Planned::once(&Self { side: Side::Server, ..self.clone() })?;
         let loaded = Loaded::new(planned, |planned| pack::registry::load(&Documents::new(planned.plan())).0);
-        loaded.borrow_owner().plan().check_growth()?;
+        let plan = loaded.borrow_owner().plan();
+        plan.workspace.budget.check().map_err(|problem| *problem)?;
+        plan.check_growth()?;
         Ok(Registry(loaded))
     }
 }
