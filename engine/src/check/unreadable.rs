@@ -17,7 +17,7 @@ use crate::pack::replay::Replay;
 const CATEGORIES: [&str; 8] =
     ["config", "dialog", "lang", "music", "sounds", "textures", "worldgen", "worldproperties"];
 /// Most of a pack's bytes. The game's own are taken to be as it shipped them.
-const BULK: [&str; 2] = ["shapes/", "worldgen/schematics/"];
+const BULK: [&str; 3] = ["lang/", "shapes/", "worldgen/schematics/"];
 
 /// With `only_on`, just the categories of that side alone are read.
 pub fn find(plan: &Plan, only_on: Option<Side>) -> Vec<Diagnostic> {
@@ -35,7 +35,9 @@ pub fn among<'a>(plan: &Plan, assets: impl IntoIterator<Item = Asset<'a>>) -> Ve
         let rest = split_asset(asset.path).map_or("", |(_, rest)| rest);
         let is_trusted = is_base(plan.owner(asset.file)) && BULK.iter().any(|folder| rest.starts_with(folder));
         // The game reads every mod's language file of one name. A job has read each file that is edited.
-        let hidden = asset.file.replaced.iter().filter(|_| rest.starts_with("lang/"));
+        let hidden = asset.file.replaced.iter().filter(|supply| {
+            rest.starts_with("lang/") && !is_base(&plan.workspace.catalog.sources[supply.source].owner)
+        });
         let hidden: Vec<_> = hidden.map(|supply| File::new(asset.file.path.clone(), supply.clone())).collect();
         let own = Some(asset.file).filter(|file| !is_trusted && plan.edits_on(file).is_empty());
         let files = hidden.iter().chain(own).filter(|file| plan.workspace.catalog.role(file) == Role::Asset);

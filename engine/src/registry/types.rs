@@ -9,7 +9,7 @@ use super::fault::{Fault, FaultKind, Found, Limit};
 use super::groups::{Axes, Group, InProperty, State, list};
 use super::inherit::{Origin, Parent, ancestry, inherit, place_in};
 use super::merge::member_named;
-use super::pattern::{Patterns, lower_case};
+use super::pattern::{Patterns, Signature, lower_case};
 use super::place::{Containers, Place};
 use super::properties::Properties;
 use super::variants::{BARE, Filter};
@@ -51,6 +51,8 @@ pub struct Type<'a> {
     pub faults: Vec<Fault<'a>>,
     pub(super) axes: Axes<'a>,
     pub(super) variants: Vec<Variant<'a>>,
+    /// Of the path of each variant's code, in lower case.
+    pub(super) signatures: Vec<Signature>,
     /// The variants that the game resolves to their end, and registers.
     pub(super) sound: Vec<u32>,
     /// No code changes when it is put in lower case.
@@ -86,6 +88,7 @@ impl<'a> Type<'a> {
             faults: fault.into_iter().collect(),
             axes: Axes::default(),
             variants: Vec::new(),
+            signatures: Vec::new(),
             sound: Vec::new(),
             is_lower_case: true,
             has_odd_states: false,
@@ -161,7 +164,7 @@ impl<'a> Type<'a> {
 
     /// The most memory that its codes may take.
     pub(super) fn bytes_of_codes(&self) -> usize {
-        const FOR_TABLES: usize = 64;
+        const FOR_TABLES: usize = 80;
         self.axes.count().saturating_mul(self.code.len() + self.axes.longest_ending() + FOR_TABLES)
     }
 
@@ -172,6 +175,7 @@ impl<'a> Type<'a> {
         if self.variants.is_empty() {
             self.variants.push(Variant { code: self.code, number: BARE });
         }
+        self.signatures = self.codes().map(|code| Signature::of(&lower_case(split_code(code).1))).collect();
         self.sound = (0..self.variants.len() as u32).collect();
         let choices = self.axes.axes.iter().flat_map(|(_, choices)| choices).chain(&self.axes.extras);
         self.has_odd_states = choices.clone().any(|choice| choice.len() > 1 || choice[0].state.contains(['{', '$']));

@@ -7,8 +7,11 @@ use ahash::AHashMap;
 use super::code::{full_code, split_code};
 use super::fault::{FaultKind, Found};
 use super::groups::{Axes, Choice};
-use super::pattern::{Pattern, Patterns, Trigrams, lower_case};
+use super::pattern::{Pattern, Patterns, Signature, lower_case};
 use crate::json::Value;
+
+/// Up to this many patterns are tried faster than a signature is made.
+const FEW_PATTERNS: usize = 4;
 
 /// The number of the variant with no states that a type has when no other is left.
 pub const BARE: u32 = u32::MAX;
@@ -70,7 +73,7 @@ impl<'a> Axes<'a> {
 pub struct Filter<'a> {
     /// By path.
     exact: AHashMap<String, &'a Value<'a>>,
-    patterns: Vec<(Trigrams, Arc<Pattern>, &'a Value<'a>)>,
+    patterns: Vec<(Arc<Pattern>, &'a Value<'a>)>,
 }
 
 impl<'a> Filter<'a> {
@@ -83,7 +86,7 @@ impl<'a> Filter<'a> {
             let (its_domain, path) = split_code(&code);
             let is_pattern = path.contains('*') || path.starts_with('@');
             if is_pattern && (its_domain == domain || its_domain == "*") {
-                filter.patterns.push((Trigrams::needed_by(path), patterns.get(path), entry));
+                filter.patterns.push((patterns.get(path), entry));
             } else if its_domain == domain {
                 filter.exact.insert(path.to_owned(), entry);
             }
@@ -97,9 +100,10 @@ impl<'a> Filter<'a> {
             return Ok(Some(entry));
         }
         let lower = if self.patterns.is_empty() { return Ok(None) } else { lower_case(path) };
-        let present = Trigrams::of(&lower);
-        for (_, pattern, entry) in self.patterns.iter().filter(|(needed, ..)| present.may_have(*needed)) {
-            if pattern.matches_either(path, &lower).map_err(|problem| (*entry, FaultKind::BadFilter(problem)))? {
+        let signature = if self.patterns.len() > FEW_PATTERNS { Signature::of(&lower) } else { Signature::FULL };
+        for (pattern, entry) in self.patterns.iter().filter(|(pattern, _)| pattern.may_match(signature)) {
+            let matches = pattern.matches_prepared(path, &lower, signature);
+            if matches.map_err(|problem| (*entry, FaultKind::BadFilter(problem)))? {
                 return Ok(Some(entry));
             }
         }

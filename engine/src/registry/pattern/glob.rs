@@ -1,5 +1,7 @@
 //! Patterns in which only `*` is special.
 
+use super::Signature;
+
 /// Case counts here.
 #[derive(Debug)]
 pub struct Glob {
@@ -8,6 +10,8 @@ pub struct Glob {
     middle: Vec<Box<[u8]>>,
     /// The text after the last star, if there is a star.
     end: Option<Box<[u8]>>,
+    /// What every match holds.
+    pub needs: Signature,
 }
 
 impl Glob {
@@ -15,7 +19,8 @@ impl Glob {
         let mut pieces = text.split('*').map(|piece| Box::<[u8]>::from(piece.as_bytes()));
         let start = pieces.next().unwrap_or_default();
         let end = pieces.next_back();
-        Self { start, middle: pieces.filter(|piece| !piece.is_empty()).collect(), end }
+        let needs = text.split('*').map(Signature::of).fold(Signature::default(), Signature::union);
+        Self { needs, start, middle: pieces.filter(|piece| !piece.is_empty()).collect(), end }
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! The game's patterns: globs, and regular expressions that start with `@`.
 
 mod glob;
+mod signature;
 mod simple;
-mod trigrams;
 
 use std::borrow::Cow;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -11,7 +11,7 @@ use ahash::AHashMap;
 use fancy_regex::{Error, Regex, RegexBuilder};
 
 use self::glob::Glob;
-pub(super) use self::trigrams::Trigrams;
+pub use self::signature::Signature;
 use crate::edit::jpath::translate;
 
 /// The most backtracking steps for one regular expression on one code.
@@ -27,7 +27,11 @@ pub enum BadPattern {
 }
 
 #[derive(Debug)]
-pub struct Pattern(Kind);
+pub struct Pattern {
+    kind: Kind,
+    /// What every match holds.
+    needs: Signature,
+}
 
 #[derive(Debug)]
 enum Kind {
@@ -40,32 +44,43 @@ enum Kind {
 
 impl Pattern {
     pub fn new(text: &str) -> Self {
-        Self(match text.strip_prefix('@') {
+        let kind = match text.strip_prefix('@') {
             Some(regex) => match simple::as_globs(regex) {
                 Some(globs) => Kind::AnyOf(globs.iter().map(|glob| Glob::new(glob)).collect()),
                 None => Kind::Regex(compile(regex)),
             },
             None if text.is_empty() => Kind::AnyOf(Vec::new()),
             None => Kind::Glob(Glob::new(&lower_case(text))),
-        })
+        };
+        let needs = match &kind {
+            Kind::Glob(glob) => glob.needs,
+            Kind::AnyOf(globs) => globs.iter().map(|glob| glob.needs).fold(Signature::FULL, Signature::intersection),
+            Kind::Regex(_) => Signature::default(),
+        };
+        Self { kind, needs }
     }
 
     pub fn matches(&self, text: &str) -> Result<bool, BadPattern> {
-        self.matches_either(text, &lower_case(text))
+        self.matches_prepared(text, &lower_case(text), Signature::FULL)
     }
 
-    /// As [`Self::matches`], for a caller that has the text in lower case too.
+    /// False if no text with this signature matches.
     #[inline]
-    pub(super) fn matches_either(&self, text: &str, lower: &str) -> Result<bool, BadPattern> {
-        match &self.0 {
+    pub(super) fn may_match(&self, signature: Signature) -> bool {
+        signature.may_hold(self.needs)
+    }
+
+    /// For a text that meets many patterns. `lower` is the text in lower case, and `signature` is that of `lower`.
+    pub(super) fn matches_prepared(&self, text: &str, lower: &str, signature: Signature) -> Result<bool, BadPattern> {
+        match &self.kind {
             Kind::Glob(glob) => Ok(glob.matches(lower)),
-            Kind::AnyOf(globs) => Ok(globs.iter().any(|glob| glob.matches(text))),
+            Kind::AnyOf(globs) => Ok(globs.iter().any(|glob| signature.may_hold(glob.needs) && glob.matches(text))),
             Kind::Regex(regex) => regex.as_ref().map_err(Clone::clone)?.is_match(text).map_err(|_| BadPattern::TooSlow),
         }
     }
 
     pub(super) fn can_fail(&self) -> bool {
-        matches!(self.0, Kind::Regex(_))
+        matches!(self.kind, Kind::Regex(_))
     }
 }
 
@@ -143,13 +158,30 @@ mod tests {
                 continue;
             }
             simple += 1;
-            let general = Pattern(Kind::Regex(compile(&regex)));
+            let general = Pattern { kind: Kind::Regex(compile(&regex)), needs: Signature::default() };
             for _ in 0..40 {
                 let text = random_text(&mut random, &["a", "b", "-", "A"], 5);
                 assert_eq!(pattern.matches(&text), general.matches(&text), "{regex} on {text}");
             }
         }
         assert!(simple > 100);
+    }
+
+    #[test]
+    fn a_signature_rules_out_no_match() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..300 {
+            let start = ["", "@*"][random.usize(..2)];
+            let any = if start.is_empty() { "*" } else { "(ab-|É-B|.*)" };
+            let written = format!("{start}{}", random_text(&mut random, &["ab", "B-", "É", any, any], 4));
+            let pattern = Pattern::new(&written);
+            for _ in 0..60 {
+                let text = random_text(&mut random, &["ab", "B-", "-", "É", "é"], 5);
+                let (lower, signature) = (lower_case(&text), Signature::of(&lower_case(&text)));
+                let found = pattern.may_match(signature) && pattern.matches_prepared(&text, &lower, signature).unwrap();
+                assert_eq!(Ok(found), pattern.matches(&text), "{written} on {text}");
+            }
+        }
     }
 
     #[test]

@@ -31,12 +31,13 @@ impl<'t> View<'t> {
                 let pattern = self.patterns.get(key);
                 let mut failure = None;
                 let mut matches = |variant: &mut u32| {
+                    let signature = self.of.signatures[*variant as usize];
+                    if !pattern.may_match(signature) || failure.is_some() {
+                        return false;
+                    }
                     let path = &self.of.code_of(*variant)[path_start..];
-                    let result = match failure {
-                        Some(_) => Ok(false),
-                        None if self.of.is_lower_case => pattern.matches_either(path, path),
-                        None => pattern.matches_either(path, &lower_case(path)),
-                    };
+                    let lower = if self.of.is_lower_case { path.into() } else { lower_case(path) };
+                    let result = pattern.matches_prepared(path, &lower, signature);
                     result.unwrap_or_else(|problem| {
                         failure = Some((key, value, problem));
                         false

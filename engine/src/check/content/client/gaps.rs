@@ -89,7 +89,7 @@ impl<'a> Assets<'a> {
                 shapes: misses.iter().filter_map(|miss| miss.shape).collect(),
                 codes: variants.iter().map(|&variant| (of.class, of.code_of(variant))).collect(),
                 is_sure: variants.iter().any(|&variant| !has_class[variant as usize])
- && !(has_program && misses[0].lack == Lack::Name),
+                    && !(has_program && misses[0].lack == Lack::Name),
                 states: self.telling_states(type_index, of, misses[0].lack, &variants),
             });
         }

@@ -50,7 +50,9 @@ impl<'d, 'a> Describer<'d, 'a> {
         let is_invisible = lack == Lack::Shape && gap.codes[0].0 == Class::Entity;
         if !gap.is_sure || is_the_games_own {
             finding.severity = Severity::Note;
-        } else if is_invisible && gap.names.iter().any(|name| self.assets.domains.code_mod(split_code(name).0).is_none()) {
+        } else if is_invisible
+            && gap.names.iter().any(|name| self.assets.domains.code_mod(split_code(name).0).is_none())
+        {
             finding.severity = Severity::Error;
         }
         finding
