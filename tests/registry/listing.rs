@@ -62,3 +62,16 @@ fn a_file_that_a_patch_rewrote_keeps_a_repeated_key_in_its_first_place() {
     super::patch_peg(&sandbox, &["op: 'add', path: '/durability', value: 1"]);
     assert_eq!(chosen(), 3);
 }
+
+#[test]
+fn a_compatibility_file_keeps_the_domain_of_the_mod_that_ships_it() {
+    let sandbox = peg_pack();
+    sandbox.write("mods/b/modinfo.json", "{ type: 'content', name: 'b', version: '1.0.0' }");
+    add(&sandbox, "compatibility/b/itemtypes/nail.json", "{ code: 'nail' }");
+    let stack = "{ type: 'item', code: 'nail' }";
+    let recipe =
+        format!("{{ ingredientPattern: 'N', width: 1, height: 1, ingredients: {{ N: {stack} }}, output: {stack} }}");
+    add(&sandbox, "compatibility/b/recipes/grid/nail.json", &recipe);
+    run(&sandbox, &["registry", "nail"]).says("a:nail").says("b:itemtypes/nail.json");
+    super::assert_finds(&sandbox, &[]);
+}

@@ -2,6 +2,7 @@
 
 use bumpalo::Bump;
 
+use super::catalog::File;
 use super::category::{asset_name, asset_path, split_asset};
 use super::plan::{Asset, Plan};
 use super::replay::Replay;
@@ -29,6 +30,11 @@ pub struct Patched<'t> {
     /// The file as it was saved.
     pub text: &'t str,
     pub is_rewritten: bool,
+}
+
+/// The domain of the names in a file that have none. A compatibility file keeps that of the mod that ships it.
+pub fn home(file: &File) -> &str {
+    split_asset(&file.path).map_or("game", |(domain, _)| domain)
 }
 
 impl<'a> Documents<'a> {

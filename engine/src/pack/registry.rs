@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::category::asset_name;
-use super::documents::{Documents, Reading};
+use super::documents::{Documents, Reading, home};
 use super::plan::Asset;
 use crate::diagnostic::Diagnostic;
 use crate::registry::{Class, Files, Origin, Parent, Registry};
@@ -40,7 +40,9 @@ struct TypeFiles<'a> {
 impl<'a> TypeFiles<'a> {
     fn read_all(&self, category: &str) -> Vec<Origin<'a>> {
         let read = |asset: Asset<'a>| match self.documents.read(asset, self.arena(), Reading::Lenient) {
-            Ok(patched) => Some(Origin { asset: self.documents.name(asset), root: patched.root }),
+            Ok(patched) => {
+                Some(Origin { asset: self.documents.name(asset), home: home(asset.file), root: patched.root })
+            }
             Err(mut problem) => {
                 problem.target = Some(asset_name(asset.path));
                 self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).push(*problem);

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::code::{full_code, split_code};
+use super::code::full_code;
 use super::fault::{Fault, FaultKind, Limit};
 use super::merge::{Merging, member_named, members, merge, object_of};
 use super::place::Place;
@@ -20,6 +20,8 @@ pub enum Parent<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a> {
     pub asset: &'a str,
+    /// The domain of names that have none. A compatibility file keeps that of the mod that ships it.
+    pub home: &'a str,
     pub root: &'a Value<'a>,
 }
 
@@ -29,7 +31,6 @@ pub(super) fn ancestry<'a>(
     own: Origin<'a>,
     find: &dyn Fn(&str) -> Parent<'a>,
 ) -> (Vec<Origin<'a>>, Option<Fault<'a>>) {
-    let domain = split_code(own.asset).0;
     let mut origins = vec![own];
     let mut child = own;
     while let Some(member) = member_named(child.root, "inheritFrom") {
@@ -43,7 +44,7 @@ pub(super) fn ancestry<'a>(
             origins.truncate(1.max(origins.len() - 1));
             return (origins, fault(kind));
         };
-        let mut parent = full_code(text, domain);
+        let mut parent = full_code(text, own.home);
         if !parent.ends_with(".json") {
             parent += ".json";
         }
@@ -51,7 +52,7 @@ pub(super) fn ancestry<'a>(
             _ if origins.iter().any(|origin| origin.asset == parent) => FaultKind::InheritanceCycle { parent },
             _ if origins.len() > Limit::Parents.most() => FaultKind::OverLimit(Limit::Parents),
             Parent::Found(root @ Value::Object(_)) => {
-                child = Origin { asset: arena.alloc_str(&parent), root };
+                child = Origin { asset: arena.alloc_str(&parent), root, ..own };
                 origins.push(child);
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::code::Class;
+use super::code::{Class, split_code};
 use super::fault::FaultKind;
 use super::inherit::{Origin, Parent};
 use super::merge::{field, members};
@@ -26,7 +26,9 @@ impl<'a> InMemory<'a> {
     /// Texts that do not parse are left out.
     pub fn new(arenas: &'a thread_local::ThreadLocal<Bump>, texts: &[(&'a str, &'a str)]) -> Self {
         let arena = arenas.get_or_default();
-        let parse = |&(asset, text)| Some(Origin { asset, root: arena.alloc(parse_leniently(arena, text).ok()?) });
+        let parse = |&(asset, text)| {
+            Some(Origin { asset, home: split_code(asset).0, root: arena.alloc(parse_leniently(arena, text).ok()?) })
+        };
         Self { arenas, files: texts.iter().filter_map(parse).collect() }
     }
 

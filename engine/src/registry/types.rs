@@ -206,9 +206,9 @@ impl<'a> Type<'a> {
         split_code(self.code).0
     }
 
-    /// The domain of its file.
+    /// The home domain of its file.
     pub fn home(&self) -> &'a str {
-        split_code(self.asset).0
+        self.origins[0].home
     }
 
     /// Variants are numbered from 0, in the order in which the game registers them.

@@ -177,7 +177,8 @@ fn events(documents: Documents, registry: &Registry, of: &Type, variant: u32, as
     let mut scratch = Bump::new();
     for &id in plan.edits_on(file) {
         scratch.reset();
-        let resolve = |root| of.resolve_with(Origin { asset, root }, variant, &registry.patterns, &scratch);
+        let resolve =
+            |root| of.resolve_with(Origin { asset, home: of.home(), root }, variant, &registry.patterns, &scratch);
         let before = resolve(&*scratch.alloc(freeze(&scratch, &replay.editor.root)));
         replay.apply(id);
         let after = resolve(&*scratch.alloc(freeze(&scratch, &replay.editor.root)));

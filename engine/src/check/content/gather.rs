@@ -10,7 +10,7 @@ use super::{recipes, schematics};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::json::{Dialect, Peek, Reader, Value};
 use crate::pack::category::{asset_name, asset_path, split_asset};
-use crate::pack::documents::{Documents, Reading};
+use crate::pack::documents::{Documents, Reading, home};
 use crate::pack::plan::{Asset, FileKey};
 use crate::registry::references::{self, Document, Facts, RecipeKind, Remaps, Usage, Wildcards, WorldFile, WorldNames};
 use crate::registry::{Place, Registry, split_code};
@@ -117,7 +117,8 @@ impl<'a> Jobs<'_, 'a> {
                 Err(_) if self.is_blank(asset, scratch) => return Gathered::default(),
                 Err(problem) => return Gathered { problems: vec![problem.with_target(name)], ..Gathered::default() },
             };
-            let mut document = Document::new(&name, patched.root, &self.codes, self.lasting());
+            let mut document =
+                Document::new(&name, patched.root, &self.codes, self.lasting()).with_home(home(asset.file));
             references::recipes(&mut document, kind);
             let comments = recipes::comments(self.documents.plan, asset, kind, patched);
             Gathered { problems: comments.into_iter().collect(), ..document.facts.into() }
@@ -145,7 +146,7 @@ impl<'a> Jobs<'_, 'a> {
     fn usual_file(&self, asset: Asset, scratch: &Bump, check: impl Fn(&mut Document)) -> Gathered<'a> {
         let Ok(patched) = self.documents.read(asset, scratch, Reading::Usual) else { return Gathered::default() };
         let name = asset_name(asset.path);
-        let mut document = Document::new(&name, patched.root, &self.codes, self.lasting());
+        let mut document = Document::new(&name, patched.root, &self.codes, self.lasting()).with_home(home(asset.file));
         check(&mut document);
         document.facts.into()
     }

@@ -9,7 +9,7 @@ use super::authors::Culprit;
 use crate::diagnostic::SourceText;
 use crate::json::{Member, Step, Value};
 use crate::pack::catalog::{File, Supply};
-use crate::pack::documents::{Documents, Reading};
+use crate::pack::documents::{Documents, Reading, home};
 use crate::pack::plan::Asset;
 use crate::pack::provenance::Provenance;
 use crate::pack::registry::parent;
@@ -118,7 +118,12 @@ impl<'r, 'a> History<'r, 'a> {
         let arena = Bump::new();
         for (file, successor) in earlier.iter().zip(earlier.iter().skip(1).chain([asset.file])) {
             let root = |file| saved_tree(self.documents, file, &arena).unwrap_or_default();
-            self.compare(class, name, [&root(file), &root(successor)], whole_file(self.documents, successor, &arena));
+            self.compare(
+                class,
+                name,
+                [(file, &root(file)), (successor, &root(successor))],
+                whole_file(self.documents, successor, &arena),
+            );
         }
         let Ok(content) = plan.workspace.catalog.read(asset.file, &arena) else { return };
         let Ok(saved) = Replay::parse(plan, asset.file, content.text(&arena), &arena, ()) else { return };
@@ -132,7 +137,7 @@ impl<'r, 'a> History<'r, 'a> {
             }
             let after = defining_fields(&replay.editor.root);
             if !only_gains(&before, &after) && expansions < MOST_EXPANSIONS {
-                self.compare(class, name, [&before, &after], Culprit::of_edit(plan, id));
+                self.compare(class, name, [(asset.file, &before), (asset.file, &after)], Culprit::of_edit(plan, id));
                 expansions += 2;
             }
             before = after;
@@ -140,11 +145,11 @@ impl<'r, 'a> History<'r, 'a> {
     }
 
     /// Charges `culprit` with the codes that the first root makes and the second does not.
-    fn compare(&mut self, class: Class, asset: &str, roots: [&Value; 2], culprit: Culprit<'a>) {
+    fn compare(&mut self, class: Class, asset: &str, roots: [(&File, &Value); 2], culprit: Culprit<'a>) {
         let arena = Bump::new();
-        let expand = |root| {
+        let expand = |(file, root)| {
             let find_parent = |name: &str| parent(self.documents, name, &arena);
-            self.registry.expand_alone(class, Origin { asset, root }, &find_parent, &arena)
+            self.registry.expand_alone(class, Origin { asset, home: home(file), root }, &find_parent, &arena)
         };
         let gone: Vec<_> = expand(roots[0]).codes().filter(|code| !self.registry.contains(class, code)).collect();
         if gone.is_empty() {

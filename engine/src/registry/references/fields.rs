@@ -12,6 +12,7 @@ pub struct Document<'t, 'a> {
     pub(super) root: &'t Value<'t>,
     pub(super) codes: &'t Wildcards<'t, 'a>,
     asset: &'t str,
+    home: &'t str,
     places: Places<'t, 't>,
     lasting: &'a Bump,
     pub facts: Facts<'a>,
@@ -61,11 +62,24 @@ pub(super) fn class_of(stack: &Value) -> Option<Class> {
 impl<'t, 'a> Document<'t, 'a> {
     /// The facts will borrow from `lasting`, and not from the tree.
     pub fn new(asset: &'t str, root: &'t Value<'t>, codes: &'t Wildcards<'t, 'a>, lasting: &'a Bump) -> Self {
-        Self { root, codes, asset, places: Places::new(root), lasting, facts: Facts::default() }
+        Self {
+            root,
+            codes,
+            asset,
+            home: split_code(asset).0,
+            places: Places::new(root),
+            lasting,
+            facts: Facts::default(),
+        }
+    }
+
+    /// For a compatibility file, whose codes are not in the domain of its name.
+    pub fn with_home(self, home: &'t str) -> Self {
+        Self { home, ..self }
     }
 
     pub(super) fn domain(&self) -> &'t str {
-        split_code(self.asset).0
+        self.home
     }
 
     pub(super) fn place(&self, value: &Value) -> Place<'a> {

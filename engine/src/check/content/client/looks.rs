@@ -6,6 +6,7 @@ use super::inventory::{Inventory, Lookup};
 use super::shapes::Shapes;
 use crate::edit::patch::fields::flag;
 use crate::json::Value;
+use crate::pack::documents::home;
 use crate::registry::{Class, Node, split_code};
 
 /// The keys of a block's textures that stand for several faces.
@@ -158,7 +159,7 @@ impl<'t, 'c> Looks<'t, 'c> {
             return;
         }
         let Some(shape) = self.shapes.get(position) else { return };
-        let home = split_code(&self.shapes.inventory.assets[position].0).0;
+        let home = home(self.shapes.inventory.assets[position].1.file);
         for face in &shape.keys {
             match &face.texture {
                 Some(_) if self.textures.assets.is_empty() => {}
