@@ -10,7 +10,7 @@ from packmill._diagnostics import Diagnostic, Error, Related
 from packmill._forks import Forks, from_tags
 from packmill._inspect import Explanation, Reads, RuleCoverage
 from packmill._native import __version__
-from packmill._packs import Match, Pack, Report, Search, build, check, query
+from packmill._packs import Match, Pack, Report, Search, Verdict, build, check, query
 from packmill._registry import RegisteredCode, Registry, registry
 from packmill._results import Column, Results
 
@@ -32,6 +32,7 @@ __all__ = [
     "Results",
     "RuleCoverage",
     "Search",
+    "Verdict",
     "__version__",
     "build",
     "check",
