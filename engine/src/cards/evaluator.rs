@@ -85,7 +85,6 @@ impl Evaluator {
         let acting_card = |index: usize| boards[index].acting().map(|(_, entity)| entity.card());
         runner.in_groups(boards.len(), acting_card, |runner, indexes| {
             if indexes.len() < FEWEST_FOR_TILE {
-                tile.prefetch(indexes.iter().map(|&index| &boards[index]));
                 return indexes.iter().for_each(|&index| runner.run_board(&boards[index], index));
             }
             let lanes: [_; LANES] = std::array::from_fn(|lane| &boards[*indexes.get(lane).unwrap_or(&0)]);

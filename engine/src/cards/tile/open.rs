@@ -119,7 +119,7 @@ impl OpenTile {
 
     /// Starts loading the zones that are read of these boards.
     #[inline(always)]
-    pub fn prefetch<'a>(&self, boards: impl Iterator<Item = &'a Board> + Clone) {
+    pub(super) fn prefetch<'a>(&self, boards: impl Iterator<Item = &'a Board> + Clone) {
         boards.clone().for_each(Board::prefetch_spans);
         boards.for_each(|board| board.prefetch_zones(self.layout.places.iter().copied()));
     }
