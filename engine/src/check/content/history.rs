@@ -15,10 +15,12 @@ use crate::pack::provenance::Provenance;
 use crate::pack::registry::parent;
 use crate::pack::replay::Replay;
 use crate::registry::references::listed_codes;
-use crate::registry::{Class, Origin, Registry, glob_matches, parse_leniently};
+use crate::registry::{Class, Origin, Registry, parse_leniently};
 
 /// The most earlier states of one file that are expanded.
 const MOST_EXPANSIONS: usize = 64;
+/// The most lost codes that a wildcard is tried on.
+const MOST_CANDIDATES: usize = 1000;
 /// The fields that decide a type's codes.
 const DEFINING: [&str; 6] = ["code", "enabled", "inheritFrom", "variantgroups", "skipVariants", "allowedVariants"];
 
@@ -70,9 +72,11 @@ impl<'r, 'a> History<'r, 'a> {
     pub fn taker_of_match(&mut self, class: Class, wildcard: &str) -> Option<(String, Culprit<'a>)> {
         let start = wildcard.split(['*', '{']).next()?;
         self.taker(class, start);
+        let pattern = self.registry.patterns.get(wildcard);
         let after = self.lost.range((class, start.to_owned())..);
-        let mut candidates = after.take_while(|((other, code), _)| *other == class && code.starts_with(start));
-        let ((_, code), &culprit) = candidates.find(|((_, code), _)| glob_matches(wildcard, code))?;
+        let with_start = after.take_while(|((other, code), _)| *other == class && code.starts_with(start));
+        let mut candidates = with_start.take(MOST_CANDIDATES);
+        let ((_, code), &culprit) = candidates.find(|((_, code), _)| pattern.matches(code) == Ok(true))?;
         Some((code.clone(), self.culprits[culprit].clone()))
     }
 

@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use super::wildcards::Wildcards;
 use crate::diagnostic::nearest;
 use crate::registry::{Class, Entry, Registry, split_code};
 
@@ -26,6 +27,7 @@ pub enum Likeness<'a> {
 
 pub struct Similar<'r, 'a> {
     registry: &'r Registry<'a>,
+    wildcards: Wildcards<'r, 'a>,
     /// For the first word of each type's code, the domains that have one.
     domains: AHashMap<(Class, &'a str), Vec<&'a str>>,
 }
@@ -44,7 +46,7 @@ impl<'r, 'a> Similar<'r, 'a> {
                 known.push(domain);
             }
         }
-        Self { registry, domains }
+        Self { registry, wildcards: Wildcards::new(registry), domains }
     }
 
     /// The domains in which the path of a full code exists. The path may hold stars.
@@ -55,10 +57,7 @@ impl<'r, 'a> Similar<'r, 'a> {
     }
 
     pub fn exists(&self, class: Class, code: &str) -> bool {
-        match code.contains('*') {
-            true => self.registry.matching(class, code).next().is_some(),
-            false => self.registry.contains(class, code),
-        }
+        self.wildcards.exists(class, code)
     }
 
     /// The registered code of the same domain that is most like a full code.

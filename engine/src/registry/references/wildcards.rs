@@ -1,5 +1,6 @@
 //! What the star in a code stands for. Each distinct wildcard is searched once.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use ahash::AHashMap;
@@ -10,6 +11,8 @@ use crate::registry::{Class, Entry, Registry, split_code};
 
 /// In bytes of its compiled form.
 const LARGEST_EXPRESSION: usize = 1 << 20;
+/// Sorting the codes costs about as much as looking at each this often.
+const SCANS_PER_SORT: usize = 32;
 
 /// The text that a wildcard or a placeholder takes from a registered code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,9 @@ pub struct Wildcards<'r, 'a> {
     pub registry: &'r Registry<'a>,
     known: RwLock<AHashMap<(Class, String), Captures<'a>>>,
     domains: [OnceLock<Vec<&'a str>>; 3],
+    /// How many codes of each class the searches have looked at.
+    scanned: [AtomicUsize; 3],
+    by_end: [OnceLock<Vec<Entry<'a>>>; 3],
 }
 
 impl<'a> Capture<'a> {
@@ -35,17 +41,40 @@ impl<'a> Capture<'a> {
 
 impl<'r, 'a> Wildcards<'r, 'a> {
     pub fn new(registry: &'r Registry<'a>) -> Self {
-        Self { registry, known: RwLock::default(), domains: Default::default() }
+        Self { registry, known: RwLock::default(), domains: Default::default(), scanned: Default::default(), by_end: Default::default() }
     }
 
     /// The codes whose path starts with `start`. The domain may be `*`.
     fn starting_with(&self, class: Class, domain: &str, start: &str) -> impl Iterator<Item = Entry<'a>> {
+        self.ranges(class, domain, start).into_iter().flatten().copied()
+    }
+
+    fn ranges(&self, class: Class, domain: &str, start: &str) -> Vec<&[Entry<'a>]> {
         let range = |domain: &str| self.registry.with_prefix(class, &[domain, ":", start].concat());
-        let ranges: Vec<_> = match domain {
+        match domain {
             "*" => self.domains(class).iter().map(|domain| range(domain)).collect(),
             _ => vec![range(domain)],
-        };
-        ranges.into_iter().flatten().copied()
+        }
+    }
+
+    /// The codes that have the start, or else those that have the end if they are fewer. Codes are sorted by their ends
+    /// only once the searches by start have cost about as much as that.
+    fn candidates(&self, class: Class, domain: &str, start: &str, end: &str) -> Vec<&[Entry<'a>]> {
+        let by_start = self.ranges(class, domain, start);
+        let count: usize = by_start.iter().map(|range| range.len()).sum();
+        let entries = self.registry.entries(class);
+        if end.is_empty() || self.scanned[class as usize].fetch_add(count, Relaxed) < entries.len() * SCANS_PER_SORT {
+            return by_start;
+        }
+        let backwards = |text: &'a str| text.bytes().rev();
+        let sorted = self.by_end[class as usize].get_or_init(|| {
+            let mut sorted = entries.to_vec();
+            sorted.sort_unstable_by(|a, b| backwards(a.code).cmp(backwards(b.code)));
+            sorted
+        });
+        let rest = &sorted[sorted.partition_point(|entry| backwards(entry.code).lt(end.bytes().rev()))..];
+        let by_end = &rest[..rest.partition_point(|entry| entry.code.ends_with(end))];
+        if by_end.len() < count { vec![by_end] } else { by_start }
     }
 
     fn domains(&self, class: Class) -> &[&'a str] {
@@ -63,13 +92,16 @@ impl<'r, 'a> Wildcards<'r, 'a> {
         self.remembered(class, code, || {
             let (domain, path) = split_code(code);
             let (start, end) = path.split_once('*').unwrap_or((path, ""));
-            let capture = |entry: Entry<'a>| {
-                let rest = &split_code(entry.code).1[start.len()..];
+            let last = end.rsplit('*').next().unwrap_or_default();
+            let capture = |entry: &Entry<'a>| {
+                let (its_domain, path) = entry.code.ends_with(last).then(|| split_code(entry.code))?;
+                let rest = path.strip_prefix(start).filter(|_| domain == "*" || domain == its_domain)?;
                 let text = ends_like(rest, end).then(|| rest.get(..rest.len().saturating_sub(end.len())))??;
-                Some(Capture::new(text, entry))
+                Some(Capture::new(text, *entry))
             };
-            let mut captures: Vec<_> = self.starting_with(class, domain, start).filter_map(capture).collect();
-            captures.sort_by_key(|capture| capture.text);
+            let candidates = self.candidates(class, domain, start, last);
+            let mut captures: Vec<_> = candidates.into_iter().flatten().filter_map(capture).collect();
+            captures.sort_unstable_by_key(|capture| (capture.text, capture.source));
             captures.dedup_by_key(|capture| capture.text);
             captures
         })
