@@ -15,18 +15,12 @@ use crate::registry::Place;
 /// A finding that knows its place in a patched asset, but not yet who wrote that.
 pub struct Pending<'a> {
     place: Place<'a>,
-    is_on_key: bool,
     diagnostic: Diagnostic,
 }
 
 impl<'a> Pending<'a> {
     pub fn new(place: Place<'a>, diagnostic: Diagnostic) -> Self {
-        Self { place, is_on_key: false, diagnostic }
-    }
-
-    /// Underlines the value's key.
-    pub fn on_key(self) -> Self {
-        Self { is_on_key: true, ..self }
+        Self { place, diagnostic }
     }
 }
 
@@ -40,7 +34,6 @@ pub fn blame_all(documents: Documents, pending: Vec<Pending>) -> Vec<Diagnostic>
         arena.reset();
         let provenance = documents.find(asset).map(|asset| Provenance::of(documents.plan, asset.file, arena));
         let blame = |one: Pending| match &provenance {
-            Some(provenance) if one.is_on_key => provenance.blame_key(&one.place.steps, one.diagnostic),
             Some(provenance) => provenance.blame(&one.place.steps, one.diagnostic),
             None => one.diagnostic.with_target(asset),
         };

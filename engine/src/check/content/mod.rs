@@ -16,7 +16,6 @@ mod update;
 mod usage;
 mod writer;
 
-pub use authors::{Pending, blame_all};
 pub use gather::remaps;
 pub use history::History;
 pub use types::caveats;

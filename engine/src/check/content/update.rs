@@ -61,7 +61,7 @@ fn removed_codes<'o>(old_documents: Documents<'o>, old: &Registry<'o>, writer: &
         }
     }
     let mut authors = Authors::new(old_documents);
-    let describe = |((type_index, _), codes): ((u32, bool), Vec<(&str, Option<String>)>)| {
+    let mut describe = |type_index: u32, codes: &[(&str, Option<String>)]| {
         let of = old.types.get(type_index as usize)?;
         let (first, renamed) = &codes[0];
         if new.why_missing(of.class, first).is_some_and(|absence| absence.reason == Reason::OverLimit) {
@@ -93,7 +93,7 @@ fn removed_codes<'o>(old_documents: Documents<'o>, old: &Registry<'o>, writer: &
         let code = of.document.as_object()?.iter().find(|member| member.key.eq_ignore_ascii_case("code"))?;
         Some(authors.blame(&of.place(&code.value), finding.with_codes(codes.iter().map(|(code, _)| *code))))
     };
-    by_type.into_iter().filter_map(describe).collect()
+    by_type.into_iter().filter_map(|((type_index, _), codes)| describe(type_index, &codes)).collect()
 }
 
 fn in_saved_worlds(class: Class) -> &'static str {

@@ -105,7 +105,7 @@ impl Ids<'_> {
         // Tells whether any are left. Neighbouring blocks are mostly the same.
         let mut strike = |digits| {
             if std::mem::replace(&mut last, digits) != digits
-                && let Ok(id) = str::trim_ascii(digits).parse::<i64>()
+                && let Ok(id) = str::trim_ascii(digits).trim_end_matches(".0").parse::<i64>()
             {
                 unused.remove(&(id.cast_unsigned() & bits));
             }
