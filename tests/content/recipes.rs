@@ -123,18 +123,8 @@ fn without_the_game_its_codes_are_not_checked() {
 fn fix_mends_the_clear_slips_and_leaves_the_guesses() {
     let sandbox = small_pack();
     in_game(&sandbox, "recipes/grid/g.json", &grid(COG, COG));
-    in_mod(
-        &sandbox,
-        "a",
-        "recipes/grid/r.json",
-        &grid("type: 'item', code: 'cog-*', name: 'n'", "code: 'game:peg-red'"),
-    );
-    in_mod(
-        &sandbox,
-        "a",
-        "recipes/grid/s.json",
-        &grid("type: 'item', code: 'peg-red'", "type: 'item', code: 'game:peg-bleu'"),
-    );
+    in_mod(&sandbox, "a", "recipes/grid/r.json", &grid("type: 'item', code: 'cog-*', name: 'n'", COG));
+    in_mod(&sandbox, "a", "recipes/grid/s.json", &grid("code: 'game:peg-red'", "type: 'item', code: 'game:peg-bleu'"));
     patch(
         &sandbox,
         "b",

@@ -41,7 +41,13 @@ impl<'a> Capture<'a> {
 
 impl<'r, 'a> Wildcards<'r, 'a> {
     pub fn new(registry: &'r Registry<'a>) -> Self {
-        Self { registry, known: RwLock::default(), domains: Default::default(), scanned: Default::default(), by_end: Default::default() }
+        Self {
+            registry,
+            known: RwLock::default(),
+            domains: Default::default(),
+            scanned: Default::default(),
+            by_end: Default::default(),
+        }
     }
 
     /// The codes whose path starts with `start`. The domain may be `*`.
