@@ -17,7 +17,6 @@ mod folder;
 mod json;
 mod mend;
 pub mod pack;
-#[allow(dead_code, unused_imports)]
 mod registry;
 pub mod rules;
 

@@ -40,8 +40,11 @@ fn a_pattern_without_a_domain_matches_in_every_one() {
     assert_eq!(codes(&["game:peg*"]), json!(["game:peg-red", "game:peg-blue"]));
     assert_eq!(codes(&["@peg-(?:red|tan)", "--class", "item"]), json!(["game:peg-red"]));
     run(&sandbox, &["registry", "air"]).exits(0).says("built in");
-    run(&sandbox, &["registry", "peg-blue", "--resolved"]).exits(0).says("\"durability\": 9");
+    run(&sandbox, &["registry", "peg-blue", "--resolved"]).exits(0).says("\n  \"durability\": 9");
     run(&sandbox, &["registry", "nail"]).exits(1).says("No code matches");
+    add(&sandbox, "itemtypes/nail.json", "{ code: 'nail' oops }");
+    add(&sandbox, "itemtypes/tack.json", "{}");
+    run(&sandbox, &["registry", "nail"]).exits(1).says("nail.json").says("there is no `code`");
     run(&sandbox, &["registry", "@("]).exits(2).says("cannot be run");
 }
 

@@ -66,7 +66,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     if let Some(class) = class {
         codes.retain(|code| code.class == [Class::Block, Class::Item, Class::Entity][class as usize]);
     }
-    console.diagnostics(&registry.caveats())?;
+    console.digest(&registry.caveats())?;
     let width = codes.iter().map(|code| code.code.len().min(WIDEST_CODE)).max().unwrap_or(0);
     for batch in codes.chunks(BATCH) {
         let lines = batch.par_iter().map(|&code| Line { code, value: resolved.then(|| code.resolve()).flatten() });
@@ -99,7 +99,10 @@ fn text(console: &mut Console, Line { code, value }: &Line, width: usize) -> io:
     let origin = code.asset.map_or("built in".to_owned(), |asset| format!("{asset} ({})", code.mod_id));
     writeln!(console.out, "{:6}  {:width$}  {}", code.class, printable(code.code), printable(&origin))?;
     if let Some(value) = value {
-        value.pretty().lines().try_for_each(|line| writeln!(console.out, "{}", printable(line)))?;
+        value
+            .pretty()
+            .lines()
+            .try_for_each(|line| writeln!(console.out, "{}", printable(&line.replace('\t', "  "))))?;
     }
     Ok(())
 }

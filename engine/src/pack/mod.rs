@@ -18,7 +18,6 @@ mod build;
 pub(crate) mod catalog;
 pub(crate) mod category;
 pub(crate) mod dialect;
-#[allow(dead_code)]
 pub(crate) mod documents;
 mod inputs;
 mod install;
@@ -33,7 +32,6 @@ pub(crate) mod plan;
 pub(crate) mod planner;
 pub(crate) mod provenance;
 mod query;
-#[allow(dead_code)]
 pub(crate) mod registry;
 pub(crate) mod replay;
 pub(crate) mod report;

@@ -83,6 +83,21 @@ impl Limit {
 }
 
 impl FaultKind {
+    /// Whether the game leaves the file out.
+    pub fn loses_file(&self) -> bool {
+        matches!(
+            self,
+            Self::NotAnObject
+                | Self::NoCode
+                | Self::WrongKind { .. }
+                | Self::NullState
+                | Self::PropertyWithoutVariants { .. }
+                | Self::RefinedTwice
+                | Self::EmptyFilter
+                | Self::BadFilter(_)
+        )
+    }
+
     pub fn is_limit(&self) -> bool {
         matches!(self, Self::OverLimit(_) | Self::BadFilter(BadPattern::TooSlow))
     }

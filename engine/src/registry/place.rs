@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use crate::json::{Step, Value, spell_pointer};
+use crate::json::{Step, Value};
 
 /// A value in an asset, as the patches left that asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,9 +12,10 @@ pub struct Place<'a> {
     pub steps: Vec<Step<'a>>,
 }
 
+#[cfg(test)]
 impl Place<'_> {
     pub fn pointer(&self) -> String {
-        spell_pointer(&self.steps)
+        crate::json::spell_pointer(&self.steps)
     }
 }
 

@@ -20,6 +20,7 @@ pub fn stem(key: &str) -> Option<&str> {
 pub struct Resolved<'t> {
     pub document: Value<'t>,
     /// False if a faulty table stopped the game part of the way.
+    #[cfg(any(test, feature = "internals"))]
     pub is_whole: bool,
 }
 
@@ -47,7 +48,11 @@ impl<'t> Type<'t> {
         let path = split_code(self.code_of(variant)).1;
         let mut walk = Walk { arena, patterns, path, states: self.states(variant).collect(), has_stopped: false };
         let document = walk.visit(&object_of(arena, body.cloned().collect()));
-        Resolved { document, is_whole: !walk.has_stopped }
+        Resolved {
+            document,
+            #[cfg(any(test, feature = "internals"))]
+            is_whole: !walk.has_stopped,
+        }
     }
 }
 

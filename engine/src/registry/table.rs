@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry as Slot;
 use rayon::prelude::*;
 
-use super::code::{Class, split_code};
+use super::code::Class;
 use super::fault::{Fault, Limit};
 use super::inherit::{Origin, Parent};
 use super::merge::freeze;
@@ -92,20 +92,6 @@ impl<'a> Registry<'a> {
         Self { types, properties, property_faults, duplicates, patterns, codes, types_by_code }
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = &Fault<'a>> {
-        self.property_faults.iter().chain(self.types.iter().flat_map(|one| &one.faults))
-    }
-
-    /// Whether the game would register nothing. The codes here are then those that it will have once that is mended.
-    pub fn has_aborted(&self) -> bool {
-        self.faults().any(|fault| fault.kind.aborts())
-    }
-
-    /// The states of a world property such as `game:block/rock`.
-    pub fn property(&self, name: &str) -> Option<&[&'a str]> {
-        self.properties.get(name)?.states.as_deref()
-    }
-
     /// Expands one file as it might have been. It gets no place in the registry.
     pub fn expand_alone<'t>(
         &self,
@@ -164,8 +150,12 @@ impl<'a> Registry<'a> {
         &rest[..rest.partition_point(|entry| entry.code.starts_with(prefix))]
     }
 
-    /// The codes that a full code matches, sorted. Its domain may be `*`, and its path a pattern.
+    /// The codes that a full code matches, sorted. Its domain may be `*`, and its path a pattern. The plain
+    /// way, which the search for wildcards is tested against.
+    #[cfg(test)]
     pub fn matching<'r>(&'r self, class: Class, code: &str) -> impl Iterator<Item = Entry<'a>> + use<'r, 'a> {
+        use super::code::split_code;
+
         let (domain, path) = split_code(code);
         let start = if path.starts_with('@') { "" } else { path.split('*').next().unwrap_or_default() };
         let candidates = match domain {

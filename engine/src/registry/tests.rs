@@ -80,8 +80,8 @@ fn a_value_knows_the_file_and_the_table_that_wrote_it() {
     with_registry(&[base, ("game:itemtypes/peg.json", peg)], |registry| {
         let arena = bumpalo::Bump::new();
         let root = registry.view(&registry.types[0], &arena).root();
-        let places = |names| -> Vec<_> {
-            let elements = root.at(names).into_iter().flat_map(Node::elements);
+        let places = |names: &[&str]| -> Vec<_> {
+            let elements = names.iter().fold(root, |node, name| node.field(name)[0]).elements();
             elements.map(|node| format!("{} {}", node.place().asset, node.place().pointer())).collect()
         };
         assert_eq!(places(&["drops"]), ["game:itemtypes/peg.json /drops/0"]);

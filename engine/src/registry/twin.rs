@@ -99,7 +99,7 @@ fn compare(node: Node, expected: &[(u32, &Value)], is_root: bool) {
                 assert!(matches!(own[..], [(filled, _)] if filled == text), "{text} in {document}");
             }
             Value::Array(elements) => {
-                assert!(node.is_array() && node.elements().count() == elements.len(), "{document}")
+                assert!(node.value().as_array().is_some() && node.elements().count() == elements.len(), "{document}")
             }
             Value::Object(members) => {
                 let own = children.iter().filter(|(_, child)| child.variants.contains(&variant));

@@ -26,7 +26,7 @@ class RegisteredCode:
 
 @dataclass(frozen=True)
 class Registry:
-    """Codes in the order in which the game registers them. A diagnostic says why the game may have others."""
+    """Codes in the order in which the game registers them. A diagnostic says why some may be missing."""
 
     codes: tuple[RegisteredCode, ...] = field(repr=False)
     diagnostics: tuple[Diagnostic, ...]

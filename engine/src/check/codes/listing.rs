@@ -32,7 +32,10 @@ self_cell::self_cell!(
 /// }
 /// # Ok::<(), packmill::Error>(())
 /// ```
-pub struct Registry(Loaded);
+pub struct Registry {
+    loaded: Loaded,
+    unreadable: Vec<Diagnostic>,
+}
 
 /// One block, item or entity. It serialises as the command line's `"type":"code"` line.
 #[derive(Clone, Copy, Serialize)]
@@ -59,11 +62,16 @@ impl Pack {
     /// Patches every type file and expands it into codes. The server does that, whatever the pack's side.
     pub fn registry(&self) -> Result<Registry> {
         let planned = Planned::once(&Self { side: Side::Server, ..self.clone() })?;
-        let loaded = Loaded::new(planned, |planned| pack::registry::load(&Documents::new(planned.plan())).0);
+        let mut unreadable = Vec::new();
+        let loaded = Loaded::new(planned, |planned| {
+            let (registry, problems) = pack::registry::load(&Documents::new(planned.plan()));
+            unreadable = problems;
+            registry
+        });
         let plan = loaded.borrow_owner().plan();
         plan.workspace.budget.check().map_err(|problem| *problem)?;
         plan.check_growth()?;
-        Ok(Registry(loaded))
+        Ok(Registry { loaded, unreadable })
     }
 }
 
@@ -93,7 +101,7 @@ impl Registry {
 
     /// Whether a reference to `code` finds something. `game:` may be left out.
     pub fn contains(&self, class: Class, code: &str) -> bool {
-        self.0.with_dependent(|_, registry| registry.contains(class, &full_code(code, "game")))
+        self.loaded.with_dependent(|_, registry| registry.contains(class, &full_code(code, "game")))
     }
 
     /// How a code is made, once for each class that has it; or else why it does not exist.
@@ -101,19 +109,21 @@ impl Registry {
     /// A code without a domain is looked for in `game`, and then in every domain. With a `pointer`, only what
     /// concerns that value of the finished document is told.
     pub fn explain(&self, code: &str, pointer: Option<&str>) -> Vec<CodeHistory> {
-        self.0.with_dependent(|planned, registry| story::of(Documents::new(planned.plan()), registry, code, pointer))
+        self.loaded
+            .with_dependent(|planned, registry| story::of(Documents::new(planned.plan()), registry, code, pointer))
     }
 
-    /// Why the game may not have just these codes: a type is over a limit, or the game's loader would not finish.
+    /// Why codes may be missing: a type file is unreadable, refused or over a limit, or the loader would not finish.
     pub fn caveats(&self) -> Vec<Diagnostic> {
-        self.0.with_dependent(|planned, registry| caveats(Documents::new(planned.plan()), registry))
+        let faults = self.loaded.with_dependent(|planned, registry| caveats(Documents::new(planned.plan()), registry));
+        self.unreadable.iter().cloned().chain(faults).collect()
     }
 
     fn select(
         &self,
         is_wanted: impl Fn(&str) -> Result<bool, BadPattern>,
     ) -> Result<Vec<RegisteredCode<'_>>, BadPattern> {
-        self.0.with_dependent(|planned, registry| {
+        self.loaded.with_dependent(|planned, registry| {
             let documents = Documents::new(planned.plan());
             let owner = |asset| documents.find(asset).map_or("game", |asset| documents.plan.owner(asset.file));
             let owners: Vec<_> = registry.types.iter().map(|of| owner(of.asset)).collect();
@@ -135,7 +145,7 @@ impl Registry {
 impl RegisteredCode<'_> {
     /// Its document after inheritance, ByType and placeholders. `None` if it is built into the game.
     pub fn resolve(&self) -> Option<JsonText> {
-        self.registry.0.with_dependent(|_, registry| {
+        self.registry.loaded.with_dependent(|_, registry| {
             let arena = Bump::new();
             let resolved = registry.type_of(self.entry)?.resolve(self.entry.variant, &registry.patterns, &arena);
             Some(JsonText::of(&resolved.document))

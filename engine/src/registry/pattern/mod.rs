@@ -105,11 +105,6 @@ pub(super) fn lower_case(text: &str) -> Cow<'_, str> {
     if may_change { text.to_lowercase().into() } else { text.into() }
 }
 
-/// Whether `glob` matches all of `text`, in any case. For many texts, compile a [`Pattern`].
-pub fn glob_matches(glob: &str, text: &str) -> bool {
-    !glob.is_empty() && Glob::new(&lower_case(glob)).matches(&lower_case(text))
-}
-
 /// Compiles each distinct pattern once, for all threads.
 #[derive(Debug, Default)]
 pub struct Patterns(RwLock<AHashMap<Box<str>, Arc<Pattern>>>);
@@ -142,7 +137,7 @@ mod tests {
             for _ in 0..60 {
                 let text = random_text(&mut random, &["A", "b", "-", "É"], 6);
                 let expected = !glob.is_empty() && regex.is_match(&text).unwrap();
-                assert_eq!(glob_matches(&glob, &text), expected, "{glob} on {text}");
+                assert_eq!(Pattern::new(&glob).matches(&text), Ok(expected), "{glob} on {text}");
             }
         }
     }

@@ -16,9 +16,7 @@ pub mod twin;
 mod wildcards;
 mod worldgen;
 
-pub use facts::{
-    ClassField, Facts, Link, Miss, RecipeFault, RecipeKind, RecipeProblem, Source, Unknown, Usage, Wanted,
-};
+pub use facts::{ClassField, Facts, Miss, RecipeFault, RecipeKind, RecipeProblem, Source, Unknown, Usage, Wanted};
 pub use fields::Document;
 pub use recipes::{MAX_BYTES_OF_CODES, MAX_COPIES, recipes, starred};
 pub use remaps::Remaps;

@@ -68,10 +68,6 @@ impl<'t> Node<'t> {
         matches!(self.value(), Value::Object(_))
     }
 
-    pub fn is_array(self) -> bool {
-        matches!(self.value(), Value::Array(_))
-    }
-
     pub fn is_null(self) -> bool {
         matches!(self.value(), Value::Null)
     }
@@ -110,12 +106,8 @@ impl<'t> Node<'t> {
         self.source.elements().map(move |source| Self { source, ..self })
     }
 
-    /// The values under exactly this key. Each variant is in at most one of them.
-    pub fn key(self, key: &str) -> &'t [Self] {
-        self.last_of(self.slots(|other| other == key))
-    }
-
-    /// As [`Self::key`], but as the game fills a field: the name in any case, and of several spellings the last.
+    /// The values of a field, which the game takes in any case, and of several spellings the last. Each variant is in
+    /// at most one of them.
     pub fn field(self, name: &str) -> &'t [Self] {
         self.last_of(self.slots(|key| key.eq_ignore_ascii_case(name)))
     }
@@ -134,11 +126,6 @@ impl<'t> Node<'t> {
             let entries = is_table(key).then(|| source.members().map(|(_, entry)| entry.value));
             entries.into_iter().flatten().chain((!is_table(key)).then_some(source.value))
         })
-    }
-
-    /// Follows one [`Self::field`] after another.
-    pub fn at(self, names: &[&str]) -> Vec<Self> {
-        names.iter().fold(vec![self], |nodes, name| nodes.iter().flat_map(|node| node.field(name)).copied().collect())
     }
 
     /// Every key with each of its values.

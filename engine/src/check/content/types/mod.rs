@@ -24,9 +24,9 @@ pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Di
     found
 }
 
-/// The faults for which the game may not have just the registry's codes.
+/// The faults that keep whole types out of the registry, or out of the game.
 pub fn caveats<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
-    blame_all(documents, faults::matching(registry, |kind| kind.aborts() || kind.is_limit()))
+    blame_all(documents, faults::matching(registry, |kind| kind.aborts() || kind.is_limit() || kind.loses_file()))
 }
 
 /// "the block `a`", "the block `a` and 3 more".
