@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use packmill::Code;
 use packmill::pack::{Installation, Loader, Manifest, Pack, Setting, Side};
 
 use crate::console::{Console, Failure, printable};

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+use packmill::Severity;
 use packmill::pack::{Found, Query};
-use packmill::{Code, Severity};
 
 use super::args::{PackArgs, PackFlags};
 use crate::Outcome;

@@ -36,7 +36,7 @@ pub struct CheckOptions {
     pub accepted: Vec<Acceptance>,
     /// Keep a clone to watch the check from another thread.
     pub progress: Progress,
-    /// Check only what patching does: no unedited files, no unknown settings, and nothing that comes after it.
+    /// Run only the edits of the pack's own side, which is several times quicker.
     pub(crate) patches_only: bool,
 }
 
@@ -76,36 +76,32 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
         let pack = Pack { side, loader: Some(plan.workspace.loader), ..pack.clone() };
         Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
     };
-    let has_client = pack.side == Side::Server && !options.server_only;
+    let has_client = pack.side == Side::Server && !options.server_only && !options.patches_only;
     let planned_client = has_client.then(|| plan_other(Side::Client)).transpose()?;
     let client = planned_client.as_ref().map(Planned::plan);
 
     let known = KnownMods::new(plan);
     let Run { problems, summary } = run::run(&known, &run::jobs_of(plan, options.all_assets), &options.progress)?;
-    let (of_files, of_scripts) = rayon::join(|| files::survey(&known, None), || lint::scripts(plan));
-    let problems = problems.into_iter().map(|(_, problem)| problem).chain(of_files).chain(of_scripts);
-    let mut found: Vec<_> = problems.map(|problem| (problem, None)).collect();
-    if !options.patches_only {
-        let problems = unreadable::find(plan, None).into_iter().chain(assumed::failures(plan, None, &disk));
-        found.extend(problems.map(|problem| (problem, None)));
+    let mut found: Vec<_> = problems.into_iter().map(|(_, problem)| (problem, None)).collect();
+    if options.patches_only {
+        return Ok(Examination { found, summary, planned, client: None });
     }
+    let (of_files, of_scripts) = rayon::join(|| files::survey(&known, None), || lint::scripts(plan));
+    let problems = [of_files, of_scripts, unreadable::find(plan, None), assumed::failures(plan, None, &disk)];
+    found.extend(problems.into_iter().flatten().map(|problem| (problem, None)));
     if let Some(client) = client {
         add_client(&mut found, plan, client, &disk, options)?;
     }
-    if !options.patches_only {
-        let problems = match pack.side {
-            Side::Server => content::findings(plan, client),
-            Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
-        };
-        plan.workspace.budget.check().map_err(|problem| *problem)?;
-        found.extend(problems.into_iter().map(|problem| (problem, None)));
-    }
+    let problems = match pack.side {
+        Side::Server => content::findings(plan, client),
+        Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
+    };
+    plan.workspace.budget.check().map_err(|problem| *problem)?;
+    found.extend(problems.into_iter().map(|problem| (problem, None)));
     if let Some(game) = &options.from_game {
         Update::open(plan, client, game)?.explain(&mut found);
     }
-    if !options.patches_only {
-        stale::examine(plan.workspace, &mut found)?;
-    }
+    stale::examine(plan.workspace, &mut found)?;
     report_each_unreadable_file_once(&mut found);
     Ok(Examination { found, summary, planned, client: planned_client })
 }
@@ -125,10 +121,8 @@ fn add_client(
     let mut problems: Vec<_> = run.problems.into_iter().map(|(_, problem)| problem).collect();
     problems.extend(files::survey(&known, Some(Side::Client)));
     problems.extend(lint::unset_settings(client));
-    if !options.patches_only {
-        problems.extend(unreadable::find(client, Some(Side::Client)));
-        problems.extend(assumed::failures(client, Some(Side::Client), disk));
-    }
+    problems.extend(unreadable::find(client, Some(Side::Client)));
+    problems.extend(assumed::failures(client, Some(Side::Client), disk));
 
     let on_client: AHashSet<_> = problems.iter().map(Identity::of).collect();
     // A modifier is idle only if it changes nothing on either side.

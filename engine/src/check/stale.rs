@@ -13,7 +13,10 @@ const CHANGES_SHOWN: usize = 5;
 
 /// Adds a `stale` error for each written mod that no longer fits, and takes out what a current baked mod makes up for.
 pub fn examine(workspace: &Workspace, found: &mut Vec<(Diagnostic, Option<Side>)>) -> Result<()> {
-    for written in &workspace.written {
+    // A fix mod that is being tried in memory has no record yet.
+    let is_on_trial =
+        |written: &&WrittenMod| written.kind == WrittenKind::Fix && !workspace.pack.overlay.added.is_empty();
+    for written in workspace.written.iter().filter(|written| !is_on_trial(written)) {
         let changes = changes(written, workspace)?;
         if !changes.is_empty() {
             found.push((finding(written, &changes), None));

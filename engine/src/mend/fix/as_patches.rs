@@ -14,6 +14,11 @@ use crate::pack::plan::Plan;
 
 /// `None` if no patch can say it, or if other patches leave no trace of the place.
 pub fn as_patches(plan: &Plan, file: &File, replacements: &[Replacement]) -> Option<Vec<String>> {
+    let path = plan.assets.real_path(file);
+    // The game lower-cases a patch's `file`, so no patch reaches a name with capitals.
+    if path.contains(char::is_uppercase) {
+        return None;
+    }
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let corrected = arena.alloc_str(&rewrite::apply(text, &replacements.iter().collect::<Vec<_>>()));
@@ -25,7 +30,6 @@ pub fn as_patches(plan: &Plan, file: &File, replacements: &[Replacement]) -> Opt
     }
     let mut changes = Vec::new();
     differences(&saved, &corrected, &mut Vec::new(), &mut changes);
-    let path = plan.assets.real_path(file);
     let side = match Category::of(split_asset(path)?.1, plan.workspace.loader)?.sides {
         BOTH_SIDES => "universal",
         SERVER => "server",

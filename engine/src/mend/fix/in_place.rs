@@ -36,5 +36,5 @@ pub fn write(plan: &Plan, copies: &Copies) -> Result<()> {
         let mark = bytes.strip_suffix(copy.original.as_bytes()).unwrap_or_default();
         writes.push((path, [mark, copy.text.as_bytes()].concat()));
     }
-    writes.iter().try_for_each(|(path, bytes)| Ok(AtomicFile::write(path, bytes)?))
+    writes.iter().try_for_each(|(path, bytes)| AtomicFile::write(path, bytes))
 }

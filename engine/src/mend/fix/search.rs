@@ -97,14 +97,14 @@ impl<'o> Search<'o> {
             if wanted.is_empty() {
                 return Ok(None);
             }
-            let mut after = self.try_out(before, &wanted, depth)?;
-            let mut objections = self.objections(before, &wanted, &after, depth)?;
+            let after = self.try_out(before, &wanted, depth)?;
+            let objections = match depth {
+                Depth::Patches => trial::judge(before, &wanted, &after).objections,
+                Depth::Everything => self.objections(before, &wanted, &after)?,
+            };
             if objections.is_empty() && depth == Depth::Patches {
                 depth = Depth::Everything;
-                after = self.try_out(before, &wanted, depth)?;
-                objections = self.objections(before, &wanted, &after, depth)?;
-            }
-            if objections.is_empty() {
+            } else if objections.is_empty() {
                 round
                     .repairs
                     .extend(wanted.iter().map(|proposal| Repair::new(before, proposal, RepairOutcome::Applied)));
@@ -181,13 +181,7 @@ impl<'o> Search<'o> {
     }
 
     /// What nothing else explains is traced by halving: to the first proposal with which it appears.
-    fn objections(
-        &self,
-        before: &State,
-        proposals: &[&Proposal],
-        after: &State,
-        depth: Depth,
-    ) -> Result<AHashMap<usize, Objection>> {
+    fn objections(&self, before: &State, proposals: &[&Proposal], after: &State) -> Result<AHashMap<usize, Objection>> {
         let judgement = trial::judge(before, proposals, after);
         let Some(mut objection) = judgement.unexplained.filter(|_| judgement.objections.is_empty()) else {
             return Ok(judgement.objections);
@@ -195,7 +189,7 @@ impl<'o> Search<'o> {
         let (mut sound, mut unsound) = (0, proposals.len());
         while unsound - sound > 1 {
             let first = &proposals[..sound.midpoint(unsound)];
-            match trial::judge(before, first, &self.try_out(before, first, depth)?).unexplained {
+            match trial::judge(before, first, &self.try_out(before, first, Depth::Everything)?).unexplained {
                 Some(found) => (objection, unsound) = (found, first.len()),
                 None => sound = first.len(),
             }

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use super::likeness::looks_same;
 use super::lineage::{Arrival, Lineage, Spot};
 use super::spans::Spans;
-use super::track::{self, Entry};
+use super::track::Entry;
 use super::{Trace, child, descend};
 use crate::diagnostic::{Diagnostic, Location, SourceText};
 use crate::edit::{Change, ChangeKind, Field, Op, steps_of};
@@ -109,18 +109,6 @@ impl<'a> Provenance<'a> {
     /// The last edit to change the value at `steps` in the finished document, or anything in it.
     pub fn last_editor(&self, steps: &[Step]) -> Option<EditId> {
         self.trace.as_ref()?.lineage.spot(steps).last_editor()
-    }
-
-    /// The edit that removed or replaced the value which the file had at `steps` before any edit.
-    pub fn remover(&self, steps: &[Step<'a>]) -> Option<EditId> {
-        let mut place = steps.to_vec();
-        for (id, entry) in &self.log {
-            if discarded(&entry.change).is_some() && place.starts_with(&entry.change.at) {
-                return Some(*id);
-            }
-            place = track::redo(entry, place)?;
-        }
-        None
     }
 
     /// In order, each value that an edit removed or replaced, and where it stood then.

@@ -145,6 +145,7 @@ impl RandomPack {
 
     /// Makes `root` hold the pack, touching only the files that differ.
     pub fn save(&self, root: &Path) -> Pack {
+        fs::create_dir_all(root.join("custom")).unwrap();
         let saved = super::read_tree(root);
         for path in saved.keys().filter(|path| !self.files.contains_key(*path)) {
             fs::remove_file(root.join(path)).unwrap();
