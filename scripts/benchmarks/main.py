@@ -1,14 +1,13 @@
 """Runs the suites and prints their table."""
 
 import argparse
-import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from . import cards, packs, queries
-from .setup import ROOT, Bench, hardware
-from .table import Row, chart, markdown
+from .setup import Bench, hardware
+from .table import Row, markdown
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "builds": packs.builds,
@@ -23,8 +22,6 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "python": cards.python,
     "growth": packs.growth,
 }
-PAGE = ROOT / "docs/performance.md"
-CHART = ROOT / "docs/images/performance.svg"
 
 
 def main() -> None:
@@ -33,7 +30,6 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, help="a folder of real data (default: generated data)")
     parser.add_argument("--runs", type=int, default=5, help="rounds of a slow job; quick ones get more")
     parser.add_argument("--profile", default="ship", help="the cargo profile to measure")
-    parser.add_argument("--write-docs", action="store_true", help="put the table and the chart into docs/")
     args = parser.parse_args()
     if unknown := set(args.suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()}")
@@ -46,9 +42,4 @@ def main() -> None:
             rows += SUITES[name](bench)
     finally:
         bench.clean()
-        table = f"{hardware()}; {'real' if args.corpora else 'generated'} data.\n\n{markdown(rows)}\n"
-        print(table)
-    if args.write_docs:
-        before, _, after = re.split(r"(?<=<!-- table -->\n)(.*)(?=<!-- /table -->)", PAGE.read_text(), flags=re.DOTALL)
-        PAGE.write_text(before + table + after)
-        CHART.write_text(chart(rows))
+        print(f"{hardware()}; {'real' if args.corpora else 'generated'} data.\n\n{markdown(rows)}")

@@ -1,8 +1,6 @@
-"""The results: rows with their targets, as a table and as a chart."""
+"""The results: rows with their targets, as a table."""
 
-import math
 from dataclasses import dataclass
-from html import escape
 from statistics import median
 
 from .timing import Samples
@@ -71,31 +69,3 @@ def markdown(rows: list[Row]) -> str:
         targets = "; ".join(f"{text}: {'met' if met else '**missed**'}" for text, met in row.targets())
         lines.append([row.work, _time(row.ours), row.peer_name, _time(row.peer), _ratio(row), peak, targets])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def chart(rows: list[Row]) -> str:
-    """How many times faster than each rival, on a logarithmic scale, with a tick at each target."""
-    rivals = [row for row in rows if row.faster and not row.peer_name.startswith("one thread")]
-    left, decade, step, top = 520, 120, 22, 44
-
-    def across(ratio: float) -> float:
-        return left + decade * math.log10(max(ratio, 1))
-
-    bottom = top + step * len(rivals)
-    parts = ['<text x="12" y="22" font-weight="bold">Times faster than each peer; a tick marks the target</text>']
-    for power in (1, 10, 100, 1000):
-        parts.append(f'<path d="M{across(power):.0f} {top}V{bottom}" stroke="#ddd"/>')
-        parts.append(f'<text x="{across(power):.0f}" y="{bottom + 16}" text-anchor="middle">{power}x</text>')
-    for number, row in enumerate(rivals):
-        y, ratio, target = top + step * number, median(row.ratios()), row.faster or 1
-        label = escape(f"{row.work}: {row.peer_name}".replace("`", ""))
-        colour = "#2a6fb0" if ratio >= target else "#c8622a"
-        parts += [
-            f'<text x="{left - 8}" y="{y + 14}" text-anchor="end">{label}</text>',
-            f'<rect x="{left}" y="{y + 3}" width="{across(ratio) - left:.0f}" height="14" fill="{colour}"/>',
-            f'<path d="M{across(target):.0f} {y + 1}v18" stroke="#111" stroke-width="2"/>',
-            f'<text x="{across(max(ratio, target)) + 6:.0f}" y="{y + 14}">{_figure(ratio)}x</text>',
-        ]
-    size = f'width="{left + 3 * decade + 60}" height="{bottom + 28}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12" fill="#111">'
-    return "\n".join([head, f'<rect {size} fill="#fff"/>', *parts, "</svg>\n"])
