@@ -6,6 +6,7 @@ mod collisions;
 mod diff;
 mod explain;
 mod hints;
+mod open;
 mod sides;
 mod verdicts;
 

@@ -35,10 +35,7 @@ fn an_edit_that_keeps_size_and_time_is_noticed() {
     for size in 3..6 {
         build(&sandbox, &[]).exits(0);
         fs::write(&patch, set_size(size)).unwrap();
-        // Only Unix can tell once the tick is over; elsewhere the time is left to the file system.
-        if cfg!(unix) {
-            File::options().write(true).open(&patch).unwrap().set_modified(time).unwrap();
-        }
+        File::options().write(true).open(&patch).unwrap().set_modified(time).unwrap();
         build(&sandbox, &[]).exits(0);
         assert_eq!(sandbox.json(STICK)["size"], size);
     }
