@@ -102,15 +102,17 @@ impl Run {
         self
     }
 
-    /// Asserts that stdout or stderr holds `text`.
+    /// Asserts that standard output holds `text`.
     #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "no {text:?} in:\n{}{}",
-            self.stdout,
-            self.stderr
-        );
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no {text:?} on stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that standard error holds `text`.
+    #[track_caller]
+    pub fn reports(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no {text:?} on stderr:\n{}\nstdout:\n{}", self.stderr, self.stdout);
         self
     }
 

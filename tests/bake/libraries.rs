@@ -62,12 +62,12 @@ fn a_setting_that_no_formula_can_follow_must_be_known_and_must_stay() {
             "[{file: 'game:entities/yak', op: 'copy', fromPath: '/speed', path: '/pace'}]",
         );
         double(&sandbox, "assets/*/entities/*", &format!("{{{key}: TWICE}}"));
-        let refusal = sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).says(setting).says("--data");
+        let refusal = sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).reports(setting).reports("--data");
         assert_eq!(refusal.stderr.matches("`a:").count(), 1);
-        sandbox.run(&[&["bake", "--out", BAKED], &PACK[..]].concat()).exits(0).says(setting);
+        sandbox.run(&[&["bake", "--out", BAKED], &PACK[..]].concat()).exits(0).reports(setting);
         let check = || sandbox.run(&[&["check"], &PACK[..]].concat());
         check().exits(0);
         change_saved_settings(&sandbox);
-        check().exits(1).says("a saved setting for game:entities/yak.json changed");
+        check().exits(1).prints("a saved setting for game:entities/yak.json changed");
     }
 }

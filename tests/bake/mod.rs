@@ -169,8 +169,8 @@ fn the_example_differs_only_by_the_file_that_its_rule_removes() {
 fn the_same_pack_gives_the_same_bytes_and_a_baked_mod_is_not_baked_in() {
     let (first, second) = (example_pack(), example_pack());
     first.run(&["bake", "pack.ini", "--out", BAKED, "--threads", "1"]).exits(0);
-    first.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).says("0 files written");
-    first.run(&["bake", "pack.ini", "--out", "again.zip"]).exits(0).says("other-baked-mod");
+    first.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).prints("0 files written");
+    first.run(&["bake", "pack.ini", "--out", "again.zip"]).exits(0).reports("other-baked-mod");
     second.run(&["bake", "pack.ini", "--out", "game/Mods/z.ZIP", "--threads", "5", "--side", "client"]).exits(0);
     let bytes = fs::read(first.path(BAKED)).unwrap();
     assert_eq!(bytes, fs::read(first.path("again.zip")).unwrap());
@@ -180,9 +180,9 @@ fn the_same_pack_gives_the_same_bytes_and_a_baked_mod_is_not_baked_in() {
 #[test]
 fn refuses_an_output_that_the_game_would_not_load_or_that_lies_in_a_source() {
     let sandbox = example_pack();
-    sandbox.run(&["bake", "pack.ini", "--out", "baked"]).exits(2).says("ends in .zip");
+    sandbox.run(&["bake", "pack.ini", "--out", "baked"]).exits(2).reports("ends in .zip");
     for out in ["mods/orchard/baked.zip", "custom/baked.zip", "game/assets/baked.zip"] {
-        sandbox.run(&["bake", "pack.ini", "--out", out]).exits(2).says("output-overlap");
+        sandbox.run(&["bake", "pack.ini", "--out", out]).exits(2).reports("output-overlap");
     }
 }
 
@@ -217,7 +217,7 @@ fn clients_need_the_zip_only_if_it_changes_what_they_load() {
     assert_eq!(modinfo(&sandbox)["requiredOnClient"], true);
 
     double(&sandbox, "assets/*/entities/*", "{siez: TWICE}");
-    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).says("no-effect");
+    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0).reports("no-effect");
 }
 
 #[test]
@@ -226,8 +226,8 @@ fn an_input_that_cannot_be_read_leaves_the_old_zip_alone() {
     sandbox.write("custom/patches/own.json", append("game:config/x", 2, ""));
     bakes_exactly(&sandbox, UNSET);
     let before = fs::read(sandbox.path(BAKED)).unwrap();
-    sandbox.run(&["bake", "pack.ini", "--custom", "costum", "--out", BAKED]).exits(2).says("costum does not exist");
+    sandbox.run(&["bake", "pack.ini", "--custom", "costum", "--out", BAKED]).exits(2).reports("costum does not exist");
     sandbox.write("mods/b.zip", "half a download").write("custom/patches/own.json", "[]");
-    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).says("bad-zip");
+    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).reports("bad-zip");
     assert_eq!(fs::read(sandbox.path(BAKED)).unwrap(), before);
 }

@@ -37,13 +37,13 @@ fn a_setting_that_no_patch_can_follow_is_asked_for_by_name() {
     ]);
     double(&sandbox, "assets/*/entities/*", "{size: TWICE}");
     let bake = |world: &[&str]| sandbox.run(&[&["bake", "pack.ini", "--out", BAKED], &flags(world)[..]].concat());
-    let refusal = bake(&[]).exits(2).says("--world-config size=VALUE").says("--world SAVE");
+    let refusal = bake(&[]).exits(2).reports("--world-config size=VALUE").reports("--world SAVE");
     assert!(!refusal.stderr.contains("speed") && !sandbox.path(BAKED).exists());
 
-    bake(&["size:=30"]).exits(0).says("worlds in which `size` is 30");
+    bake(&["size:=30"]).exits(0).reports("worlds in which `size` is 30");
     assert!(differing(&sandbox, &["size:=30", "speed:=9"]).is_empty());
     sandbox.run(&["check", "pack.ini", "--world-config", "size:=30"]).exits(0);
-    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).says("changed from 30 to 15");
+    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).prints("changed from 30 to 15");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_setting_that_decides_an_edit_to_a_patch_file_must_be_given() {
         "custom/prepatches/off.json",
         "[{file: 'a:patches/yak', path: '/0/enabled', value: false, condition: {when: 'off', isValue: 'yes'}}]",
     );
-    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).says("`off` (in a:patches/yak.json)");
+    sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(2).reports("`off` (in a:patches/yak.json)");
     for world in [["off=yes"], ["off=no"]] {
         sandbox.run(&[&["bake", "pack.ini", "--out", BAKED], &flags(&world)[..]].concat()).exits(0);
         assert!(differing(&sandbox, &world).is_empty());
@@ -83,9 +83,9 @@ fn a_save_settles_every_setting() {
     // Field 31, the world's settings, holds an empty tree.
     save.execute_batch("CREATE TABLE gamedata (savegameid, data); INSERT INTO gamedata VALUES (1, x'fa010100')")
         .unwrap();
-    sandbox.run(&["bake", "pack.ini", "--world", "world.vcdbs", "--out", BAKED]).exits(0).says("`size` is unset");
+    sandbox.run(&["bake", "pack.ini", "--world", "world.vcdbs", "--out", BAKED]).exits(0).reports("`size` is unset");
     assert!(differing(&sandbox, &[]).is_empty());
-    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).says("changed from unset to 15");
+    sandbox.run(&["check", "pack.ini", "--world-config", "size:=15"]).exits(1).prints("changed from unset to 15");
 }
 
 #[test]

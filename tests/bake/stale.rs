@@ -12,7 +12,7 @@ fn check(sandbox: &Sandbox, more: &[&str]) -> Run {
 fn baked_example() -> Sandbox {
     let sandbox = example_pack();
     sandbox.run(&["bake", "pack.ini", "--out", BAKED]).exits(0);
-    check(&sandbox, &[]).exits(0).says("is up to date");
+    check(&sandbox, &[]).exits(0).prints("is up to date");
     sandbox
 }
 
@@ -23,7 +23,11 @@ fn names_the_mods_that_changed() {
     fs::remove_dir_all(sandbox.path("mods/leanyears")).unwrap();
     add_mod(&sandbox, "newcomer", "");
     add_mod(&sandbox, "orchard", "version: '9.9.9'");
-    check(&sandbox, &[]).exits(1).says("`leanyears` was removed").says("`newcomer` was added").says("to 9.9.9");
+    check(&sandbox, &[])
+        .exits(1)
+        .reports("`leanyears` was removed")
+        .reports("`newcomer` was added")
+        .reports("to 9.9.9");
     assert_eq!(fs::read(sandbox.path(BAKED)).unwrap(), before);
 }
 
@@ -41,13 +45,13 @@ fn notices_an_edit_that_no_version_shows_but_not_one_without_effect() {
 #[test]
 fn a_missing_damaged_or_other_zip_is_stale_and_a_newer_one_is_refused() {
     let sandbox = example_pack();
-    check(&sandbox, &[]).exits(1).says("does not exist");
+    check(&sandbox, &[]).exits(1).reports("does not exist");
     sandbox.write(BAKED, "half a download");
-    check(&sandbox, &[]).exits(1).says("damaged");
+    check(&sandbox, &[]).exits(1).reports("damaged");
     for (file, status, text) in [("other.json", 1, "is not a baked mod"), ("packmill-bake.json", 2, "newer packmill")] {
         sandbox.write(&format!("tree/{file}"), r#"{"record-version": 3}"#);
         sandbox.run(&["build", "--custom", "tree", "--out", BAKED, "--force"]).exits(0);
-        check(&sandbox, &[]).exits(status).says(text);
+        check(&sandbox, &[]).exits(status).reports(text);
     }
 }
 
@@ -89,9 +93,9 @@ fn check_and_diff_see_the_pack_behind_a_baked_mod_which_makes_up_for_patch_wars(
     let sandbox = patched_pack();
     let check = || sandbox.run(&[&["check"], &GAME[..]].concat());
     sandbox.write("mods/a/assets/a/postpatches/x.json", append("game:config/x", 2, ""));
-    check().says("needs-patchwars");
+    check().prints("needs-patchwars");
     bakes_exactly(&sandbox, UNSET);
-    assert!(!check().exits(0).says("2 edits").stdout.contains("needs-patchwars"));
+    assert!(!check().exits(0).prints("2 edits").stdout.contains("needs-patchwars"));
     let rows = sandbox.run(&[&["query", "$.list", "--format", "json"], &GAME[..]].concat()).exits(0).rows();
     assert_eq!(rows[0]["value"].to_string(), "[0,1,2]");
 
@@ -105,12 +109,12 @@ fn check_and_diff_see_the_pack_behind_a_baked_mod_which_makes_up_for_patch_wars(
 fn a_zip_with_the_first_version_of_the_record_and_the_seal_is_stale_and_is_replaced() {
     let sandbox = patched_pack();
     sandbox.write(BAKED, fs::read(repository().join("tests/bake/samples/baked-record-1.zip")).unwrap());
-    check(&sandbox, &[]).exits(1).says("an older packmill");
+    check(&sandbox, &[]).exits(1).reports("an older packmill");
     sandbox
         .run(&[&["check"], &GAME[..]].concat())
         .exits(1)
-        .says("stale")
-        .says("no longer fits the pack: bake it again");
+        .prints("stale")
+        .prints("no longer fits the pack: bake it again");
     bakes_exactly(&sandbox, UNSET);
     assert_eq!(stale(&sandbox, &GAME), "");
 }

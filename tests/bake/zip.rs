@@ -48,10 +48,10 @@ fn holds_what_a_folder_would_with_the_same_bytes_at_any_thread_count() {
 #[test]
 fn leaves_an_identical_zip_untouched_and_replaces_its_own() {
     let sandbox = tree();
-    sandbox.run(&BUILD).exits(0).says("2 files written");
+    sandbox.run(&BUILD).exits(0).prints("2 files written");
     let (out, long_ago) = (sandbox.path("to/out.zip"), std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30));
     File::options().write(true).open(&out).unwrap().set_modified(long_ago).unwrap();
-    sandbox.run(&BUILD).exits(0).says("0 files written, 2 unchanged");
+    sandbox.run(&BUILD).exits(0).prints("0 files written, 2 unchanged");
     assert_eq!(fs::metadata(&out).unwrap().modified().unwrap(), long_ago);
     sandbox.write("tree/a.json", "[2]").run(&BUILD).exits(0);
     assert_eq!(unzip(&fs::read(out).unwrap())["a.json"], b"[2]\n");
@@ -66,9 +66,9 @@ fn keeps_a_file_that_is_not_as_it_wrote_it() {
     let name = renamed_member.windows(6).rposition(|bytes| bytes == b"a.json").unwrap();
     renamed_member[name] = b'b';
     for (foreign, kept) in [(&renamed_member[..], "to/out.zip.kept1"), (b"precious", "to/out.zip.kept2")] {
-        sandbox.write("to/out.zip", foreign).run(&BUILD).exits(2).says("--force");
+        sandbox.write("to/out.zip", foreign).run(&BUILD).exits(2).reports("--force");
         assert_eq!(fs::read(sandbox.path("to/out.zip")).unwrap(), foreign);
-        sandbox.run(&[&BUILD[..], &["--force"]].concat()).exits(0).says("output-changed");
+        sandbox.run(&[&BUILD[..], &["--force"]].concat()).exits(0).reports("output-changed");
         assert_eq!(fs::read(sandbox.path(kept)).unwrap(), foreign);
     }
 }
@@ -101,11 +101,11 @@ fn survives_a_failed_write_and_a_kill_in_the_middle_of_one() {
         ]);
         crate::support::Run::of(shell.args(BUILD).current_dir(sandbox.path("")))
     };
-    build_under_limit("trap '' XFSZ;").exits(2).says("cannot write to/out.zip");
+    build_under_limit("trap '' XFSZ;").exits(2).reports("cannot write to/out.zip");
     assert_eq!(files(&sandbox.path("to")), before);
     assert_eq!(build_under_limit("").status, None);
     assert_eq!((names(&sandbox).len(), &files(&sandbox.path("to"))["out.zip"]), (2, &before["out.zip"]));
-    sandbox.run(&BUILD).exits(0).says("3 files written");
+    sandbox.run(&BUILD).exits(0).prints("3 files written");
     assert_eq!(names(&sandbox), ["out.zip"]);
 }
 
@@ -123,6 +123,6 @@ fn spares_the_temporary_file_of_a_build_that_is_running() {
 fn checks_names_as_windows_would_unpack_them() {
     let sandbox = tree();
     sandbox.write("tree/A.json", "1").write("tree/nul.txt", "");
-    sandbox.run(&BUILD).exits(0).says("case-collision").says("reserved-name");
-    sandbox.write("tree/..\\up.txt", "").run(&BUILD).exits(2).says("unsafe-path");
+    sandbox.run(&BUILD).exits(0).reports("case-collision").reports("reserved-name");
+    sandbox.write("tree/..\\up.txt", "").run(&BUILD).exits(2).reports("unsafe-path");
 }

@@ -32,7 +32,7 @@ fn a_large_file_keeps_its_order_and_line_numbers() {
     sandbox.write("boards.jsonl", &input);
     for (file, threads) in [("boards.jsonl", "1"), ("boards.jsonl", "3"), ("-", "1")] {
         let args = ["eval", TURN, "--boards", file, "--format", "csv", "--threads", threads];
-        let run = sandbox.run_with_input(&args, input.as_bytes()).exits(2).says(":3001:");
+        let run = sandbox.run_with_input(&args, input.as_bytes()).exits(2).reports(":3001:");
         assert_eq!(run.stdout, format!("id,result\n{expected}"));
     }
 }
@@ -58,7 +58,7 @@ fn a_bad_line_names_its_line_and_key() {
         ("[]", "a list cannot stand here", "a board"),
     ] {
         assert_eq!(
-            eval("1", format!("{{}}\n{line}\n")).exits(2).says("<stdin>:2").says(message).says(help).stdout,
+            eval("1", format!("{{}}\n{line}\n")).exits(2).reports("<stdin>:2").reports(message).reports(help).stdout,
             "1\n"
         );
     }
@@ -66,12 +66,12 @@ fn a_bad_line_names_its_line_and_key() {
 
 #[test]
 fn an_unknown_key_is_underlined() {
-    eval("1", r#"{"my":{"hand":[{"cots":1}]}}"#).exits(2).says("<stdin>:1:18").says(" ^^^^\n");
+    eval("1", r#"{"my":{"hand":[{"cots":1}]}}"#).exits(2).reports("<stdin>:1:18").reports(" ^^^^\n");
 }
 
 #[test]
 fn an_empty_input_is_noted() {
-    assert_eq!(eval("1", "\n").exits(0).says("no boards").stdout, "");
+    assert_eq!(eval("1", "\n").exits(0).reports("no boards").stdout, "");
 }
 
 #[test]
@@ -79,16 +79,16 @@ fn the_last_of_repeated_keys_counts() {
     let line = r#"{"my":{"deck":9,"player":{"mana":4}},"my":{"hand":5,"hand":[{"cost":1,"cost":2}]}}"#;
     assert_eq!(eval("my_deck(count()) + my_hand(sum(cost)) + my_hero(max(mana))", line).stdout, "2\n");
     assert_eq!(eval(TURN, r#"{"turn":5,"turn":null}"#).stdout, "5\n");
-    eval(TURN, r#"{"turn":"x","turn":2}"#).exits(2).says("`turn`");
+    eval(TURN, r#"{"turn":"x","turn":2}"#).exits(2).reports("`turn`");
 }
 
 #[test]
 fn ids_stay_text_in_csv_and_in_the_terminal() {
     let boards = br#"{"id":"=1+1,\"x\""}
 {"id":"\u001b[2J"}"#;
-    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).says("\"'=1+1,\"\"x\"\"\",1\n");
-    Sandbox::new().run_with_input(&["eval", "1"], boards).says("\\u{1b}[2J");
-    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).says("\n\\u{1b}[2J,1\n");
+    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).prints("\"'=1+1,\"\"x\"\"\",1\n");
+    Sandbox::new().run_with_input(&["eval", "1"], boards).prints("\\u{1b}[2J");
+    Sandbox::new().run_with_input(&["eval", "1", "--format", "csv"], boards).prints("\n\\u{1b}[2J,1\n");
 }
 
 #[test]
@@ -96,8 +96,8 @@ fn a_whole_number_may_have_a_decimal_point() {
     let line = br#"{"id":7.0,"turn":2.0,"my":{"deck":3.0,"hand":[{"cost":1e1,"taunt":1.0}],"player":{"mana":-0.0}}}"#;
     let args = ["eval", "my_hero(turn()) + my_deck(count()) + my_hand(sum(cost), taunt)", "--format", "csv"];
     assert_eq!(Sandbox::new().run_with_input(&args, line).exits(0).stdout, "id,result\n7,15\n");
-    eval(TURN, r#"{"turn":3e9}"#).exits(2).says("a whole number");
-    eval(TURN, r#"{"id":1e19}"#).exits(2).says("a whole number");
+    eval(TURN, r#"{"turn":3e9}"#).exits(2).reports("a whole number");
+    eval(TURN, r#"{"id":1e19}"#).exits(2).reports("a whole number");
 }
 
 #[test]

@@ -67,10 +67,10 @@ fn a_play_tries_both_sides_and_the_hand_is_ordered() {
     let run = |options: &[&str]| {
         sandbox.run_with_input(&[&["score", "--cards", "cards"], options].concat(), board.to_string().as_bytes())
     };
-    run(&["--rank"]).exits(0).says("rule 1: opp_target(count(), minion)");
-    run(&["--rank", "--format", "csv"]).exits(0).says("1,InHandPlayPriority,my.hand.2,B,40,0\n");
-    run(&["--rank", "x"]).exits(2).says("no board has the id `x`");
-    run(&["--rank", "--hook", "BeforeOverkilledBonus"]).exits(2).says("no targets or cards to rank");
+    run(&["--rank"]).exits(0).prints("rule 1: opp_target(count(), minion)");
+    run(&["--rank", "--format", "csv"]).exits(0).prints("1,InHandPlayPriority,my.hand.2,B,40,0\n");
+    run(&["--rank", "x"]).exits(2).reports("no board has the id `x`");
+    run(&["--rank", "--hook", "BeforeOverkilledBonus"]).exits(2).reports("no targets or cards to rank");
 }
 
 #[test]
@@ -97,10 +97,10 @@ board 2: bonus 4, against 1
     against       1  old/A.json:1, rule 0: *
 
 ";
-    assert_eq!(run("old", &["--hook", ATTACK]).exits(1).says("differs on 1 of 2 boards").stdout, text);
-    run("old", &["--hook", ATTACK, "--format", "csv"]).says("\n2,4,1,,A,BeforePhysicalAttackBonus,0,0\n");
+    assert_eq!(run("old", &["--hook", ATTACK]).exits(1).reports("differs on 1 of 2 boards").stdout, text);
+    run("old", &["--hook", ATTACK, "--format", "csv"]).prints("\n2,4,1,,A,BeforePhysicalAttackBonus,0,0\n");
     assert_eq!(run("new", &["--hook", ATTACK]).exits(0).stdout, "");
-    run("old", &[]).exits(0).says("the rules of BeforePhysicalAttackBonus differ too");
+    run("old", &[]).exits(0).reports("the rules of BeforePhysicalAttackBonus differ too");
 }
 
 #[test]
@@ -127,5 +127,8 @@ fn boards_of_another_hook_are_pointed_out() {
     assert_eq!(sandbox.run_with_input(&args, own.as_bytes()).exits(0).stderr, "");
     let mixed = own + r#"{"_hook":"BeforePlayCardBonus"}"#;
     let run = sandbox.run_with_input(&args, mixed.as_bytes()).exits(0);
-    assert_eq!(run.says("1 board was recorded for another hook").says("1 for BeforePlayCardBonus").rows().len(), 4);
+    assert_eq!(
+        run.reports("1 board was recorded for another hook").reports("1 for BeforePlayCardBonus").rows().len(),
+        4
+    );
 }

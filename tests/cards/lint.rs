@@ -17,7 +17,7 @@ fn the_examples_are_clean() {
     Sandbox::new()
         .run(&["lint", "--strict", &example("defaults"), &example("pirates")])
         .exits(0)
-        .says("0 errors, 0 warnings");
+        .prints("0 errors, 0 warnings");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn an_error_is_underlined_inside_the_string_past_its_escapes() {
         r#"{"GameCardId":"A","InHandBonus":{"values":[{"value":1,"condition":"\t\u00a0my_hand(count(), tuant)"}]}}"#;
     sandbox.write("cards/A.json", line);
     let place = format!("cards/A.json:1:{}", line.find("tuant").unwrap() + 1);
-    sandbox.run(&["lint", "cards"]).exits(1).says(&place).says("InHandBonus, rule 0: `tuant`").says(" ^^^^^\n");
+    sandbox.run(&["lint", "cards"]).exits(1).prints(&place).prints("InHandBonus, rule 0: `tuant`").prints(" ^^^^^\n");
 }
 
 #[test]
@@ -51,19 +51,19 @@ fn likely_mistakes_are_warnings() {
     let mistakes =
         ["my_hero(count(), health) < 13", "my_hero(count(), weapon) > 0", "my_hand(count(), mana > 3)", "*", "coin"];
     let sandbox = with_conditions(&mistakes);
-    let run = sandbox.run(&["lint", "cards"]).exits(0).says("0 errors, 4 warnings in 1 file with 5 rules");
-    run.says("`my_hero(max(health))`")
-        .says("`my_heroweapon(count()) > 0`")
-        .says("`cost > 3`")
-        .says("move this rule last");
+    let run = sandbox.run(&["lint", "cards"]).exits(0).prints("0 errors, 4 warnings in 1 file with 5 rules");
+    run.prints("`my_hero(max(health))`")
+        .prints("`my_heroweapon(count()) > 0`")
+        .prints("`cost > 3`")
+        .prints("move this rule last");
     sandbox.run(&["lint", "cards", "--strict"]).exits(1);
     let scored = sandbox.run_with_input(&["score", "--cards", "cards", "--format", "json"], b"{}");
-    assert_eq!(scored.exits(0).says("1 more warning not shown").rows().len(), 1);
+    assert_eq!(scored.exits(0).reports("1 more warning not shown").rows().len(), 1);
 }
 
 #[test]
 fn a_missing_folder_is_not_a_finding() {
-    Sandbox::new().run(&["lint", "nowhere"]).exits(2).says("cannot list the folder nowhere");
+    Sandbox::new().run(&["lint", "nowhere"]).exits(2).reports("cannot list the folder nowhere");
 }
 
 #[test]
@@ -71,8 +71,8 @@ fn one_error_hides_no_other_finding() {
     let sandbox = with_conditions(&["my_hand(cuont(), stealth) > 1 AND opp_minion(count())"]);
     let rules = json!([{"condition": "*", "value": "1 +"}, {"condition": "coin", "value": 1}]);
     sandbox.write("cards/B.json", json!({"GameCardId": "B", "InHandBonus": {"values": rules}}).to_string());
-    let run = sandbox.run(&["lint", "cards"]).exits(1).says("4 errors, 1 warning");
-    run.says("`count`?").says("`stealthed`?").says("`opp_minions`?").says("unreachable-rule");
+    let run = sandbox.run(&["lint", "cards"]).exits(1).prints("4 errors, 1 warning");
+    run.prints("`count`?").prints("`stealthed`?").prints("`opp_minions`?").prints("unreachable-rule");
 }
 
 #[test]
@@ -85,14 +85,14 @@ fn the_next_step_fits_the_mistake() {
         ("my_hand(count(), taunt=ture)", "did you mean `true`?"),
         ("my_hand(count(), played_turn=ture)", "did you mean `turn`?"),
     ] {
-        with_conditions(&[condition]).run(&["lint", "cards", "--strict"]).exits(1).says(help);
+        with_conditions(&[condition]).run(&["lint", "cards", "--strict"]).exits(1).prints(help);
     }
-    Sandbox::new().write("cards/A.json", "\n").run(&["lint", "cards"]).exits(1).says(r#"{"GameCardId": "A"}"#);
+    Sandbox::new().write("cards/A.json", "\n").run(&["lint", "cards"]).exits(1).prints(r#"{"GameCardId": "A"}"#);
 }
 
 #[test]
 fn having_read_no_file_is_no_pass() {
-    Sandbox::new().write("cards/zoo/A.json", "{}").run(&["lint", "cards"]).exits(2).says("files directly in");
+    Sandbox::new().write("cards/zoo/A.json", "{}").run(&["lint", "cards"]).exits(2).reports("files directly in");
 }
 
 #[test]
@@ -177,11 +177,15 @@ fn card_defs_show_unknown_ids_idle_hooks_and_missed_reprints() {
     ];
     let defs = ["--card-defs", "CardDefs.xml"];
     assert_eq!(found(&sandbox, &defs), expected);
-    sandbox.run(&["lint", "cards", defs[0], defs[1]]).exits(0).says("did you mean `SPELL_2`?").says("CORE_MIN_1.json");
+    sandbox
+        .run(&["lint", "cards", defs[0], defs[1]])
+        .exits(0)
+        .prints("did you mean `SPELL_2`?")
+        .prints("CORE_MIN_1.json");
     write_file(&sandbox, "core_min_1", "OnBoardBonus", rules("*"));
     expected.remove(1);
     assert_eq!(found(&sandbox, &defs), expected);
     for (file, reason) in [("short.xml", "cut short"), ("cards/MIN_1.json", "no `Entity`")] {
-        sandbox.run(&["lint", "cards", "--card-defs", file]).exits(2).says(reason);
+        sandbox.run(&["lint", "cards", "--card-defs", file]).exits(2).reports(reason);
     }
 }

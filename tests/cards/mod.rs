@@ -42,7 +42,7 @@ fn recorded_cases() {
         };
         let run = sandbox.run(&[&command[..], &["--boards", "boards.jsonl", "--format", "json"]].concat());
         if case["error"] == true {
-            assert_eq!(run.exits(2).says("error[").stdout, "");
+            assert_eq!(run.exits(2).reports("error[").stdout, "");
             return;
         }
         let (rows, expected) = (run.exits(0).rows(), case["expect"].as_array().unwrap());

@@ -45,7 +45,7 @@ board axe: bonus 12
 
 ";
     assert_eq!(score(&HOOK, &["--explain", "axe"]).exits(0).stdout, working);
-    score(&HOOK, &["--explain", "ax"]).exits(2).says("no board has the id `ax`");
+    score(&HOOK, &["--explain", "ax"]).exits(2).reports("no board has the id `ax`");
 }
 
 #[test]
@@ -62,14 +62,14 @@ fn explain_shows_what_each_entity_adds() {
 fn coverage_shows_dead_rules() {
     let rows = score(&HOOK, &["--coverage", "--format", "json"])
         .exits(0)
-        .says("2 of 6 rules never matched on 4 boards")
+        .reports("2 of 6 rules never matched on 4 boards")
         .rows();
     let counts = Vec::from_iter(rows.iter().map(|row| format!("{}/{}", row["matched"], row["tried"])));
     assert_eq!(counts, ["1/2", "1/1", "1/1", "0/0", "0/1", "1/1"]);
-    score(&[], &["--coverage"]).says("never  my_self(count(), silenced)");
+    score(&[], &["--coverage"]).prints("never  my_self(count(), silenced)");
 }
 
 #[test]
 fn a_wrong_hook_names_the_right_one() {
-    score(&["--hook", "BeforePlayCard"], &[]).exits(2).says("did you mean `BeforePlayCardBonus`?");
+    score(&["--hook", "BeforePlayCard"], &[]).exits(2).reports("did you mean `BeforePlayCardBonus`?");
 }

@@ -9,7 +9,7 @@ const TURN: &str = "my_hero(turn())";
 
 fn converted(lines: &str, table: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.run_with_input(&["boards", "convert", "-", table], lines.as_bytes()).exits(0).says("Wrote");
+    sandbox.run_with_input(&["boards", "convert", "-", table], lines.as_bytes()).exits(0).reports("Wrote");
     sandbox
 }
 
@@ -42,13 +42,13 @@ fn a_long_table_of_results_keeps_its_order() {
     let (sandbox, ids) = (Sandbox::new(), String::from_iter((0..40_000).map(|id| format!("{{\"id\":{id}}}\n"))));
     let expected = String::from_iter((0..40_000).map(|id| format!("{id},1\n")));
     for table in ["r.parquet", "r.arrow"] {
-        sandbox.run_with_input(&["eval", TURN, "--out", table], ids.as_bytes()).exits(0).says("40,000 results");
+        sandbox.run_with_input(&["eval", TURN, "--out", table], ids.as_bytes()).exits(0).reports("40,000 results");
         // Its `id` column makes it a table of boards too.
         let run = sandbox.run(&["eval", TURN, "--boards", table, "--format", "csv", "--threads", "3"]).exits(0);
         assert_eq!(run.stdout, format!("id,result\n{expected}"));
     }
     let late_text = format!("{ids}{{\"id\":\"x\"}}");
-    sandbox.run_with_input(&["eval", TURN, "--out", "r.arrow"], late_text.as_bytes()).exits(2).says("the id `x`");
+    sandbox.run_with_input(&["eval", TURN, "--out", "r.arrow"], late_text.as_bytes()).exits(2).reports("the id `x`");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_table_knows_which_hooks_its_boards_were_recorded_for() {
     for table in ["b.parquet", "b.arrow"] {
         let sandbox = converted("{\"_hook\":\"BeforeEndTurnBonus\"}\n{}", table);
         let score = |hook| sandbox.run(&["score", "--cards", ".", "--hook", hook, "--boards", table]).exits(0);
-        score("BeforePlayCardBonus").says("1 for BeforeEndTurnBonus");
+        score("BeforePlayCardBonus").reports("1 for BeforeEndTurnBonus");
         assert!(!score("BeforeEndTurnBonus").stderr.contains("other-hook"));
     }
 }
@@ -75,11 +75,11 @@ fn a_table_knows_which_hooks_its_boards_were_recorded_for() {
 #[test]
 fn a_failure_leaves_the_old_table_and_nothing_else() {
     let sandbox = converted("{\"turn\":5}", "b.parquet");
-    sandbox.run_with_input(&["boards", "convert", "-", "b.parquet"], b"{}\n{\"trun\":1}").exits(2).says(":2:");
-    sandbox.run(&["eval", "1", "--boards", "b.parquet", "--out", "./b.parquet"]).exits(2).says("holds the boards");
-    sandbox.run(&["boards", "convert", "b.parquet", "b.csv"]).exits(2).says("end it in .parquet");
-    sandbox.run(&["boards", "convert", "b.parquet", "absent/b.arrow"]).exits(2).says("cannot write absent/b.arrow");
-    sandbox.run(&["score", "--cards", ".", "--coverage", "--out", "c.arrow"]).exits(2).says("cannot be used with");
+    sandbox.run_with_input(&["boards", "convert", "-", "b.parquet"], b"{}\n{\"trun\":1}").exits(2).reports(":2:");
+    sandbox.run(&["eval", "1", "--boards", "b.parquet", "--out", "./b.parquet"]).exits(2).reports("holds the boards");
+    sandbox.run(&["boards", "convert", "b.parquet", "b.csv"]).exits(2).reports("end it in .parquet");
+    sandbox.run(&["boards", "convert", "b.parquet", "absent/b.arrow"]).exits(2).reports("cannot write absent/b.arrow");
+    sandbox.run(&["score", "--cards", ".", "--coverage", "--out", "c.arrow"]).exits(2).reports("cannot be used with");
     assert_eq!(sandbox.run(&["eval", TURN, "--boards", "b.parquet", "--format", "json"]).stdout, "5\n");
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
@@ -90,7 +90,11 @@ fn a_table_that_is_cut_short_is_refused() {
         let sandbox = converted("{}", table);
         let whole = fs::read(sandbox.path(table)).unwrap();
         for length in [4, whole.len() / 2] {
-            sandbox.write(table, &whole[..length]).run(&["eval", TURN, "--boards", table]).exits(2).says("bad-table");
+            sandbox
+                .write(table, &whole[..length])
+                .run(&["eval", TURN, "--boards", table])
+                .exits(2)
+                .reports("bad-table");
         }
     }
 }

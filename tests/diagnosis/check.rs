@@ -80,7 +80,7 @@ fn reports_a_change_of_type() {
 fn shows_unset_world_settings() {
     let sandbox = yak_pack(&[&["replace /size 2, condition: { when: 'bigYaks', isValue: 'true' }"]]);
     assert_finds(&sandbox, &["check"], &["note unset-setting a | bigYaks"]);
-    run(&sandbox, &["check"]).exits(0).says("1 world setting not set").says("for a: bigYaks");
+    run(&sandbox, &["check"]).exits(0).prints("1 world setting not set").prints("for a: bigYaks");
     assert_finds(&sandbox, &["check", "--world-config", "bigyaks=true"], &["warning unset-setting a | capitals"]);
     assert_finds(&sandbox, &["check", "--world-config", "bigYaks=false"], &[]);
 }
@@ -97,9 +97,9 @@ fn looks_for_repeated_keys_in_untouched_files_only_when_asked() {
 fn collapses_an_absent_mod_to_a_line_but_not_one_that_is_left_out() {
     let sandbox = yak_pack(&[&[]]);
     sandbox.write("mods/a/assets/a/patches/p.json", patch_file(&["add /x 1", "add /y 1"]).replace("game:", "goats:"));
-    assert!(!run(&sandbox, &["check"]).exits(1).says("2 for `goats`, from a").stderr.contains("-->"));
+    assert!(!run(&sandbox, &["check"]).exits(1).prints("2 for `goats`, from a").stderr.contains("-->"));
     add_mod(&sandbox, "goats", &["hay"]);
-    run(&sandbox, &["check"]).exits(1).says("mend the error in `goats` first");
+    run(&sandbox, &["check"]).exits(1).prints("mend the error in `goats` first");
 }
 
 fn broken_pack() -> Sandbox {
@@ -111,7 +111,7 @@ fn narrows_to_one_mod() {
     let sandbox = broken_pack();
     assert_finds(&sandbox, &["check", "--mod", "b"], &["warning overwritten b"]);
     run(&sandbox, &["check", "--mod", "b"]).exits(0);
-    run(&sandbox, &["check", "--mod", "survivl"]).exits(2).says("did you mean `survival`?");
+    run(&sandbox, &["check", "--mod", "survivl"]).exits(2).reports("did you mean `survival`?");
 }
 
 #[test]
@@ -119,19 +119,19 @@ fn an_accepted_finding_stays_accepted_when_lines_and_folders_move() {
     let sandbox = broken_pack();
     let baseline = run(&sandbox, &["check", "--baseline"]).exits(0).stdout;
     let line = baseline.lines().nth(2).unwrap().split(" ;").next().unwrap();
-    run(&sandbox, &["check"]).exits(1).says(&format!("accept: {line}\n"));
+    run(&sandbox, &["check"]).exits(1).prints(&format!("accept: {line}\n"));
     sandbox.write("packmill.ini", baseline);
     sandbox.write("mods/a/assets/a/patches/p.json", patch_file(&["add /x 1", "remove /wings", "replace /size 2"]));
     sandbox.write(YAK_FILE, "{ code: 'yak', size: 1 }");
     std::fs::rename(sandbox.path("mods/a"), sandbox.path("mods/a-2.0")).unwrap();
-    run(&sandbox, &["check"]).exits(0).says("0 errors, 0 warnings, 0 notes, 2 accepted");
+    run(&sandbox, &["check"]).exits(0).prints("0 errors, 0 warnings, 0 notes, 2 accepted");
 
     sandbox.write("mods/a-2.0/assets/a/patches/p.json", patch_file(&["replace /size 2", "remove /fins"]));
     assert_finds(&sandbox, &["check"], &["error path-not-found a | fins", "note unused-accept -"]);
     sandbox.write("packmill.ini", "[accept]\npath-not-found = a ; all of them\noverwritten = \"b\"");
     assert_finds(&sandbox, &["check"], &[]);
     sandbox.write("packmill.ini", "[accept]\noverwritten =");
-    run(&sandbox, &["check"]).exits(2).says("packmill.ini:2");
+    run(&sandbox, &["check"]).exits(2).reports("packmill.ini:2");
 }
 
 #[test]
@@ -149,6 +149,6 @@ fn the_report_keeps_a_mods_text_out_of_its_markup() {
     run(&sandbox, &["check", "--report", "page.html"]).exits(1);
     let page = sandbox.read("page.html");
     assert!(page.contains("\\u003cscript>\\u003cb>") && !page.contains("<script><b>") && !page.contains("mods/a"));
-    run(&sandbox, &["check", "--report", "packmill.ini"]).exits(2).says("ends in .html");
-    run(&sandbox, &["check", "--report", "no/such/page.html"]).exits(2).says("cannot write");
+    run(&sandbox, &["check", "--report", "packmill.ini"]).exits(2).reports("ends in .html");
+    run(&sandbox, &["check", "--report", "no/such/page.html"]).exits(2).reports("cannot write");
 }

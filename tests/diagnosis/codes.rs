@@ -1,4 +1,4 @@
-//! The manual explains every code of the pack commands, and names none that does not exist.
+//! The manual names no code that does not exist.
 
 use std::fs;
 

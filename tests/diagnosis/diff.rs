@@ -22,7 +22,7 @@ fn changes(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
 fn an_update_that_changes_no_value_is_no_difference() {
     run(&updated(&["replace /size 2", "remove /wings"], "size: 1", "/* new */ size: 5"), &DIFF)
         .exits(0)
-        .says("0 changed values");
+        .prints("0 changed values");
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn finds_a_retargeted_patch_and_the_path_that_mends_it() {
     let patches = ["replace /tasks/2/rate 30", "replace /tasks/0/rate 5", "add /tasks/- { code: 'x' }"];
     let sandbox = updated(&patches, "{ code: 'sleep'", "{ code: 'shed', rate: 4 }, { code: 'sleep'");
     assert_finds(&sandbox, &DIFF, &["warning retargeted a | was `graze` | now `sleep` | /tasks/3/rate"]);
-    run(&sandbox, &[&DIFF[..], &["--report", "page.html"]].concat()).exits(1).says("1 retargeted");
+    run(&sandbox, &[&DIFF[..], &["--report", "page.html"]].concat()).exits(1).prints("1 retargeted");
     assert!(sandbox.read("page.html").contains("/tasks/3/rate"));
     let gone = updated(&["replace /tasks/1/rate 9"], "{ code: 'sleep', rate: 2 },", "");
     assert_finds(&gone, &DIFF, &["warning retargeted a | is gone"]);
@@ -67,7 +67,7 @@ fn compares_untouched_files_if_nothing_else_differs_or_when_asked() {
     assert_eq!(changes(&sandbox, &DIFF), ["/size 1 2"]);
     run(&sandbox, &[&DIFF[..], &["--all-assets"]].concat())
         .exits(1)
-        .says("game:textures/yak.png\n    the file is added");
+        .prints("game:textures/yak.png\n    the file is added");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn compares_a_mod_with_its_next_release() {
     ];
     assert_finds(&sandbox, &args, &wanted);
     assert_eq!(changes(&sandbox, &args), ["/size 1 2", r#"/sounds {"hurt":"eek","idle":"moo"} null"#]);
-    run(&sandbox, &["diff"]).exits(2).says("--to-game");
+    run(&sandbox, &["diff"]).exits(2).reports("--to-game");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn tries_a_folder_of_updates_and_says_when_mods_are_dropped() {
     sandbox.write("updates/a2/modinfo.json", "{ type: 'content', name: 'a', version: '2.0.0' }");
     sandbox.write("updates/a2/assets/a/patches/p.json", patch_file(&["replace /size 3"]));
     assert_eq!(changes(&sandbox, &["diff", "--update", "updates"]), ["/size 2 3"]);
-    let dropped = run(&sandbox, &["diff", "--to-mods", "updates"]).exits(1).says("--update");
+    let dropped = run(&sandbox, &["diff", "--to-mods", "updates"]).exits(1).reports("--update");
     assert!(dropped.stdout.lines().last().unwrap().starts_with("2 mods removed (b, c); 0 patches"), "{dropped:?}");
 }
 
@@ -120,5 +120,5 @@ fn tries_a_folder_of_updates_and_says_when_mods_are_dropped() {
 fn shows_what_disabling_a_mod_changes() {
     let sandbox = yak_pack(&[&["add /horns []"], &["add /horns/- 1"]]);
     assert_finds(&sandbox, &["diff", "--disable", "a"], &["error newly-failing b | `horns`", "note mod-changed a"]);
-    run(&sandbox, &["diff", "--disable", "a"]).exits(1).says("1 mod removed (a); 1 patch newly failing");
+    run(&sandbox, &["diff", "--disable", "a"]).exits(1).prints("1 mod removed (a); 1 patch newly failing");
 }

@@ -25,9 +25,9 @@ fn follows_a_value_as_indexes_shift() {
     assert_eq!(story(&sandbox, &[]).len(), 5);
     run(&sandbox, &["explain", "entities/yak", "/tasks/3/rate"])
         .exits(0)
-        .says("At first: 3")
-        .says("In the end: 40")
-        .says("p.json:2");
+        .prints("At first: 3")
+        .prints("In the end: 40")
+        .prints("p.json:2");
 }
 
 #[test]
@@ -50,8 +50,8 @@ fn gives_the_reason_for_each_edit_that_does_nothing() {
     assert_eq!(story(&sandbox, &["/size"]), ["a skipped /size null null", "a failed /size/- null null"]);
     run(&sandbox, &["explain", "entities/yak"])
         .exits(0)
-        .says("the world setting `bigYaks` is not set")
-        .says("it is disabled");
+        .prints("the world setting `bigYaks` is not set")
+        .prints("it is disabled");
 }
 
 #[test]
@@ -64,25 +64,28 @@ fn tells_of_sources_rules_and_modifiers() {
     );
     sandbox.write("rules.ini", "[assets/a/entities]\nSkipIf=Always");
     assert_eq!(story(&sandbox, &["--modifiers", "list.json"]), ["custom applied /size 1 2.5"]);
-    run(&sandbox, &["explain", "entities/yak"]).says("comes from a: mods/a").says("replaces that of game");
+    run(&sandbox, &["explain", "entities/yak"]).prints("comes from a: mods/a").prints("replaces that of game");
     run(&sandbox, &["explain", "a:entities/ox.json", "--rules", "rules.ini"])
         .exits(0)
-        .says("rules.ini:2")
-        .says("skips");
+        .prints("rules.ini:2")
+        .prints("skips");
 }
 
 #[test]
 fn takes_a_manifest_in_the_pointers_place_and_mends_slips() {
     let sandbox = yak_pack(&[&["replace /size 2"]]);
     sandbox.write("pack.ini", "game = game\nmods = mods");
-    sandbox.run(&["explain", "entities/yak", "pack.ini"]).exits(0).says("1 -> 2");
-    sandbox.run(&["explain", "entities/yak", "/size", "pack.ini"]).exits(0).says("1 -> 2");
-    run(&sandbox, &["explain", "entities/yakk"]).exits(2).says("did you mean game:entities/yak.json?");
-    run(&sandbox, &["explain", "entities/yak", "/sise"]).exits(2).says("did you mean `size`?");
+    sandbox.run(&["explain", "entities/yak", "pack.ini"]).exits(0).prints("1 -> 2");
+    sandbox.run(&["explain", "entities/yak", "/size", "pack.ini"]).exits(0).prints("1 -> 2");
+    run(&sandbox, &["explain", "entities/yakk"]).exits(2).reports("did you mean game:entities/yak.json?");
+    run(&sandbox, &["explain", "entities/yak", "/sise"]).exits(2).reports("did you mean `size`?");
 }
 
 #[test]
 fn a_place_that_never_held_a_value_has_no_history() {
     let sandbox = yak_pack(&[&["add /tasks/0 { code: 'shed' }"]]);
-    run(&sandbox, &["explain", "entities/yak", "/tasks/99"]).exits(2).says("has no element `99`").says("leave it out");
+    run(&sandbox, &["explain", "entities/yak", "/tasks/99"])
+        .exits(2)
+        .reports("has no element `99`")
+        .reports("leave it out");
 }

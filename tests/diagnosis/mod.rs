@@ -1,5 +1,6 @@
 //! `check`, `explain`, `diff` and the report.
 
+mod annotations;
 mod check;
 mod codes;
 mod collisions;

@@ -21,7 +21,7 @@ fn names_the_side_on_which_a_patch_fails() {
     assert_eq!(sides(&on("client")), ["\"client\""]);
     assert_eq!(sides(&on("server")), ["\"server\""]);
     assert_eq!(sides(&on("universal")), ["null"]);
-    run(&on("client"), &["check"]).exits(1).says("(on the client)").says("0 edits applied, 0 failed, 1 skipped");
+    run(&on("client"), &["check"]).exits(1).prints("(on the client)").prints("0 edits applied, 0 failed, 1 skipped");
     run(&on("client"), &["check", "--side", "server"]).exits(0);
     run(&on("client"), &["check", "--side", "client"]).exits(1);
 }
@@ -52,7 +52,7 @@ fn tries_a_patch_that_waits_for_an_unknown_setting() {
     let sandbox = yak_pack(&[&["replace /wings 2, condition: { when: 'flyingYaks', isValue: 'true' }"]]);
     let wanted = ["warning path-not-found a | would fail if the world setting `flyingYaks`", "note unset-setting a"];
     assert_finds(&sandbox, &["check"], &wanted);
-    run(&sandbox, &["check"]).exits(0).says("0 failed, 1 skipped");
+    run(&sandbox, &["check"]).exits(0).prints("0 failed, 1 skipped");
     assert_finds(&sandbox, &["check", "--world-config", "flyingYaks=false"], &[]);
     assert_finds(&sandbox, &["check", "--world-config", "flyingYaks=true"], &["error path-not-found a"]);
 }
@@ -101,7 +101,7 @@ fn leads_with_what_the_game_would_really_do() {
 fn a_mod_that_needs_an_absent_patch_wars_is_an_error() {
     let sandbox = yak_pack(&[&[]]);
     sandbox.write("mods/a/assets/a/postpatches/p.json", patch_file(&["replace /size 2"]));
-    run(&sandbox, &["check"]).exits(1).says("needs Patch Wars: install that mod");
+    run(&sandbox, &["check"]).exits(1).prints("needs Patch Wars: install that mod");
     add_mod(&sandbox, "patchwars", &[]);
     run(&sandbox, &["check"]).exits(0);
 }

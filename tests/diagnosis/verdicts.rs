@@ -74,7 +74,7 @@ fn a_large_pack_fits_in_120_lines() {
         add_mod(&sandbox, &id, &[]);
         sandbox.write(&format!("mods/{id}/assets/{id}/patches/p.json"), patch_file(&["remove /wings", "remove /fins"]));
     }
-    let brief = run(&sandbox, &["check"]).exits(1).says("30 more mods").says("more findings");
+    let brief = run(&sandbox, &["check"]).exits(1).prints("30 more mods").prints("more findings");
     assert!(brief.stdout.lines().count() + brief.stderr.lines().count() <= 120, "{}", brief.stdout);
     assert_eq!(run(&sandbox, &["check", "-v"]).stdout.matches("error[path-not-found]").count(), 180);
 }
@@ -87,9 +87,9 @@ fn a_wildcard_that_fails_on_many_files_is_one_finding() {
     }
     sandbox.write("mods/a/assets/a/patches/p.json", "[{ file: 'game:entities/*', op: 'remove', path: '/wings' }]");
     assert_finds(&sandbox, &["check"], &["error path-not-found a | and 297 other files"]);
-    run(&sandbox, &["check", "--report", "page.html"]).exits(1).says("301 failed");
+    run(&sandbox, &["check", "--report", "page.html"]).exits(1).prints("301 failed");
     assert!(sandbox.read("page.html").len() < 100_000);
-    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).says("Added 1 line");
+    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).prints("Added 1 line");
     sandbox.write("game/assets/survival/entities/a.json", "{ code: 'a' }");
     assert_finds(&sandbox, &["check"], &[]);
 }
@@ -125,7 +125,7 @@ fn the_report_names_none_of_the_users_folders() {
             ["game", "Mods", "rules.ini", "absent"].map(|name| home.join(name).to_str().unwrap().to_owned());
         let args =
             ["check", "--game", &game, "--mods", &mods, "--rules", &rules, "--custom", &custom, "--report", "r.html"];
-        sandbox.run(&args).exits(1).says("someone.private");
+        sandbox.run(&args).exits(1).prints("someone.private");
         let page = sandbox.read("r.html");
         assert!(page.contains("cut.zip") && page.contains("rules.ini") && !page.contains("someone.private"));
     }
@@ -153,10 +153,10 @@ fn the_accept_lines_of_the_first_release_still_match() {
 fn writes_a_baseline_into_the_manifest_once() {
     let sandbox = mixed_pack();
     sandbox.write("packmill.ini", "; mine\r\n[pack]\r\nthreads = 1");
-    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).says("under [accept] in packmill.ini");
+    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).prints("under [accept] in packmill.ini");
     let written = sandbox.read("packmill.ini");
     assert!(written.starts_with("; mine\r\n[pack]\r\nthreads = 1\r\n"));
-    run(&sandbox, &["check"]).exits(0).says("0 errors, 0 warnings");
-    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).says("Added 0 lines");
+    run(&sandbox, &["check"]).exits(0).prints("0 errors, 0 warnings");
+    run(&sandbox, &["check", "--baseline", "--write"]).exits(0).prints("Added 0 lines");
     assert_eq!(sandbox.read("packmill.ini"), written);
 }

@@ -9,9 +9,9 @@ const WRONG: &str = r#"[{ file: "config/yak.json", op: "replace", path: "/size",
 #[test]
 fn touches_no_other_file_and_changes_nothing_the_second_time() {
     let pack = Pack::new();
-    pack.with_mod("a", WRONG).run("fix", &[]).exits(0).says("Wrote 1 fix to mods/packmill-fixes.zip");
+    pack.with_mod("a", WRONG).run("fix", &[]).exits(0).prints("Wrote 1 fix to mods/packmill-fixes.zip");
     let first = pack.zip().unwrap();
-    pack.run("fix", &[]).exits(0).says("is up to date");
+    pack.run("fix", &[]).exits(0).prints("is up to date");
     assert_eq!(pack.zip().unwrap(), first);
     assert_eq!(pack.0.read(&patch_file("a")), WRONG);
     fs::remove_file(pack.0.path(ZIP)).unwrap();
@@ -30,7 +30,7 @@ fn is_stale_once_a_corrected_mod_changes_and_then_starts_afresh() {
     assert_eq!(pack.yak()["size"], 5);
 
     pack.patches("a", r#"[{ YAK, op: "replace", path: "/size", value: 6 }]"#);
-    pack.run("fix", &[]).exits(0).says("no longer needs");
+    pack.run("fix", &[]).exits(0).prints("no longer needs");
     assert_eq!(pack.zip(), None);
 }
 
@@ -46,7 +46,7 @@ fn a_finding_in_a_corrected_file_still_belongs_to_its_mod() {
 #[test]
 fn a_preview_writes_nothing() {
     let pack = Pack::new();
-    pack.with_mod("a", WRONG).run("fix", &["--diff"]).says(r#"+[{ file: "game:config/yak.json", op"#);
+    pack.with_mod("a", WRONG).run("fix", &["--diff"]).prints(r#"+[{ file: "game:config/yak.json", op"#);
     assert_eq!(pack.zip(), None);
 }
 
@@ -81,7 +81,16 @@ fn an_authors_corrected_index_still_works_without_the_other_mod() {
 fn edits_only_one_mod_in_place() {
     let pack = Pack::new();
     pack.with_mod("a", WRONG).with_mod("b", &WRONG.replace("/size", "/tasks/1/rate"));
-    pack.run("fix", &["--in-place"]).exits(2).says("--mod");
+    pack.run("fix", &["--in-place"]).exits(2).reports("--mod");
     assert_eq!(pack.fix(&["--in-place", "--mod", "b"]), [made("missing-target")]);
     assert_eq!(pack.0.read(&patch_file("a")), WRONG);
+}
+
+#[test]
+fn a_zip_with_the_first_version_of_the_record_is_still_read() {
+    let pack = Pack::new();
+    let sample = fs::read(crate::support::repository().join("tests/fix/samples/fix-record-1.zip")).unwrap();
+    pack.with_mod("a", WRONG).0.write(ZIP, sample);
+    assert!(pack.findings(&[]).is_empty());
+    assert_eq!(pack.patches("a", "[]").findings(&[]), ["stale"]);
 }

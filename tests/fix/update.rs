@@ -30,7 +30,7 @@ fn finds_and_mends_a_patch_that_silently_reaches_another_element() {
 fn a_later_run_without_the_old_game_keeps_what_was_followed() {
     let pack = updated();
     pack.with_mod("a", FASTER).fix(&["--from-game", "old"]);
-    pack.run("fix", &[]).exits(0).says("--from-game");
+    pack.run("fix", &[]).exits(0).reports("--from-game");
     assert_eq!(pack.yak()["tasks"][2]["rate"], 9);
 }
 

@@ -41,14 +41,14 @@ fn a_player_has_the_clients_list_and_the_newest_save() {
     older.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
 
     assert_eq!(yak(&sandbox, &[]), json!({ "code": "yak", "size": 1, "marks": ["a"], "storms": "often" }));
-    run(&sandbox, &["check"]).exits(0).says("world \"Cave\" (newest of 2 saves): 1 mod loaded, 1 disabled");
+    run(&sandbox, &["check"]).exits(0).prints("world \"Cave\" (newest of 2 saves): 1 mod loaded, 1 disabled");
     for name in ["default", "Default.vcdbs", "first steps", "data/Saves/default.vcdbs"] {
         assert_eq!(yak(&sandbox, &["--world", name])["storms"], "off", "{name}");
     }
-    run(&sandbox, &["check", "--world", "defualt"]).exits(2).says("did you mean `default`?");
+    run(&sandbox, &["check", "--world", "defualt"]).exits(2).reports("did you mean `default`?");
 
     sandbox.write("data/Mods/a/modinfo.json", "{ type: 'content', name: 'a', dependencies: { b: '' } }");
-    run(&sandbox, &["check"]).exits(1).says("single player will not start: the mod needs `b` and that is disabled");
+    run(&sandbox, &["check"]).exits(1).prints("single player will not start: the mod needs `b` and that is disabled");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_copied_folder_means_its_own_mods_and_save() {
 fn without_a_save_the_settings_are_a_new_worlds() {
     let sandbox = installation();
     assert_eq!(yak(&sandbox, &[])["storms"], "sometimes");
-    run(&sandbox, &["check"]).exits(0).says("no save (a new world's settings)");
+    run(&sandbox, &["check"]).exits(0).prints("no save (a new world's settings)");
 
     let declared = "{ worldConfigAttributes: [{ code: 'herd', dataType: 'IntInput', default: '3' },
         { code: 'horns', dataType: 'bool', default: 'false' }, { code: 'coat', dataType: 'dropdown', default: 'red' }],
@@ -99,7 +99,7 @@ fn finds_the_data_folder_in_its_usual_place() {
     add_mod(&sandbox, &format!("{place}/Mods/c"), "c", "1.0.0");
     let mut command = sandbox.command(&["check"]);
     command.env("VINTAGE_STORY", "game").env_remove("VINTAGE_STORY_DATA");
-    Run::of(&mut command).exits(0).says("VintagestoryData, no save (a new world's settings): 1 mod loaded");
+    Run::of(&mut command).exits(0).prints("VintagestoryData, no save (a new world's settings): 1 mod loaded");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_path_may_be_a_data_folder_a_mods_folder_or_one_mod() {
     ] {
         assert_eq!(yak(&sandbox, &[path])["marks"], marks, "{path}");
     }
-    run(&sandbox, &["check", "absent.zip"]).exits(2).says("absent.zip");
+    run(&sandbox, &["check", "absent.zip"]).exits(2).reports("absent.zip");
 }
 
 #[test]
@@ -138,18 +138,18 @@ fn disables_a_mod_but_refuses_a_slip() {
     let sandbox = installation();
     add_mod(&sandbox, "data/Mods/wolves", "wolves", "1.0.0");
     assert_eq!(yak(&sandbox, &["--disable", "a", "--disable", "wolves@1.0.0"])["marks"], json!(["b"]));
-    run(&sandbox, &["check", "--disable", "wolfes"]).exits(2).says("did you mean `wolves`?");
+    run(&sandbox, &["check", "--disable", "wolfes"]).exits(2).reports("did you mean `wolves`?");
 }
 
 #[test]
 fn nothing_to_check_is_no_all_clear() {
-    Sandbox::new().run(&["check"]).exits(2).says("no-data").says("no-game");
+    Sandbox::new().run(&["check"]).exits(2).reports("no-data").reports("no-game");
     let sandbox = installation();
-    run(&sandbox, &["check", "--disable", "a", "--disable", "b"]).exits(2).says("is disabled");
+    run(&sandbox, &["check", "--disable", "a", "--disable", "b"]).exits(2).reports("is disabled");
     fs::remove_dir_all(sandbox.path("data/Mods")).unwrap();
     fs::create_dir_all(sandbox.path("data/Mods/photos")).unwrap();
     for args in [&["check"][..], &["check", "data"], &["check", "data/Mods"], &["check", "--mods", "data/Mods"]] {
-        run(&sandbox, args).exits(2).says("nothing to check").says("data/Mods");
+        run(&sandbox, args).exits(2).reports("nothing to check").reports("data/Mods");
     }
 }
 
@@ -160,7 +160,7 @@ fn a_damaged_settings_file_is_named_and_never_quoted() {
             let sandbox = installation();
             sandbox.write(file, text).write("copy.txt", text);
             let checked =
-                run(&sandbox, &["check", "-v", "--report", "r.html"]).exits(0).says(file).says("2 mods loaded");
+                run(&sandbox, &["check", "-v", "--report", "r.html"]).exits(0).prints(file).prints("2 mods loaded");
             assert!(!sandbox.read("r.html").contains("hunter2"));
             let others = [
                 &["check", "--format", "json"][..],

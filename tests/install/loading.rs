@@ -131,8 +131,8 @@ fn warns_of_a_version_that_the_game_misreads() {
         .write("data/Mods/a/modinfo.json", "{ type: 1, name: 'a', version: '1.2.0b', dependencies: { b: '>=2.0' } }");
     run(&sandbox, &["check", "-v"])
         .exits(0)
-        .says("`1.2.0b` for a pre-release of 1.2.0")
-        .says("`>=2.0` for a pre-release of 0.0.0");
+        .prints("`1.2.0b` for a pre-release of 1.2.0")
+        .prints("`>=2.0` for a pre-release of 0.0.0");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_damaged_save_is_named_and_the_check_goes_on() {
     let whole = fs::read(sandbox.path(SAVE)).unwrap();
     for bytes in [&whole[..], &whole[..whole.len() / 2], b"", b"not a database, but long enough to be looked at"] {
         sandbox.write(SAVE, bytes);
-        run(&sandbox, &["check"]).exits(0).says("the save default.vcdbs cannot be read").says("2 mods loaded");
+        run(&sandbox, &["check"]).exits(0).prints("the save default.vcdbs cannot be read").prints("2 mods loaded");
         reads_untouched(&sandbox, "sometimes");
     }
 }

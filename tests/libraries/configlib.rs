@@ -70,7 +70,7 @@ fn never_quotes_a_saved_file_or_reads_one_outside_mod_config() {
     sandbox.write("data/other.json", "{ token: 'hunter2' }").write(DEFINITION, definition("../other.json"));
     assert_eq!(built_lamp(&sandbox)["glow"], "none");
     sandbox.write("data/ModConfig/bot.json", "{ token: hunter2 }").write(DEFINITION, definition("bot.json"));
-    let said = run(&sandbox, &["check"]).says("ignored-setting");
+    let said = run(&sandbox, &["check"]).prints("ignored-setting");
     assert!(!(said.stdout + &said.stderr).contains("hunter2"));
 }
 
@@ -153,7 +153,7 @@ fn explain_names_the_setting_even_through_a_patch_file() {
     ));
     let patch = format!("[{{ file: '{LAMP}', op: 'addeach', path: '/parts/-', value: [{{ n: 0 }}, {{ n: 0 }}] }}]");
     sandbox.write("mods/a/assets/a/patches/p.json", patch).write(SAVED, "version: 1\noil: 5");
-    run(&sandbox, &["explain", LAMP, "/burn"]).says("by the setting OIL = 5, saved in data/ModConfig/a.yaml");
+    run(&sandbox, &["explain", LAMP, "/burn"]).prints("by the setting OIL = 5, saved in data/ModConfig/a.yaml");
     let events = rows(&sandbox, &["explain", LAMP, "/parts/3/n"], "edit");
     assert_eq!(events[0]["settings"], json!([{ "code": "PACE", "value": 2, "file": null }]));
 }

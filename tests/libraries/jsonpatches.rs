@@ -42,7 +42,7 @@ fn an_empty_file_and_an_unreadable_target_lose_everything() {
     sandbox.write("mods/a/assets/a/jsonpatches/k.json", "// nothing yet");
     assert_finds(&sandbox, &["check"], &[ABORT]);
     let sandbox = pack_with("");
-    run(sandbox.write("game/assets/survival/config/lamp.json", "{ burn"), &["check"]).exits(1).says("library-abort");
+    run(sandbox.write("game/assets/survival/config/lamp.json", "{ burn"), &["check"]).exits(1).prints("library-abort");
 }
 
 #[test]
@@ -54,11 +54,11 @@ fn its_edits_drift_and_are_overwritten_like_any_other() {
     );
     sandbox.write("mods/b/assets/b/jsonpatches/j.json", entries);
     assert_finds(&sandbox, &["check"], &["warning index-drift | /parts/2/tint", "warning overwritten"]);
-    run(&sandbox, &["plan"]).exits(0).says("4 edits in 2 files of jsonpatcheslib");
+    run(&sandbox, &["plan"]).exits(0).prints("4 edits in 2 files of jsonpatcheslib");
 }
 
 #[test]
 fn explain_shows_an_entry_that_is_skipped() {
     let sandbox = pack_with("{ file: '@game:*/lamp', path: 'glow', op: 'remove', dependsOn: [{ modid: 'ghost' }] }");
-    run(&sandbox, &["explain", LAMP, "/glow"]).says("depends on `ghost`");
+    run(&sandbox, &["explain", LAMP, "/glow"]).prints("depends on `ghost`");
 }

@@ -46,7 +46,7 @@ fn warns_of_the_same_key_where_no_entry_reaches_it() {
 fn a_bad_select_or_operator_stops_the_build() {
     for entry in ["select: '$.[', modifier: DOUBLE", "select: 3, modifier: DOUBLE", "select: '$..satiety', modifier: 2"]
     {
-        run(&pie_pack(&[entry]), &BUILD).exits(2).says("bad-modifier");
+        run(&pie_pack(&[entry]), &BUILD).exits(2).reports("bad-modifier");
     }
 }
 
@@ -54,7 +54,7 @@ fn a_bad_select_or_operator_stops_the_build() {
 fn diff_previews_a_modifier() {
     let (sandbox, diff) =
         (pie_pack(&["select: '$.foodByType..satiety', modifier: DOUBLE"]), ["diff", "--modifiers", "food.json"]);
-    run(&sandbox, &diff).exits(1).says("game:config/pie.json  /foodByType/*-big/satiety      20     40");
+    run(&sandbox, &diff).exits(1).prints("game:config/pie.json  /foodByType/*-big/satiety      20     40");
     let changes = rows(&sandbox, &diff, "change");
     assert_eq!(
         changes.iter().map(|row| (&row["before"], &row["after"])).collect::<Vec<_>>(),

@@ -37,10 +37,10 @@ fn a_broken_patch_file_is_underlined() {
     sandbox.write("mods/a/assets/a/patches/q.json", "[\r\n\t{ op: 'addmrege' }\r\n]");
     build(&sandbox, &[])
         .exits(0)
-        .says("a/patches/q.json:2:8")
-        .says("^^^^^^^^^^")
-        .says("did you mean \"addmerge\"?")
-        .says("1 edit applied, 1 failed");
+        .reports("a/patches/q.json:2:8")
+        .reports("^^^^^^^^^^")
+        .reports("did you mean \"addmerge\"?")
+        .prints("1 edit applied, 1 failed");
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_failure_in_an_edited_patch_file_points_at_the_saved_line() {
         "mods/a/assets/a/prepatches/p.json",
         "[{ file: 'patches/p', op: 'remove', path: '/0' }, { file: 'patches/p', path: '/0/path', value: '/no' }]",
     );
-    build(&sandbox, &[]).exits(0).says("a/patches/p.json:4:").says("as other patches left it");
+    build(&sandbox, &[]).exits(0).reports("a/patches/p.json:4:").reports("as other patches left it");
 }
 
 #[test]
@@ -59,11 +59,11 @@ fn a_damaged_zip_member_fails_only_its_own_patches() {
     let sandbox = stick_pack(&set_size(2));
     let mut bytes = zip(&[("ModInfo.JSON", &modinfo("b")), ("assets\\b\\patches\\p.json", &set_size(3))]);
     sandbox.write("mods/b.zip", &bytes);
-    build(&sandbox, &[]).exits(0).says("2 edits applied");
+    build(&sandbox, &[]).exits(0).prints("2 edits applied");
     let at = bytes.windows(8).position(|window| window == b"value: 3").unwrap();
     bytes[at + 7] = b'4';
     sandbox.write("mods/b.zip", &bytes);
-    build(&sandbox, &[]).exits(0).says("wrong checksum").says("1 edit applied, 1 failed");
+    build(&sandbox, &[]).exits(0).reports("wrong checksum").prints("1 edit applied, 1 failed");
 }
 
 #[test]
@@ -78,15 +78,18 @@ fn names_in_a_zip_and_mod_ids_cannot_leave_the_output() {
     let mut files: Vec<_> = names.iter().map(|name| (*name, "{}")).collect();
     files.push(("modinfo.json", "{ type: 1, name: 'b', modid: '..' }"));
     sandbox.write("mods/b.zip", zip(&files));
-    build(&sandbox, &["--all"]).exits(0).says("4 of the zip's names would lead outside it").says("2 files written");
+    build(&sandbox, &["--all"])
+        .exits(0)
+        .reports("4 of the zip's names would lead outside it")
+        .prints("2 files written");
 }
 
 #[test]
 fn missing_folders_stop_the_job() {
     let sandbox = stick_pack("[]");
-    build(&sandbox, &["--mods", "nowhere"]).exits(2).says("nowhere");
-    sandbox.run(&["build", "--game", "mods", "--out", "deep/out"]).exits(2).says("has no `assets` folder");
-    build(&sandbox, &["--world-config", "a:=nonsense"]).exits(2).says("is not JSON");
+    build(&sandbox, &["--mods", "nowhere"]).exits(2).reports("nowhere");
+    sandbox.run(&["build", "--game", "mods", "--out", "deep/out"]).exits(2).reports("has no `assets` folder");
+    build(&sandbox, &["--world-config", "a:=nonsense"]).exits(2).reports("is not JSON");
     assert!(!sandbox.path("out").exists() && !sandbox.path("deep").exists());
 }
 
@@ -101,5 +104,5 @@ fn linked_folders_are_followed_but_never_in_circles() {
     symlink(&patches, patches.join("up")).unwrap();
     symlink(&patches, sandbox.path("work/back")).unwrap();
     symlink("nowhere", patches.join("dangling.json")).unwrap();
-    build(&sandbox, &[]).exits(0).says("1 edit applied, 0 failed").says("leads nowhere").says("leads back up");
+    build(&sandbox, &[]).exits(0).prints("1 edit applied, 0 failed").reports("leads nowhere").reports("leads back up");
 }

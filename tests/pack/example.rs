@@ -12,7 +12,7 @@ fn run(sandbox: &Sandbox, command: &str, more: &[&str]) -> Run {
 #[test]
 fn builds_with_rules_phases_queries_and_modifiers() {
     let sandbox = Sandbox::new();
-    let run = run(&sandbox, "build", &["--out", "out", "--all", "--strict"]).says("14 edits applied, 0 failed");
+    let run = run(&sandbox, "build", &["--out", "out", "--all", "--strict"]).prints("14 edits applied, 0 failed");
     let counts: Vec<_> = run.stderr.trim_end().lines().map(|line| line.rsplit('/').next().unwrap()).collect();
     assert_eq!(
         counts,
@@ -34,15 +34,15 @@ fn builds_with_rules_phases_queries_and_modifiers() {
 #[test]
 fn verbose_says_what_was_skipped_and_what_queries_found() {
     run(&Sandbox::new(), "build", &["--out", "out", "-v", "--world-config", "harshWinters=no"])
-        .says("Patch 2 in wildlife:patches/lynx.json: Skipped, because the world setting `harshWinters` is \"no\", not \"true\"")
-        .says("Patch 0 in leanyears:postpatches/meat.json: Found 1 paths using supplied JPath ($.drops[?(@.code == 'bushmeat')]): /drops/1");
+        .reports("Patch 2 in wildlife:patches/lynx.json: Skipped, because the world setting `harshWinters` is \"no\", not \"true\"")
+        .reports("Patch 0 in leanyears:postpatches/meat.json: Found 1 paths using supplied JPath ($.drops[?(@.code == 'bushmeat')]): /drops/1");
 }
 
 #[test]
 fn the_plan_shows_order_chains_and_edges() {
     let sandbox = Sandbox::new();
-    run(&sandbox, "plan", &[]).says("assets/leanyears/prepatches/wildlife.json -> assets/wildlife/patches/lynx.json");
-    run(&sandbox, "plan", &["--format", "dot"]).says("s0 -> s2 [label=\"1\", style=bold];");
+    run(&sandbox, "plan", &[]).prints("assets/leanyears/prepatches/wildlife.json -> assets/wildlife/patches/lynx.json");
+    run(&sandbox, "plan", &["--format", "dot"]).prints("s0 -> s2 [label=\"1\", style=bold];");
     let rows = run(&sandbox, "plan", &["--format", "json"]).rows();
     let lynx = rows.iter().find(|row| row["path"] == "assets/game/entities/lynx.json").unwrap();
     let ops: Vec<_> = lynx["edits"].as_array().unwrap().iter().map(|edit| edit["op"].as_str().unwrap()).collect();

@@ -49,14 +49,14 @@ fn a_prepatch_edits_the_master_config_and_a_query_any_document() {
 #[test]
 fn slips_in_the_master_config_name_the_near_miss() {
     let sandbox = cow_trees();
-    sandbox.run(&[&TREES[..], &["--difficulty", "hrad"]].concat()).exits(2).says("did you mean \"hard\"?");
+    sandbox.run(&[&TREES[..], &["--difficulty", "hrad"]].concat()).exits(2).reports("did you mean \"hard\"?");
     sandbox.write("custom/master/master.json", "{\n dificulty: 'easy', tempo: 'normal' }");
-    sandbox.run(&TREES).exits(2).says("master.json:2:2").says("is `dificulty` meant to be `difficulty`?");
+    sandbox.run(&TREES).exits(2).reports("master.json:2:2").reports("is `dificulty` meant to be `difficulty`?");
     sandbox.write(
         "custom/master/master.json",
         format!("{{ difficulty: 'easy', tempo: 'normal', custom: [{}] }}", entry("pre", "helth", "=", 1)),
     );
-    sandbox.run(&TREES).exits(0).says("entry 0 changes nothing").says("is `helth` meant to be `health`?");
+    sandbox.run(&TREES).exits(0).reports("entry 0 changes nothing").reports("is `helth` meant to be `health`?");
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn a_failing_modifier_leaves_the_output_as_it_was() {
     sandbox
         .run(&[&TREES[..], &["--difficulty", "hard"]].concat())
         .exits(2)
-        .says("entry 0 on Pig.json: at /health")
-        .says("hard.json:1");
+        .reports("entry 0 on Pig.json: at /health")
+        .reports("hard.json:1");
     assert_eq!(sandbox.json("out/Cow.json")["health"], 10);
     assert!(!sandbox.path("out/Pig.json").exists());
 }
@@ -86,7 +86,7 @@ fn rules_choose_a_folder_by_game_version_and_see_the_sources() {
         build(&sandbox, &["--rules", "rules.ini", "--game-version", version]).exits(0);
         assert_eq!(sandbox.json(STICK)["size"], size);
     }
-    build(&sandbox, &["--rules", "rules.ini"]).exits(2).says("rules.ini:2").says("--game-version");
+    build(&sandbox, &["--rules", "rules.ini"]).exits(2).reports("rules.ini:2").reports("--game-version");
 }
 
 #[test]
@@ -94,7 +94,11 @@ fn a_trees_own_rules_route_that_tree_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("default/deep/a.txt", "default").write("custom/deep/b.txt", "custom").write("custom/.keep", "");
     sandbox.write("custom/Crysknife.ini", "[deep]\nRemapIf=IsTruthy:${MOVE}\nRemapTarget=moved\n[dep]\nSkipIf=Always");
-    sandbox.run(&[&TREES[..], &["-D", "MOVE=1"]].concat()).exits(0).says("3 files written").says("no source has `dep`");
+    sandbox
+        .run(&[&TREES[..], &["-D", "MOVE=1"]].concat())
+        .exits(0)
+        .prints("3 files written")
+        .reports("no source has `dep`");
     assert_eq!([sandbox.read("out/deep/a.txt"), sandbox.read("out/moved/b.txt")], ["default", "custom"]);
 }
 
@@ -104,12 +108,12 @@ fn rules_cannot_leave_the_output_or_merge_two_files_unseen() {
     sandbox.write("custom/x/a.txt", "x").write("custom/y/a.txt", "y");
     for target in ["../outside", "/tmp", "C:\\Windows"] {
         sandbox.write("custom/Crysknife.ini", format!("[x]\nRemapIf=Always\nRemapTarget={target}"));
-        sandbox.run(&TREES).exits(2).says("Crysknife.ini:3");
+        sandbox.run(&TREES).exits(2).reports("Crysknife.ini:3");
     }
     sandbox.write("custom/Crysknife.ini", "[x]\nRemapIf=Always\nRemapTarget=.packmill");
-    sandbox.run(&TREES).exits(2).says("cannot be written inside the output");
+    sandbox.run(&TREES).exits(2).reports("cannot be written inside the output");
     sandbox.write("custom/Crysknife.ini", "[Global]\nFlattenIf=Always");
-    sandbox.run(&TREES).exits(2).says("Crysknife.ini:2").says("x/a.txt").says("y/a.txt");
+    sandbox.run(&TREES).exits(2).reports("Crysknife.ini:2").reports("x/a.txt").reports("y/a.txt");
     assert!(!sandbox.path("out").exists() && !sandbox.path("outside").exists());
 }
 
@@ -142,7 +146,7 @@ fn patterns_see_only_the_joined_list_of_animals() {
     };
     let build = || sandbox.run(&[&TREES[..], &["--modifiers", "list.json"]].concat()).exits(0);
     sandbox.write("list.json", list(1));
-    build().says("entry 0 changes nothing");
+    build().reports("entry 0 changes nothing");
     sandbox.write("list.json", list(2));
     build();
     assert_eq!(sandbox.json("out/animal.json"), json!([{"n": 2}]));
@@ -164,7 +168,7 @@ fn a_baked_mod_does_not_make_modifiers_run_twice() {
     sandbox
         .run(&[&["bake", "--out", "mods/baked.zip", "--modifiers", "list.json"], &super::PACK[..]].concat())
         .exits(0);
-    build(&sandbox, &["--modifiers", "list.json"]).exits(0).says("the baked mod is left out");
+    build(&sandbox, &["--modifiers", "list.json"]).exits(0).reports("the baked mod is left out");
     assert_eq!(sandbox.json(STICK)["size"], 6);
 }
 
@@ -173,5 +177,5 @@ fn patch_wars_is_loaded_even_if_the_packs_copy_is_not() {
     let sandbox =
         stick_pack("[{ file: 'game:itemtypes/stick', path: '/size', value: 2, dependsOn: [{ modid: 'patchwars' }] }]");
     sandbox.write("mods/p/modinfo.json", "{ type: 1, name: 'patchwars', dependencies: { absent: '' } }");
-    build(&sandbox, &["--loader", "patchwars"]).exits(0).says("1 edit applied");
+    build(&sandbox, &["--loader", "patchwars"]).exits(0).prints("1 edit applied");
 }

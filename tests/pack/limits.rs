@@ -53,14 +53,14 @@ fn file_size() {
         .set_len(257 << 20)
         .unwrap();
     sandbox.write("mods/b.zip", lying_zip(1, 3 << 30));
-    build(&sandbox).exits(0).says("larger than the limit of 256 MiB").says("2 failed");
+    build(&sandbox).exits(0).reports("larger than the limit of 256 MiB").prints("2 failed");
 }
 
 #[test]
 fn unzipped_size() {
     let sandbox = stick_pack("");
     sandbox.write("mods/b.zip", lying_zip(40, 250 << 20));
-    build(&sandbox).exits(0).says("unzips to more than the limit of 8 GiB");
+    build(&sandbox).exits(0).reports("unzips to more than the limit of 8 GiB");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn number_of_entries() {
     closing[12..16].copy_from_slice(&(directory.len() as u32).to_le_bytes());
     let sandbox = stick_pack("");
     sandbox.write("mods/b.zip", [&small[..start], &directory, &closing].concat());
-    build(&sandbox).exits(0).says("more than the limit of 1000000 entries");
+    build(&sandbox).exits(0).reports("more than the limit of 1000000 entries");
 }
 
 #[test]
@@ -83,22 +83,22 @@ fn nesting_of_folders_files_and_edits() {
         "mods/b.zip",
         zip(&[("modinfo.json", &modinfo("b")), (&format!("assets/b/patches/{}p.json", "d/".repeat(9000)), "[]")]),
     );
-    build(&sandbox).exits(0).says("more than 64 folders deep").says("1 failed");
+    build(&sandbox).exits(0).reports("more than 64 folders deep").prints("1 failed");
     let sandbox = stick_pack(&patches(
         "op: 'copy', fromPath: '/tags', path: '/tags/0' }, { file: 'game:itemtypes/stick', op: 'remove', path: '/tags/1'",
         300,
     ));
-    build(&sandbox).exits(0).says("beyond 64 levels");
+    build(&sandbox).exits(0).reports("beyond 64 levels");
     capped(&sandbox, &[&["build", "--out", "out", "--loader", "game"], &PACK[..]].concat())
         .exits(0)
-        .says("more than 256 levels deep");
+        .reports("more than 256 levels deep");
 }
 
 #[test]
 fn growth_through_copy() {
     build(&stick_pack(&patches("op: 'copy', fromPath: '/tags', path: '/tags'", 1000)))
         .exits(0)
-        .says("grown this file by more than 128 MiB");
+        .reports("grown this file by more than 128 MiB");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn growth_of_the_whole_pack() {
     let sandbox = stick_pack(&patches("op: 'copy', fromPath: '/tags', path: '/tags'", 30).replace("stick", "big*"));
     let big = format!("{{ tags: ['{}'] }}", "x".repeat(1 << 20));
     (0..12).for_each(|number| _ = sandbox.write(&format!("game/assets/game/itemtypes/big{number}.json"), &big));
-    capped(&sandbox, &[&["query", "$.absent"], &PACK[..]].concat()).exits(2).says("grow the pack by more than");
+    capped(&sandbox, &[&["query", "$.absent"], &PACK[..]].concat()).exits(2).reports("grow the pack by more than");
 }
 
 #[test]
@@ -115,8 +115,8 @@ fn query_matches_and_regex_steps() {
     sandbox
         .write("deep.json", format!("{}1{}", "[0,".repeat(60), "]".repeat(60)))
         .write("text.json", format!("['{}']", "a".repeat(60)));
-    capped(&sandbox, &["query", "$..*..*..*..*..*..*..*..*", "deep.json"]).exits(2).says("bad-query");
-    capped(&sandbox, &["query", r"$[?(@ =~ /^(a|aa)+\1(?=b)/)]", "text.json"]).exits(2).says("bad-query");
+    capped(&sandbox, &["query", "$..*..*..*..*..*..*..*..*", "deep.json"]).exits(2).reports("bad-query");
+    capped(&sandbox, &["query", r"$[?(@ =~ /^(a|aa)+\1(?=b)/)]", "text.json"]).exits(2).reports("bad-query");
 }
 
 #[test]
@@ -126,20 +126,20 @@ fn variable_expansion() {
     sandbox.write("rules.ini", format!("[Variables]\nV0=x\n{doublings}"));
     capped(&sandbox, &[&["build", "--out", "out", "--rules", "rules.ini"], &PACK[..]].concat())
         .exits(2)
-        .says("rules.ini:");
+        .reports("rules.ini:");
 }
 
 #[test]
 fn length_of_a_board_line() {
     let sandbox = Sandbox::new();
     File::create(sandbox.path("boards.jsonl")).unwrap().set_len(200 << 20).unwrap();
-    capped(&sandbox, &["eval", "coin", "--boards", "boards.jsonl"]).exits(2).says("long");
+    capped(&sandbox, &["eval", "coin", "--boards", "boards.jsonl"]).exits(2).reports("long");
 }
 
 #[test]
 fn values_and_entries_of_a_file() {
-    build(&stick_pack(&format!("[{}]", ",".repeat(4_000_001)))).exits(0).says("limit of 4000000 values");
-    build(&stick_pack(&format!("[{}]", ",".repeat(250_001)))).exits(0).says("limit of 250000 entries");
+    build(&stick_pack(&format!("[{}]", ",".repeat(4_000_001)))).exits(0).reports("limit of 4000000 values");
+    build(&stick_pack(&format!("[{}]", ",".repeat(250_001)))).exits(0).reports("limit of 250000 entries");
 }
 
 #[test]
@@ -149,5 +149,5 @@ fn values_of_a_pack() {
     for number in 0..3 {
         sandbox.write(&format!("mods/a/assets/a/patches/{number}.json"), &commas);
     }
-    build(&sandbox).exits(2).says("limit of 10000000 values").says("mods/a/assets/a/patches/");
+    build(&sandbox).exits(2).reports("limit of 10000000 values").reports("mods/a/assets/a/patches/");
 }

@@ -38,12 +38,12 @@ fn names_every_bad_line_and_its_near_miss() {
 fn init_writes_a_manifest_that_works_and_never_overwrites_one() {
     let sandbox = stick_pack(&set_size(2));
     sandbox.run(&["init"]).exits(0);
-    sandbox.run(&["build"]).exits(2).says("cannot find Vintage Story");
+    sandbox.run(&["build"]).exits(2).reports("cannot find Vintage Story");
     Run::of(sandbox.command(&["build"]).env("VINTAGE_STORY", "game"))
         .exits(0)
-        .says("Read Vintage Story (version unknown) at game");
+        .reports("Read Vintage Story (version unknown) at game");
     assert_eq!(sandbox.json(STICK)["size"], 2);
-    sandbox.run(&["init"]).exits(2).says("is there already");
+    sandbox.run(&["init"]).exits(2).reports("is there already");
 }
 
 #[test]
@@ -75,11 +75,11 @@ fn a_hash_between_blanks_starts_a_comment() {
 fn refuses_a_manifest_or_rules_that_it_would_garble() {
     let sandbox = stick_pack(&set_size(2));
     sandbox.write("packmill.ini", b"game = game\nmods = mods\nout = f\xFCr\n");
-    sandbox.run(&["build"]).exits(2).says("not UTF-8").says("packmill.ini:3:8");
+    sandbox.run(&["build"]).exits(2).reports("not UTF-8").reports("packmill.ini:3:8");
     sandbox.write("packmill.ini", "game = game".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    sandbox.run(&["build"]).exits(2).says("UTF-16 without a byte order mark");
+    sandbox.run(&["build"]).exits(2).reports("UTF-16 without a byte order mark");
     sandbox.write("packmill.ini", "game = game\nmods = mods\nout = out\nrules = rules.ini");
-    sandbox.write("rules.ini", b"[assets/b\xE4r]\nSkipIf=Always").run(&["build"]).exits(2).says("not UTF-8");
+    sandbox.write("rules.ini", b"[assets/b\xE4r]\nSkipIf=Always").run(&["build"]).exits(2).reports("not UTF-8");
 }
 
 #[test]

@@ -10,19 +10,19 @@ use crate::support::Sandbox;
 fn a_second_build_touches_only_what_changed_and_repeats_its_diagnostics() {
     let sandbox = stick_pack(&set_size(2));
     sandbox.write("mods/a/assets/a/patches/q.json", "[{ file: 'game:itemtypes/stone', path: '/a', value: 1 }]");
-    let first = build(&sandbox, &[]).exits(0).says("1 file written");
+    let first = build(&sandbox, &[]).exits(0).prints("1 file written");
     let written = fs::metadata(sandbox.path(STICK)).unwrap().modified().unwrap();
     for _ in 0..3 {
-        assert_eq!(build(&sandbox, &[]).says("0 files written, 1 unchanged").stderr, first.stderr);
+        assert_eq!(build(&sandbox, &[]).prints("0 files written, 1 unchanged").stderr, first.stderr);
         std::thread::sleep(Duration::from_millis(60));
     }
     assert_eq!(fs::metadata(sandbox.path(STICK)).unwrap().modified().unwrap(), written);
     sandbox.write("mods/a/assets/a/patches/p.json", set_size(3));
-    build(&sandbox, &["-v"]).says("Redid assets/game/itemtypes/stick.json, because its edits changed");
+    build(&sandbox, &["-v"]).reports("Redid assets/game/itemtypes/stick.json, because its edits changed");
     sandbox.write("game/assets/survival/itemtypes/stick.json", "{ size: 0 }");
-    build(&sandbox, &["-v"]).says("because its source changed");
+    build(&sandbox, &["-v"]).reports("because its source changed");
     sandbox.write("out/notes.txt", "mine").write("mods/a/assets/a/patches/p.json", "[]");
-    build(&sandbox, &[]).says("0 files written, 1 removed");
+    build(&sandbox, &[]).prints("0 files written, 1 removed");
     assert!(!sandbox.path("out/assets").exists());
     assert_eq!(sandbox.read("out/notes.txt"), "mine");
 }
@@ -47,11 +47,11 @@ fn an_output_that_someone_changed_is_rebuilt_and_their_version_kept() {
     build(&sandbox, &[]).exits(0);
     let theirs = sandbox.read(STICK).replace('2', "9");
     sandbox.write(STICK, &theirs);
-    build(&sandbox, &[]).exits(0).says("was not as packmill wrote it");
+    build(&sandbox, &[]).exits(0).reports("was not as packmill wrote it");
     assert_eq!(sandbox.json(STICK)["size"], 2);
     assert_eq!(sandbox.read("out/.packmill/kept/1/assets/game/itemtypes/stick.json"), theirs);
     sandbox.write(STICK, &theirs).write("mods/a/assets/a/patches/p.json", "[]");
-    build(&sandbox, &[]).exits(0).says("no longer due, but someone changed it");
+    build(&sandbox, &[]).exits(0).reports("no longer due, but someone changed it");
     assert_eq!(sandbox.read(STICK), theirs);
 }
 
@@ -60,7 +60,7 @@ fn a_file_that_packmill_never_wrote_stops_the_build() {
     let sandbox = stick_pack(&set_size(2));
     sandbox.write(STICK, "mine");
     for _ in 0..2 {
-        build(&sandbox, &[]).exits(2).says("was not written by packmill");
+        build(&sandbox, &[]).exits(2).reports("was not written by packmill");
     }
     assert_eq!(sandbox.read(STICK), "mine");
     build(&sandbox, &["--force"]).exits(0);
@@ -72,7 +72,7 @@ fn damaged_state_means_a_full_build() {
     for (damaged, text) in [("cache", "nonsense"), ("cache", ""), ("outputs", "nonsense"), ("outputs", "")] {
         let sandbox = stick_pack(&set_size(2));
         sandbox.write("mods/a/assets/a/compatibility/game/config/stale.json", "{}");
-        build(&sandbox, &[]).exits(0).says("2 files written");
+        build(&sandbox, &[]).exits(0).prints("2 files written");
         fs::remove_dir_all(sandbox.path("mods/a/assets/a/compatibility")).unwrap();
         sandbox.write(&format!("out/.packmill/{damaged}"), text).write("mods/a/assets/a/patches/p.json", set_size(3));
         sandbox.write("out/notes.txt", "mine");
@@ -91,10 +91,10 @@ fn reads_version_1_of_the_list_of_outputs_and_refuses_a_later_one() {
         "out/.packmill/outputs",
         format!("packmill-outputs 1\n{empty} \"old.json\"\n{empty} \"../precious.json\"\n"),
     );
-    build(&sandbox, &[]).exits(0).says("1 removed");
+    build(&sandbox, &[]).exits(0).prints("1 removed");
     assert!(sandbox.path("precious.json").exists());
     sandbox.write("out/.packmill/outputs", "packmill-outputs 2\n").write("mods/a/assets/a/patches/p.json", set_size(2));
-    build(&sandbox, &[]).exits(2).says("a newer packmill");
+    build(&sandbox, &[]).exits(2).reports("a newer packmill");
 }
 
 #[test]
@@ -103,14 +103,14 @@ fn an_output_is_locked_against_a_second_build() {
     build(&sandbox, &[]).exits(0);
     let lock = File::open(sandbox.path("out/.packmill/lock")).unwrap();
     lock.lock().unwrap();
-    build(&sandbox, &[]).exits(2).says("another build is writing");
+    build(&sandbox, &[]).exits(2).reports("another build is writing");
 }
 
 #[test]
 fn an_output_may_not_overlap_a_source() {
     let sandbox = stick_pack(&set_size(2));
     for out in ["mods/a/out", "game", "new/../game/assets/x", "."] {
-        sandbox.run(&["build", "--game", "game", "--mods", "mods", "--out", out]).exits(2).says("the source");
+        sandbox.run(&["build", "--game", "game", "--mods", "mods", "--out", out]).exits(2).reports("the source");
     }
     assert!(!sandbox.path(".packmill").exists() && !sandbox.path("new").exists());
 }
@@ -121,7 +121,7 @@ fn nothing_is_written_through_a_link() {
     let sandbox = stick_pack(&set_size(2));
     sandbox.write("elsewhere/keep", "").write("out/keep", "");
     std::os::unix::fs::symlink(sandbox.path("elsewhere"), sandbox.path("out/assets")).unwrap();
-    build(&sandbox, &["--force"]).exits(2).says("is a link");
+    build(&sandbox, &["--force"]).exits(2).reports("is a link");
     assert_eq!(fs::read_dir(sandbox.path("elsewhere")).unwrap().count(), 1);
 }
 
@@ -169,12 +169,12 @@ fn a_file_and_a_folder_can_swap_places() {
     build(&[]).exits(0);
     fs::remove_dir_all(sandbox.path("tree/a")).unwrap();
     sandbox.write("tree/a", "outer").write("out/a/mine.txt", "mine");
-    build(&[]).exits(2).says("was not written by packmill");
+    build(&[]).exits(2).reports("was not written by packmill");
     assert_eq!(sandbox.read("out/a/b.txt"), "inner");
     build(&["--force"]).exits(0);
     assert_eq!([sandbox.read("out/a"), sandbox.read("out/.packmill/kept/1/a/mine.txt")], ["outer", "mine"]);
     sandbox.write("other/a/b.txt", "inner");
-    build(&["--default", "other"]).exits(2).says("other files need a folder of that name");
+    build(&["--default", "other"]).exits(2).reports("other files need a folder of that name");
     fs::remove_file(sandbox.path("tree/a")).unwrap();
     build(&["--default", "other"]).exits(0);
     assert_eq!(sandbox.read("out/a/b.txt"), "inner");
@@ -186,7 +186,7 @@ fn an_output_may_not_be_reached_through_a_link_in_a_source() {
     let sandbox = stick_pack(&set_size(2));
     build(&sandbox, &[]).exits(0);
     std::os::unix::fs::symlink(sandbox.path("out"), sandbox.path("mods/a/assets/a/config")).unwrap();
-    build(&sandbox, &[]).exits(2).says("the source mods/a/assets/a/config");
+    build(&sandbox, &[]).exits(2).reports("the source mods/a/assets/a/config");
 }
 
 #[test]
@@ -196,11 +196,11 @@ fn a_users_identical_file_is_never_deleted_or_overwritten() {
     for name in ["tree/a.txt", "tree/b.txt", "live/a.txt", "live/b.txt"] {
         sandbox.write(name, "mine");
     }
-    build().says("2 unchanged");
+    build().prints("2 unchanged");
     build();
     fs::remove_file(sandbox.path("tree/a.txt")).unwrap();
     sandbox.write("tree/b.txt", "new");
-    build().says("packmill did not write it");
+    build().reports("packmill did not write it");
     let files = ["live/a.txt", "live/b.txt", "live/.packmill/kept/1/b.txt"];
     assert_eq!(files.map(|name| sandbox.read(name)), ["mine", "new", "mine"]);
 }
@@ -213,7 +213,7 @@ fn a_mistyped_tree_does_not_empty_an_output() {
         sandbox.run(&["build", "--custom", "tree", "--out", out]).exits(0);
         let before = fs::read(sandbox.path(file)).unwrap();
         for option in ["--custom", "--default"] {
-            sandbox.run(&["build", option, "tere", "--out", out]).exits(2).says("tere does not exist");
+            sandbox.run(&["build", option, "tere", "--out", out]).exits(2).reports("tere does not exist");
         }
         assert_eq!(fs::read(sandbox.path(file)).unwrap(), before);
     }
@@ -242,9 +242,9 @@ fn outputs_that_differ_only_in_case_are_refused_where_they_would_be_one_file() {
     let sandbox = Sandbox::new();
     let build = || sandbox.run(&["build", "--default", "one", "--custom", "two", "--out", "out"]);
     sandbox.write("one/Wild/Wolf.txt", "1").write("two/wild/fox.txt", "2");
-    build().exits(0).says("2 files written");
+    build().exits(0).prints("2 files written");
     sandbox.write("two/wild/wolf.txt", "2");
-    build().exits(if sandbox.path("ONE").exists() { 2 } else { 0 }).says("case-collision");
+    build().exits(if sandbox.path("ONE").exists() { 2 } else { 0 }).reports("case-collision");
     assert_eq!(sandbox.read("out/Wild/Wolf.txt"), "1");
 }
 
@@ -252,5 +252,8 @@ fn outputs_that_differ_only_in_case_are_refused_where_they_would_be_one_file() {
 fn an_output_may_not_lie_among_the_mods_of_a_data_folder() {
     let sandbox = stick_pack("[]");
     sandbox.write("data/Mods/b/modinfo.json", super::modinfo("b"));
-    sandbox.run(&["build", "--game", "game", "--data", "data", "--out", "data/Mods/b"]).exits(2).says("output-overlap");
+    sandbox
+        .run(&["build", "--game", "game", "--data", "data", "--out", "data/Mods/b"])
+        .exits(2)
+        .reports("output-overlap");
 }

@@ -31,9 +31,9 @@ fn carries_on_past_a_bad_file_and_exits_2() {
     let sandbox = Sandbox::new();
     sandbox.write("tree/a.json", "{n:1\nm:2}").write("tree/b.json", "{n:2}").write("bad.zip", "no zip");
     let run = sandbox.run(&["query", "$.n", "absent.json", "bad.zip", "tree", "--format", "json"]).exits(2);
-    assert_eq!(run.says("absent.json").says("bad.zip").says("tree/a.json:").rows().len(), 1);
-    sandbox.run(&["query", "$.[", "tree"]).exits(2).says("bad-query");
-    sandbox.run(&["query", "$", "tree", "--include", "a{"]).exits(2).says("bad-glob");
+    assert_eq!(run.reports("absent.json").reports("bad.zip").reports("tree/a.json:").rows().len(), 1);
+    sandbox.run(&["query", "$.[", "tree"]).exits(2).reports("bad-query");
+    sandbox.run(&["query", "$", "tree", "--include", "a{"]).exits(2).reports("bad-glob");
 }
 
 #[test]

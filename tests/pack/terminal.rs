@@ -12,7 +12,9 @@ fn a_long_list_takes_about_a_screen() {
     let absent = "{ file: 'gone:itemtypes/x', path: '/a', value: 1 },";
     let run = build(&stick_pack(&format!("[\n{}]", format!("{FAILING}\n{absent}\n").repeat(300))), &[]).exits(0);
     assert!(run.stderr.lines().count() < 30, "{}", run.stderr);
-    run.says("300 in a: 300 path-not-found").says("300 because the mod `gone` is not in the pack").says("600 failed");
+    run.reports("300 in a: 300 path-not-found")
+        .reports("300 because the mod `gone` is not in the pack")
+        .prints("600 failed");
 }
 
 #[test]
@@ -40,7 +42,7 @@ fn a_closed_pipe_ends_quietly() {
 fn a_mods_text_stays_text_in_dot() {
     let sandbox = stick_pack("[]");
     sandbox.write("mods/a/modinfo.json", r#"{ type: 1, name: 'a', modid: 'a"]; evil [\\' }"#);
-    sandbox.run(&[&["plan", "--format", "dot"], &PACK[..]].concat()).exits(0).says(r#"label="a\"]; evil [\\\n"#);
+    sandbox.run(&[&["plan", "--format", "dot"], &PACK[..]].concat()).exits(0).prints(r#"label="a\"]; evil [\\\n"#);
 }
 
 #[test]

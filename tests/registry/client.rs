@@ -27,8 +27,8 @@ fn one_finding_covers_the_variants_that_lack_a_texture() {
         &["op: 'add', path: '/texture', value: { base: 'wood', alternates: [{ overlays: ['peg/{hue}'] }] }"],
     );
     assert_finds(&sandbox, &["warning missing-texture a p.json:2 | game:peg-blue | did you mean `game:peg/blue1`"]);
-    run(&sandbox, &["check", "--side", "client"]).exits(0).says("missing-texture");
-    run(&sandbox, &["check", "--side", "server"]).exits(0).says("0 warnings");
+    run(&sandbox, &["check", "--side", "client"]).exits(0).prints("missing-texture");
+    run(&sandbox, &["check", "--side", "server"]).exits(0).prints("0 warnings");
 }
 
 #[test]
@@ -85,5 +85,5 @@ fn a_domain_without_textures_is_skipped_and_said_to_be() {
     let sandbox = peg_pack();
     add(&sandbox, "itemtypes/nail.json", "{ code: 'nail', texture: { base: 'nail' } }");
     assert_finds(&sandbox, &[]);
-    run(&sandbox, &["check", "--format", "json"]).exits(0).says("textures are not checked in the domain `a`");
+    run(&sandbox, &["check", "--format", "json"]).exits(0).prints("textures are not checked in the domain `a`");
 }

@@ -24,7 +24,7 @@ fn a_code_is_traced_to_its_states_keys_and_patches() {
     assert_eq!(gold("state", &["group", "state", "mod", "line"]), json!([["hue", "gold", "a", 2]]));
     assert_eq!(gold("choice", &["pointer", "key", "value", "line"]), json!([["/durability", "*", 10, 4]]));
     assert_eq!(gold("edit", &["pointer", "before", "after", "line"]), json!([["/durability", 9, 10, 4]]));
-    run(&sandbox, &["explain", "game:peg-red", "/durability"]).exits(0).says("by `*-red`").says("In the end: 6");
+    run(&sandbox, &["explain", "game:peg-red", "/durability"]).exits(0).prints("by `*-red`").prints("In the end: 6");
 }
 
 #[test]
@@ -42,5 +42,8 @@ fn a_missing_code_has_its_reasons() {
         reasons("peg-rde"),
         json!([["no-such-variant", "game", 2, null], ["similar", null, null, "game:peg-red"]])
     );
-    run(&sandbox, &["explain", "absent:peg-red"]).exits(1).says("no loaded mod has the domain").says("`game:peg-red`");
+    run(&sandbox, &["explain", "absent:peg-red"])
+        .exits(1)
+        .prints("no loaded mod has the domain")
+        .prints("`game:peg-red`");
 }

@@ -12,7 +12,7 @@ fn the_recorded_cases_give_the_games_codes_and_documents() {
             assert!(rows(sandbox, &["check"], "diagnostic").iter().any(|row| row["severity"] != "note"));
         }
         if problems.contains(&json!("abort")) {
-            run(sandbox, &["registry"]).says("loader-aborts");
+            run(sandbox, &["registry"]).reports("loader-aborts");
             return;
         }
         let mut listed = rows(sandbox, &["registry", "--resolved"], "code");
@@ -39,21 +39,21 @@ fn a_pattern_without_a_domain_matches_in_every_one() {
     assert_eq!(codes(&["*-RED"]), json!(["a:peg-red", "game:peg-red"]));
     assert_eq!(codes(&["game:peg*"]), json!(["game:peg-red", "game:peg-blue"]));
     assert_eq!(codes(&["@peg-(?:red|tan)", "--class", "item"]), json!(["game:peg-red"]));
-    run(&sandbox, &["registry", "air"]).exits(0).says("built in");
-    run(&sandbox, &["registry", "peg-blue", "--resolved"]).exits(0).says("\n  \"durability\": 9");
-    run(&sandbox, &["registry", "nail"]).exits(1).says("No code matches");
+    run(&sandbox, &["registry", "air"]).exits(0).prints("built in");
+    run(&sandbox, &["registry", "peg-blue", "--resolved"]).exits(0).prints("\n  \"durability\": 9");
+    run(&sandbox, &["registry", "nail"]).exits(1).reports("No code matches");
     add(&sandbox, "itemtypes/nail.json", "{ code: 'nail' oops }");
     add(&sandbox, "itemtypes/tack.json", "{}");
-    run(&sandbox, &["registry", "nail"]).exits(1).says("nail.json").says("there is no `code`");
-    run(&sandbox, &["registry", "@("]).exits(2).says("cannot be run");
+    run(&sandbox, &["registry", "nail"]).exits(1).reports("nail.json").reports("there is no `code`");
+    run(&sandbox, &["registry", "@("]).exits(2).reports("cannot be run");
 }
 
 #[test]
 fn the_first_argument_may_be_the_manifest() {
     let sandbox = peg_pack();
     sandbox.write("my.ini", "[pack]\ngame = game\nmods = mods\n");
-    sandbox.run(&["registry", "my.ini"]).exits(0).says("game:peg-blue");
-    sandbox.run(&["registry", "peg-red", "my.ini"]).exits(0).says("game:itemtypes/peg.json");
+    sandbox.run(&["registry", "my.ini"]).exits(0).prints("game:peg-blue");
+    sandbox.run(&["registry", "peg-red", "my.ini"]).exits(0).prints("game:itemtypes/peg.json");
 }
 
 #[test]
@@ -75,6 +75,6 @@ fn a_compatibility_file_keeps_the_domain_of_the_mod_that_ships_it() {
     let recipe =
         format!("{{ ingredientPattern: 'N', width: 1, height: 1, ingredients: {{ N: {stack} }}, output: {stack} }}");
     add(&sandbox, "compatibility/b/recipes/grid/nail.json", &recipe);
-    run(&sandbox, &["registry", "nail"]).says("a:nail").says("b:itemtypes/nail.json");
+    run(&sandbox, &["registry", "nail"]).prints("a:nail").prints("b:itemtypes/nail.json");
     super::assert_finds(&sandbox, &[]);
 }

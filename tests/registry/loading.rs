@@ -50,7 +50,7 @@ fn liquid_is_a_material_only_before_1_22() {
     let sandbox = peg_pack();
     add(&sandbox, "blocktypes/tar.json", "{ code: 'tar', blockmaterial: 'Liquid' }");
     run(&sandbox, &["check", "--game-version", "1.21.5"]).exits(0);
-    run(&sandbox, &["check", "--game-version", "1.22.0"]).exits(1).says("Water");
+    run(&sandbox, &["check", "--game-version", "1.22.0"]).exits(1).prints("Water");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn billions_of_variants_are_refused_and_the_rest_is_checked() {
     add(&sandbox, "itemtypes/nameless.json", "{}");
     let wanted = ["error limit a huge.json:1", "error loader-aborts a loop.json:1", "error bad-type a nameless.json:1"];
     assert_finds(&sandbox, &wanted);
-    run(&sandbox, &["registry"]).says("game:peg-red").says("is the limit");
+    run(&sandbox, &["registry"]).prints("game:peg-red").reports("is the limit");
 }
 
 #[test]
@@ -71,5 +71,5 @@ fn the_examples_broken_mod_repeats_a_code_and_lacks_a_shape() {
     let example = repository().join("corpora/example");
     let [pack, mods, broken] = ["", "mods", "broken-content"].map(|name| example.join(name).display().to_string());
     let args = ["check", &pack, "--mods", &mods, "--mods", &broken, "--format", "json"];
-    peg_pack().run(&args).exits(1).says("duplicate-code").says("did you mean `tannery:item/satchel`?");
+    peg_pack().run(&args).exits(1).prints("duplicate-code").prints("did you mean `tannery:item/satchel`?");
 }

@@ -8,11 +8,11 @@ fn copies_bytes_and_leaves_equal_files_alone() {
     sandbox.write(&format!("{FILES}/z.bin"), b"\xff\r\n\0");
     route(&sandbox, &[]).exits(0);
     assert!(!sandbox.path("root/Engine/Source").exists());
-    route(&sandbox, &["--apply"]).exits(0).says("2 copied, 0 already");
+    route(&sandbox, &["--apply"]).exits(0).reports("2 copied, 0 already");
     assert_eq!(std::fs::read(sandbox.path("root/Engine/Source/z.bin")).unwrap(), b"\xff\r\n\0");
     assert!(!sandbox.path("root/Engine/Source/skipped").exists());
     sandbox.write(&format!("{FILES}/a/x.h"), "newer");
-    route(&sandbox, &["--apply"]).exits(0).says("1 copied, 1 already");
+    route(&sandbox, &["--apply"]).exits(0).reports("1 copied, 1 already");
     assert_eq!(sandbox.read("root/Engine/Source/b/x.h"), "newer");
 }
 
@@ -22,10 +22,10 @@ fn a_users_file_is_replaced_only_by_force() {
     // First a file that packmill never wrote, then one of its own that was edited.
     for _ in 0..2 {
         sandbox.write("root/Engine/Source/x.h", "mine").write(&format!("{FILES}/a.h"), "newer");
-        route(&sandbox, &["--apply"]).exits(2).says("target-differs").says("nothing was written");
+        route(&sandbox, &["--apply"]).exits(2).reports("target-differs").reports("nothing was written");
         assert_eq!(sandbox.read("root/Engine/Source/x.h"), "mine");
         assert!(!sandbox.path("root/Engine/Source/a.h").exists());
-        route(&sandbox, &["--apply", "--force"]).exits(0).says("2 copied");
+        route(&sandbox, &["--apply", "--force"]).exits(0).reports("2 copied");
         assert_eq!(sandbox.read("root/Engine/Source/x.h"), "x.h");
         std::fs::remove_file(sandbox.path("root/Engine/Source/a.h")).unwrap();
     }
@@ -38,16 +38,16 @@ fn version_1_of_the_record_is_read_and_a_later_one_refused() {
     sandbox
         .write("root/Engine/Source/x.h", "")
         .write("root/Engine/.packmill/routed.json", record.replace(": 1", ": 2"));
-    route(&sandbox, &["--apply"]).exits(2).says("newer packmill");
+    route(&sandbox, &["--apply"]).exits(2).reports("newer packmill");
     sandbox.write("root/Engine/.packmill/routed.json", record);
-    route(&sandbox, &["--apply"]).exits(0).says("1 copied");
+    route(&sandbox, &["--apply"]).exits(0).reports("1 copied");
 }
 
 #[test]
 fn rules_that_are_not_utf_8_are_refused() {
     let sandbox = plugin("", &["a/x.h"]);
     sandbox.write(&format!("{FILES}/Crysknife.ini"), b"[a]\nRemapIf=Always\nRemapTarget=f\xfcr\n");
-    route(&sandbox, &["--apply"]).exits(2).says("not UTF-8").says("Crysknife.ini:3");
+    route(&sandbox, &["--apply"]).exits(2).reports("not UTF-8").reports("Crysknife.ini:3");
     assert!(!sandbox.path("root/Engine/Source").exists());
 }
 
@@ -71,7 +71,7 @@ fn a_collision_writes_nothing() {
     ] {
         let sandbox = plugin(&ini, &["a.h", "b/1/x.h", "b/2/x.h"]);
         route(&sandbox, &[]).exits(0);
-        route(&sandbox, &["--apply"]).exits(2).says(reason).says("Crysknife.ini:2");
+        route(&sandbox, &["--apply"]).exits(2).reports(reason).reports("Crysknife.ini:2");
         assert!(!sandbox.path("root/Engine/Source").exists());
     }
 }
@@ -79,7 +79,7 @@ fn a_collision_writes_nothing() {
 #[test]
 fn a_target_outside_the_root_writes_nothing() {
     let sandbox = plugin("[b]\nRemapIf=Always\nRemapTarget=../../../outside\n", &["a.h", "b/x.h"]);
-    route(&sandbox, &["--apply"]).exits(2).says("target-outside-root").says("Crysknife.ini:3");
+    route(&sandbox, &["--apply"]).exits(2).reports("target-outside-root").reports("Crysknife.ini:3");
     assert!(!sandbox.path("outside").exists() && !sandbox.path("root/Engine/Source").exists());
 }
 
@@ -92,7 +92,7 @@ fn no_link_leads_a_write_out_of_the_root() {
         let link = sandbox.path(&format!("root/Engine/Source/{link}"));
         std::fs::create_dir_all(link.parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(sandbox.path(to), link).unwrap();
-        route(&sandbox, &["--apply"]).exits(2).says("nothing was written");
+        route(&sandbox, &["--apply"]).exits(2).reports("nothing was written");
         assert_eq!(sandbox.read("outside/x.h"), "mine");
         assert!(!sandbox.path("outside/missing").exists() && !sandbox.path("root/Engine/Source/a.h").exists());
     }
@@ -112,5 +112,5 @@ fn a_hard_link_is_replaced_not_written_through() {
 fn a_loop_of_links_among_the_sources_is_refused() {
     let sandbox = plugin("", &["a/x.h"]);
     std::os::unix::fs::symlink("..", sandbox.path(&format!("{FILES}/a/up"))).unwrap();
-    route(&sandbox, &[]).exits(2).says("leads back up");
+    route(&sandbox, &[]).exits(2).reports("leads back up");
 }

@@ -25,7 +25,7 @@ fn routes() {
         let mut args = vec!["route", text(&case["plugin"]), "--engine", text(&case["engine"]), "--format", "json"];
         args.extend(defines.iter().map(String::as_str));
         if case["error"] == true {
-            sandbox.run(&args).exits(2).says("error[").says("help:");
+            sandbox.run(&args).exits(2).reports("error[").reports("help:");
             return;
         }
         let (found, wanted) = (&sandbox.run(&args).exits(0).rows()[0], &case["expect"]);
@@ -55,7 +55,7 @@ fn tags() {
         let run =
             sandbox.run_with_input(&["retag", plugin, "--engine", engine, "--direction", direction], code.as_bytes());
         if case["error"] == true {
-            run.exits(2).says("error[").says("help:");
+            run.exits(2).reports("error[").reports("help:");
         } else {
             assert_eq!(run.exits(0).stdout, text(&case["expect"]["text"]));
         }

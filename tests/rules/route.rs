@@ -38,17 +38,17 @@ fn an_error_comes_with_the_warning_that_explains_it() {
     let sandbox = plugin("[a]\nRemapIf=Always\nRemapTraget=b\n", &["a/x.h"]);
     route(&sandbox, &[])
         .exits(2)
-        .says("Crysknife.ini:2:1")
-        .says("Crysknife.ini:3:1")
-        .says("did you mean `RemapTarget`?");
+        .reports("Crysknife.ini:2:1")
+        .reports("Crysknife.ini:3:1")
+        .reports("did you mean `RemapTarget`?");
 }
 
 #[test]
 fn a_misspelt_scope_or_dependency_names_the_near_miss() {
-    route(&plugin("[runtime]\n", &["Runtime/x.h"]), &[]).exits(0).says("did you mean `Runtime`?");
+    route(&plugin("[runtime]\n", &["Runtime/x.h"]), &[]).exits(0).reports("did you mean `Runtime`?");
     let sandbox = plugin("[Dependencies]\nLantren=\n", &[]);
     sandbox.write("root/Engine/Plugins/Marketplace/Lantern/SourcePatch/x.h", "");
-    route(&sandbox, &[]).exits(2).says("Crysknife.ini:2:1").says("did you mean `Lantern`?");
+    route(&sandbox, &[]).exits(2).reports("Crysknife.ini:2:1").reports("did you mean `Lantern`?");
 }
 
 #[test]
@@ -61,21 +61,21 @@ fn dependencies_may_not_loop_or_run_away() {
         }
         route(&sandbox, &[])
     };
-    chain(2, &|_| "P=".into()).exits(2).says("P -> D0 -> P").says("D0/SourcePatch/Crysknife.ini:2");
-    chain(70, &|next| format!("D{next}=")).exits(2).says("64 deep");
-    chain(30, &|next| format!("D{next}=\nD{next}/=")).exits(0).says("31 files");
+    chain(2, &|_| "P=".into()).exits(2).reports("P -> D0 -> P").reports("D0/SourcePatch/Crysknife.ini:2");
+    chain(70, &|next| format!("D{next}=")).exits(2).reports("64 deep");
+    chain(30, &|next| format!("D{next}=\nD{next}/=")).exits(0).reports("31 files");
     chain(30, &|next| format!("D{next}=A=${{A}}a\nD{next}/=A=${{A}}b").replace("${A}", "${A|CRYSKNIFE_DRY_RUN}"))
         .exits(2)
-        .says("1000 plugins");
+        .reports("1000 plugins");
 }
 
 #[test]
 fn a_config_may_be_utf16_but_not_huge() {
     let sandbox = plugin("", &["a/x.h"]);
     sandbox.write(&format!("{FILES}/Crysknife.ini"), utf16("[a]\r\nSkipIf=Always\r\n"));
-    route(&sandbox, &[]).exits(0).says("2 skipped");
+    route(&sandbox, &[]).exits(0).reports("2 skipped");
     sandbox.write(&format!("{FILES}/Crysknife.ini"), vec![b';'; (4 << 20) + 1]);
-    route(&sandbox, &[]).exits(2).says("larger than 4 MiB");
+    route(&sandbox, &[]).exits(2).reports("larger than 4 MiB");
 }
 
 #[test]
@@ -86,13 +86,13 @@ fn retag_keeps_the_encoding_or_refuses_it() {
     let output = sandbox.command(&args).stdin(File::open(sandbox.path("code")).unwrap()).output().unwrap();
     assert_eq!(output.stdout, utf16("é(); // @PTag()\n\n"));
     assert_eq!(sandbox.run_with_input(&args, "\u{feff}// P\nx\n".as_bytes()).stdout, "\u{feff}// @PTag()\n\nx\n");
-    sandbox.run_with_input(&args, b"x\ncaf\xe9\n").exits(2).says("(input):2:4");
+    sandbox.run_with_input(&args, b"x\ncaf\xe9\n").exits(2).reports("(input):2:4");
 }
 
 #[test]
 fn target_exists_may_climb_out_of_a_missing_folder() {
     for path in ["../Plugins/P", "Nope/../../Plugins"] {
-        route(&plugin(&format!("[a]\nSkipIf=TargetExists:{path}\n"), &["a/x.h"]), &[]).exits(0).says("2 skipped");
+        route(&plugin(&format!("[a]\nSkipIf=TargetExists:{path}\n"), &["a/x.h"]), &[]).exits(0).reports("2 skipped");
     }
 }
 
@@ -100,12 +100,12 @@ fn target_exists_may_climb_out_of_a_missing_folder() {
 fn a_remap_needs_a_target_of_its_own() {
     for target in ["RemapTarget=", "RemapTarget=.", "-RemapTarget=zzz", "+RemapTarget=X"] {
         let sandbox = plugin(&format!("[a/x.h]\nRemapIf=Always\n{target}\n"), &["a/x.h"]);
-        route(&sandbox, &["--apply"]).exits(2).says("missing-remap-target");
+        route(&sandbox, &["--apply"]).exits(2).reports("missing-remap-target");
         assert!(!sandbox.path("root/Engine/Source").exists());
     }
 }
 
 #[test]
 fn a_scope_that_names_a_patch_is_pointed_to_its_file() {
-    route(&plugin("[a/x.cpp.patch]\n", &["a/x.cpp.patch"]), &[]).exits(0).says("did you mean `a/x.cpp`?");
+    route(&plugin("[a/x.cpp.patch]\n", &["a/x.cpp.patch"]), &[]).exits(0).reports("did you mean `a/x.cpp`?");
 }

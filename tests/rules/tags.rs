@@ -11,7 +11,7 @@ fn retag(direction: &str, variables: &str, code: &str) -> Run {
 #[test]
 fn a_matcher_refers_back_by_name_and_not_by_number() {
     let pack = |matcher, code| retag("pack", &format!("CRYSKNIFE_COMMENT_TAG_SUFFIX_RE={matcher}"), code);
-    pack(r"(-)\1", "x; // P--\n").exits(2).says("Crysknife.ini:2").says("by number");
+    pack(r"(-)\1", "x; // P--\n").exits(2).reports("Crysknife.ini:2").reports("by number");
     assert_eq!(pack(r"(?<dash>-)\k<dash>", "x; // P--\n").exits(0).stdout, "x; // @PTag()\n\n");
     assert_eq!(pack(r"\\1", "x; // P\\1\n").exits(0).stdout, "x; // @PTag()\n\n");
 }
@@ -31,7 +31,7 @@ fn a_reference_that_stays_is_warned_of() {
     let captured = "// @PTag()\r\n@PTagCapture0(ann)\r\n";
     let run = unpack("${Capture0}", captured);
     assert_eq!((&*run.stdout, &*run.stderr), ("// ann:P", ""));
-    unpack("${Capture0}", "// @PTag()\n").says("a marker lacks this capture");
-    unpack("${WHO}", captured).says("name it in the `_CTOR` itself");
-    unpack("${CaptureMode}", captured).says("`${CaptureMode}` is not defined");
+    unpack("${Capture0}", "// @PTag()\n").reports("a marker lacks this capture");
+    unpack("${WHO}", captured).reports("name it in the `_CTOR` itself");
+    unpack("${CaptureMode}", captured).reports("`${CaptureMode}` is not defined");
 }

@@ -93,11 +93,9 @@ pub enum Code {
     Limit,
     LoadOrder,
     LoaderAborts,
-    LoadsLater,
     LostEdit,
     MalformedPatch,
     ManaForCost,
-    ManifestVersion,
     ManyMatches,
     MatchGone,
     MergeIgnored,
@@ -233,5 +231,19 @@ impl TryFrom<String> for Code {
 impl PartialEq<&str> for Code {
     fn eq(&self, name: &&str) -> bool {
         self.as_str() == *name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::IntoEnumIterator;
+
+    use super::Code;
+
+    #[test]
+    fn the_manual_names_every_code() {
+        let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/codes.md")).unwrap();
+        let unnamed: Vec<_> = Code::iter().filter(|code| !page.contains(&format!("`{code}`"))).collect();
+        assert!(unnamed.is_empty(), "add {unnamed:?} to docs/codes.md");
     }
 }

@@ -23,6 +23,7 @@ fn check_list(file: &ConfigFile, source: &SourceText, list: &WrittenList, steps:
     let mut found = Vec::new();
     let mut tried = Vec::new();
     for (index, rule) in list.rules.iter().enumerate() {
+        let known = found.len();
         // The condition comes last, so that `doubtful` is still its own below.
         for written in rule.value.iter().chain(&rule.condition) {
             meaning.doubtful.clone_from(&written.warned);
@@ -31,7 +32,9 @@ fn check_list(file: &ConfigFile, source: &SourceText, list: &WrittenList, steps:
                 found.push(problem.diagnostic.at(source.locate(&file.path, written.offsets.in_source(problem.span))));
             }
         }
-        if let Some(written) = &rule.condition {
+        // A rule with a part that never holds must be corrected first, and may then compare otherwise.
+        let is_sound = found[known..].iter().all(|problem: &Diagnostic| problem.code != Code::NeverHolds);
+        if let Some(written) = rule.condition.as_ref().filter(|_| is_sound) {
             tried.push(Tried {
                 index,
                 subject: rule.subject.as_ref().map_or("", |subject| subject.text.trim()),

@@ -141,7 +141,7 @@ fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
         finding.facts.correction.as_ref().is_some_and(|cure| cure.is_sure)
             || finding.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
     };
-    let unless_mendable = |otherwise| if findings.iter().all(is_sure) { "run `packmill fix`" } else { otherwise };
+    let unless_mendable = |otherwise| if findings.iter().all(is_sure) { "try `packmill fix`" } else { otherwise };
     let choose = unless_mendable("keep one of them, or tell their authors");
     let ask = unless_mendable(ASK_THE_AUTHOR);
     match topic {
