@@ -125,7 +125,8 @@ impl<'f> Sorted<'f> {
             *turn += 1;
             (facts.is_harmless, *severity, is_told, *turn, place)
         });
-        let closing: Vec<_> = self.absent_heading().into_iter().chain(self.unset_heading()).collect();
+        let absent = self.absent_heading().map(|heading| heading + "; `packmill fix` quiets them");
+        let closing: Vec<_> = absent.into_iter().chain(self.unset_heading()).collect();
         let (mut text, mut room, mut shown) = (String::new(), room.saturating_sub(closing.len() + 2), 0);
         for block in causes.iter().map(|alike| one_cause(alike, 0)) {
             let Some(left) = room.checked_sub(block.lines().count()) else { break };
