@@ -30,27 +30,30 @@ fn open(sandbox: &Sandbox, browser: PathBuf, args: &[&str]) -> Run {
 #[test]
 fn the_browser_gets_the_report_and_a_pipe_is_not_offered_fixes() {
     let sandbox = yak_pack(&[&["replace /Size 2"]]);
-    let run = open(&sandbox, browser(&sandbox), &PACK).exits(1).says("1 error").says("opening in your browser");
+    let run = open(&sandbox, browser(&sandbox), &PACK).exits(1).prints("1 error").prints("opening in your browser");
     assert!(!run.stdout.contains("[y/N]") && !sandbox.path("mods/packmill-fixes.zip").exists());
     let start = Instant::now();
     while !sandbox.path("shown.html").exists() && start.elapsed() < Duration::from_secs(60) {
         std::thread::sleep(Duration::from_millis(20));
     }
     assert!(sandbox.read("shown.html").contains("path-not-found"));
-    sandbox.run(&[&["fix"], &PACK[..]].concat()).exits(0).says("packmill-fixes.zip");
+    sandbox.run(&[&["fix"], &PACK[..]].concat()).exits(0).prints("packmill-fixes.zip");
 }
 
 #[test]
 fn without_a_browser_it_says_where_the_report_is() {
     let sandbox = yak_pack(&[&["replace /size 2"]]);
     let args = [&PACK[..], &["--report", "kept.html"]].concat();
-    open(&sandbox, sandbox.path("no-browser"), &args).exits(0).says("No browser could be started").says("kept.html");
+    open(&sandbox, sandbox.path("no-browser"), &args)
+        .exits(0)
+        .prints("No browser could be started")
+        .prints("kept.html");
     assert!(sandbox.read("kept.html").contains("<html"));
 }
 
 #[test]
 fn a_pipe_is_not_asked_for_the_game() {
     let sandbox = yak_pack(&[&[]]);
-    let run = open(&sandbox, sandbox.path("no-browser"), &["mods"]).exits(2).says("no-game");
+    let run = open(&sandbox, sandbox.path("no-browser"), &["mods"]).exits(2).reports("no-game");
     assert!(!run.stdout.contains("press Enter"));
 }

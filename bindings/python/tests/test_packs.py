@@ -66,7 +66,9 @@ def test_a_query_searches_files_and_built_packs():
 
 def test_a_job_that_cannot_be_done_raises(tmp_path):
     with pytest.raises(packmill.Error, match="cannot read"):
-        packmill.check(tmp_path)
+        packmill.check(tmp_path / "absent")
+    with pytest.raises(packmill.Error, match="nothing-to-check"):
+        packmill.check(packmill.Pack(tmp_path, game=EXAMPLE / "game"))
     with pytest.raises(packmill.Error, match="no-output"):
         packmill.build(packmill.Pack(custom=tmp_path))
     with pytest.raises(packmill.Error, match="query:1"):
