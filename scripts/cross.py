@@ -6,11 +6,15 @@
   cross.py test windows          run the end-to-end tests under Wine
   cross.py test arm              run the tests of the NEON kernels under qemu
 
+Words after the platform go to the tests: `cross.py test windows -- bake:: --skip random`.
 It builds each standard library from source, so it works where rustup can add no target.
 """
 
 import os
 import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -31,6 +35,7 @@ class Platform:
     runner: str
     debian_packages: str
     tests: str
+    test_filter: str
 
 
 WINDOWS = Platform(
@@ -39,13 +44,15 @@ WINDOWS = Platform(
     "wine",
     "gcc-mingw-w64-x86-64-win32 wine wine64",
     "--package packmill-cli --no-default-features --test end_to_end",
+    "",
 )
 ARM = Platform(
     "aarch64-unknown-linux-gnu",
     "aarch64-linux-gnu-gcc",
     "qemu-aarch64 -L /usr/aarch64-linux-gnu",
     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user",
-    "--package packmill --lib -- json:: cards::",
+    "--package packmill --lib",
+    "json::tests cards::tests cards::memory",
 )
 PLATFORMS = {"windows": WINDOWS, "arm": ARM}
 
@@ -96,13 +103,21 @@ def set_up(platform: Platform) -> dict[str, str]:
     if not all(shutil.which(program) for program in (platform.linker, platform.runner.split()[0])):
         run("apt-get", "update", "-qq")
         packages = platform.debian_packages.split()
-        run("apt-get", "install", "-qqy", "--no-install-recommends", *packages, env={"DEBIAN_FRONTEND": "noninteractive"})
+        run(
+            "apt-get",
+            "install",
+            "-qqy",
+            "--no-install-recommends",
+            *packages,
+            env={"DEBIAN_FRONTEND": "noninteractive"},
+        )
     prefix = f"CARGO_TARGET_{platform.triple.upper().replace('-', '_')}"
     env = {f"{prefix}_LINKER": platform.linker, f"{prefix}_RUNNER": platform.runner}
     if platform is WINDOWS:
         build_startup_objects()
         set_up_wine()
-        env |= WINE_ENV
+        # Under Wine the snapshot tests cannot ask Cargo where they are.
+        env |= {**WINE_ENV, "INSTA_WORKSPACE_ROOT": f"Z:{ROOT}"}
     return env
 
 
@@ -127,6 +142,26 @@ def set_up_wine() -> None:
         run(MINGW, "-shared", "-o", library, source, "-ladvapi32")
 
 
+@contextmanager
+def wine_server() -> Iterator[None]:
+    """Keeps Wine's own processes between programs, since they take seconds to start, and ends them afterwards."""
+    env = {**os.environ, **WINE_ENV}
+    subprocess.run(["wineserver", "--kill"], env=env, check=False)
+    run("wineserver", "--persistent", env=WINE_ENV)
+    try:
+        run("wine", "wineboot", env=WINE_ENV)
+        yield
+    finally:
+        subprocess.run(["wineserver", "--kill"], env=env, check=False)
+
+
+def test(platform: Platform, profile: str, words: list[str]) -> None:
+    env = set_up(platform)
+    options = ["--profile", profile, *platform.tests.split(), "--", *(words or platform.test_filter.split())]
+    with wine_server() if platform is WINDOWS else nullcontext():
+        cargo("test", platform.triple, *options, env=env)
+
+
 def build(platform: Platform, profile: str, package: str) -> Path:
     """Returns the folder that holds what was built."""
     cargo("build", platform.triple, "--profile", profile, "--package", package, env=set_up(platform))
@@ -142,13 +177,16 @@ def clippy() -> None:
     # A folder of its own keeps the empty libraries out of real builds.
     options = ["--target", MACOS, "--target-dir", str(HOME / "clippy"), "--all-targets", "--no-default-features"]
     packages = ["--package", "packmill", "--package", "packmill-cli"]
-    cargo("clippy", WINDOWS.triple, *options, *packages, "--", "-D", "warnings", env=env)
+    # For MinGW, Clippy asks for `const` in a thread-local that has it.
+    lints = ["-D", "warnings", "-A", "clippy::missing_const_for_thread_local"]
+    cargo("clippy", WINDOWS.triple, *options, *packages, "--", *lints, env=env)
 
 
 def main() -> None:
     parser = arguments(__doc__, "dev")
     parser.add_argument("job", choices=["clippy", "build", "test"])
     parser.add_argument("platform", nargs="?", choices=list(PLATFORMS), default="windows")
+    parser.add_argument("words", nargs="*", help="which tests to run")
     options = parser.parse_args()
     platform = PLATFORMS[options.platform]
     if options.job == "clippy":
@@ -156,7 +194,7 @@ def main() -> None:
     elif options.job == "build":
         print(build(platform, options.profile, "packmill-cli"))
     else:
-        cargo("test", platform.triple, "--profile", options.profile, *platform.tests.split(), env=set_up(platform))
+        test(platform, options.profile, options.words)
 
 
 if __name__ == "__main__":
