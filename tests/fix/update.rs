@@ -27,6 +27,14 @@ fn finds_and_mends_a_patch_that_silently_reaches_another_element() {
 }
 
 #[test]
+fn follows_the_source_of_a_copy() {
+    let pack = updated();
+    pack.with_mod("a", r#"[{ YAK, op: "copy", fromPath: "/tasks/1/code", path: "/favourite" }]"#);
+    assert_eq!(pack.fix(&["--from-game", "old"]), [made("retargeted")]);
+    assert_eq!(pack.yak()["favourite"], "graze");
+}
+
+#[test]
 fn a_later_run_without_the_old_game_keeps_what_was_followed() {
     let pack = updated();
     pack.with_mod("a", FASTER).fix(&["--from-game", "old"]);

@@ -150,7 +150,10 @@ fn describe(plan: &Plan, id: EditId, edited: &[Target], doubted: &AHashSet<&str>
             (Field::File, format!("the update moved this patch's file to {file}"), Some(format!("aim it at {file}")))
         }
         Some(Pointers { path, from, only_inserts_elsewhere }) => {
-            let (field, pointer) = from.as_ref().map_or((Field::Path, path.as_ref()?), |from| (Field::FromPath, from));
+            let (field, pointer) = match from {
+                Some(from) => (Field::FromPath, from),
+                None => (Field::Path, path.as_ref()?),
+            };
             let place = if has_moved(target) { format!("{pointer} in {file}") } else { pointer.clone() };
             let moved = if *only_inserts_elsewhere { "the place where it inserted" } else { &meant };
             (field, format!("since the update, {moved} is at {place}"), Some(format!("aim it at {place}")))

@@ -14,13 +14,19 @@ const LEAD: f64 = 0.02;
 pub enum LastStep {
     /// It names a value that is there.
     Picks,
+    /// It names a value that gives way to another.
+    Replaces,
     /// It names a key to set, or an index to insert at.
     Adds,
 }
 
 /// `None` if something on the way is gone, or if nothing tells which of several it has become.
 pub fn follow<'a>(steps: &[Step<'a>], last: LastStep, old: &Value<'a>, new: &Value<'a>) -> Option<Vec<Step<'a>>> {
-    let Some((&step, rest)) = steps.split_first() else { return Some(Vec::new()) };
+    let Some((&step, rest)) = steps.split_first() else {
+        let list = new.as_array().filter(|_| last == LastStep::Replaces && old.as_object().is_some());
+        return list
+            .map_or(Some(Vec::new()), |list| Some(vec![Step::Index(element(std::slice::from_ref(old), 0, list)?)]));
+    };
     let adds = rest.is_empty() && last == LastStep::Adds;
     let onward = |step, old, new| Some([vec![step], follow(rest, last, old, new)?].concat());
     match (step, old.as_array(), new.as_array()) {
@@ -157,6 +163,7 @@ mod tests {
         leads(LastStep::Picks, "{code:'a',n:1}", "/n", "[{code:'b',n:1},{code:'a',n:1}]", Some("/1/n"));
         leads(LastStep::Picks, "[{code:'a',n:1}]", "/0/n", "{code:'a',n:2}", Some("/n"));
         leads(LastStep::Picks, "['x','a','a']", "/2", "['y','x','a','a']", Some("/3"));
+        leads(LastStep::Replaces, "{o:{k:1}}", "/o", "{o:[{m:2},{k:1}]}", Some("/o/1"));
         leads(LastStep::Adds, "['a','b']", "/1", "['x','a','b']", Some("/2"));
         leads(LastStep::Adds, "{a:[1]}", "/a/-", "[{a:[2,1]}]", Some("/0/a/-"));
     }

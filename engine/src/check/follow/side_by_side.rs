@@ -141,7 +141,6 @@ fn pointers<'a>(
     new: &Value<'a>,
     arena: &'a Bump,
 ) -> Option<Pointers> {
-    let adds = !matches!(patch.op, Ok(Op::Remove | Op::Replace));
     let mut pointers = Pointers { only_inserts_elsewhere: true, ..Pointers::default() };
     let (sources, paths): (Vec<_>, Vec<_>) = then.iter().partition(|reach| reach.field == Field::FromPath);
     if let Some(source) = sources.first() {
@@ -155,7 +154,11 @@ fn pointers<'a>(
     if is_query && !now.is_empty() && paths.iter().all(|reach| reach.picks.is_empty()) {
         return Some(pointers);
     }
-    let last = if adds { LastStep::Adds } else { LastStep::Picks };
+    let last = match patch.op {
+        Ok(Op::Replace) => LastStep::Replaces,
+        Ok(Op::Remove) => LastStep::Picks,
+        _ => LastStep::Adds,
+    };
     let meant: Vec<_> = paths.iter().map(|reach| follow(&reach.steps, last, old, new)).collect::<Option<_>>()?;
     if meant
         .iter()
@@ -165,7 +168,7 @@ fn pointers<'a>(
         return Some(pointers);
     }
     let ([steps], [reach]) = (&meant[..], &paths[..]) else { return None };
-    let inserts = adds && matches!(steps.last(), Some(Step::Index(_)));
+    let inserts = last == LastStep::Adds && matches!(steps.last(), Some(Step::Index(_)));
     pointers.only_inserts_elsewhere &= inserts && steps[..steps.len() - 1] == reach.steps[..reach.steps.len() - 1];
     pointers.path = Some(pointer::spell_steps(steps));
     Some(pointers)
