@@ -9,7 +9,8 @@ const WRONG: &str = r#"[{ file: "config/yak.json", op: "replace", path: "/size",
 #[test]
 fn touches_no_other_file_and_changes_nothing_the_second_time() {
     let pack = Pack::new();
-    pack.with_mod("a", WRONG).run("fix", &[]).exits(0).prints("Wrote 1 fix to mods/packmill-fixes.zip");
+    let wrote = format!("Wrote 1 fix to mods{}packmill-fixes.zip", std::path::MAIN_SEPARATOR);
+    pack.with_mod("a", WRONG).run("fix", &[]).exits(0).prints(&wrote);
     let first = pack.zip().unwrap();
     pack.run("fix", &[]).exits(0).prints("is up to date");
     assert_eq!(pack.zip().unwrap(), first);

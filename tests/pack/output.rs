@@ -226,12 +226,17 @@ fn a_rename_that_changes_only_case_keeps_the_output() {
         let names = fs::read_dir(sandbox.path(folder)).unwrap().map(|entry| entry.unwrap().file_name());
         names.map(|name| name.into_string().unwrap()).filter(|name| name != ".packmill").collect::<String>()
     };
+    // Wine 8 reports success for such a rename, and keeps the old spelling.
+    fs::rename(sandbox.write("probe/A", "").path("probe/A"), sandbox.path("probe/a")).unwrap();
+    let can_respell = only_name("probe") == "a";
     let steps =
         [("Wild", "Wolf.txt", "1"), ("Wild", "wolf.txt", "1"), ("wild", "wolf.txt", "1"), ("WILD", "WOLF.txt", "2")];
     for (folder, file, text) in steps {
         sandbox.write(&format!("tree/{folder}/{file}"), text);
         assert_eq!(sandbox.run(&["build", "--custom", "tree", "--out", "out"]).exits(0).stderr, "");
-        assert_eq!([only_name("out"), only_name(&format!("out/{folder}"))], [folder, file]);
+        if can_respell {
+            assert_eq!([only_name("out"), only_name(&format!("out/{folder}"))], [folder, file]);
+        }
         assert_eq!(sandbox.read(&format!("out/{folder}/{file}")), text);
         fs::remove_dir_all(sandbox.path("tree")).unwrap();
     }
