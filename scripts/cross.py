@@ -52,7 +52,7 @@ ARM = Platform(
     "qemu-aarch64 -L /usr/aarch64-linux-gnu",
     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user",
     "--package packmill --lib",
-    "json::tests cards::tests cards::memory",
+    "json::tests::properties::vectors cards::tests::paths cards::tests::forks",
 )
 PLATFORMS = {"windows": WINDOWS, "arm": ARM}
 
