@@ -12,7 +12,7 @@ fn touches_no_other_file_and_changes_nothing_the_second_time() {
     let wrote = format!("Wrote 1 fix to mods{}packmill-fixes.zip", std::path::MAIN_SEPARATOR);
     pack.with_mod("a", WRONG).run("fix", &[]).exits(0).prints(&wrote);
     let first = pack.zip().unwrap();
-    pack.run("fix", &[]).exits(0).prints("is up to date");
+    pack.run("fix", &[]).exits(0).prints("is unchanged");
     assert_eq!(pack.zip().unwrap(), first);
     assert_eq!(pack.0.read(&patch_file("a")), WRONG);
     fs::remove_file(pack.0.path(ZIP)).unwrap();

@@ -43,6 +43,15 @@ fn a_later_run_without_the_old_game_keeps_what_was_followed() {
 }
 
 #[test]
+fn a_stale_zip_is_not_replaced_without_the_old_game() {
+    let pack = updated();
+    pack.with_mod("a", FASTER).fix(&["--from-game", "old"]);
+    let zip = pack.zip();
+    pack.patches("a", &FASTER.replace('9', "8")).run("fix", &[]).exits(1).reports("--from-game");
+    assert_eq!(pack.zip(), zip);
+}
+
+#[test]
 fn leaves_alone_a_mod_that_asks_for_the_newer_game() {
     let pack = updated();
     assert_eq!(pack.add_mod("a", json!({ "game": "1.20.0" }), FASTER).fix(&["--from-game", "old"]), []);

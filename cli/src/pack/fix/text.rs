@@ -90,7 +90,7 @@ fn saving(saved: &Saved, applied: usize, is_preview: bool) -> String {
     let name = |path: &std::path::Path| printable(&path.to_string_lossy()).into_owned();
     match saved {
         Saved::Mod(path) => format!("Wrote {fixes} to {}. Delete that file to undo them.", name(path)),
-        Saved::Unchanged(path) => format!("{} is up to date.", name(path)),
+        Saved::Unchanged(path) => format!("{} is unchanged.", name(path)),
         Saved::Removed(path) => format!("Deleted {}, which the pack no longer needs.", name(path)),
         Saved::InPlace(id) => format!("Made {fixes} in the files of `{}`.", printable(id)),
         _ if is_preview && applied > 0 => format!("Nothing was written. Run without --diff to make {fixes}."),

@@ -19,7 +19,7 @@ pub use self::repair::{FixOptions, Mending, Repair, RepairOutcome, Saved, TextCh
 use self::search::Search;
 use self::trial::State;
 use super::draft;
-use crate::check::{CheckOptions, Diagnosis, stale};
+use crate::check::{CheckOptions, Diagnosis};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::pack::Pack;
 use crate::pack::mods::WrittenKind;
@@ -30,7 +30,6 @@ use crate::pack::written::{Record, Stored};
 struct Existing {
     path: PathBuf,
     was_from_game: bool,
-    is_stale: bool,
 }
 
 impl Pack {
@@ -41,7 +40,7 @@ impl Pack {
     pub fn fix(&self, options: &FixOptions) -> Result<Mending> {
         options.out.iter().try_for_each(|out| draft::refuse_no_zip(WrittenKind::Fix, out))?;
         let planned = Planned::once(self)?;
-        let existing = Existing::among(&planned)?;
+        let existing = Existing::among(&planned);
         let mut pack = self.behind_bake();
         pack.overlay.left_out.push(WrittenKind::Fix.mod_id().to_owned());
         let out = match (&options.out, options.in_place) {
@@ -54,8 +53,7 @@ impl Pack {
         let place = out.as_ref().ok().filter(|_| !options.in_place).cloned();
         let out = if options.dry_run { out.unwrap_or_default() } else { out? };
         let replaced = existing.filter(|found| is_same_file(&found.path, &out));
-        let forgets_update = replaced.as_ref().filter(|found| found.was_from_game && options.from_game.is_none());
-        if forgets_update.is_some_and(|found| !found.is_stale) {
+        if replaced.as_ref().is_some_and(|found| found.was_from_game && options.from_game.is_none()) {
             return self.keep(out, options);
         }
 
@@ -67,8 +65,7 @@ impl Pack {
         repairs.extend(conflicts(state, options));
         sort(&mut repairs, &unmended.examination.summary.mods);
         let left = Diagnosis::of(&state.examination, &check_options(options))?;
-        let (saved, mut diagnostics) = save(&pack, options, &unmended, state, &out, replaced.is_some())?;
-        diagnostics.extend(forgets_update.map(|_| forgotten_update()));
+        let (saved, diagnostics) = save(&pack, options, &unmended, state, &out, replaced.is_some())?;
         let before = unmended.examination.summary.clone();
         Ok(Mending { repairs, changes: changes(state), out: place, saved, before, left, diagnostics })
     }
@@ -93,28 +90,17 @@ impl Pack {
 }
 
 impl Existing {
-    fn among(planned: &Planned) -> Result<Option<Self>> {
+    fn among(planned: &Planned) -> Option<Self> {
         let workspace = planned.plan().workspace;
-        let Some(written) = workspace.written.iter().find(|written| written.kind == WrittenKind::Fix) else {
-            return Ok(None);
-        };
+        let written = workspace.written.iter().find(|written| written.kind == WrittenKind::Fix)?;
         let was_from_game =
             matches!(Record::read(written.kind, &written.record), Stored::Current(record) if record.from_game);
-        let is_stale = was_from_game && !stale::changes(written, workspace)?.is_empty();
-        Ok(Some(Self { path: written.path.clone(), was_from_game, is_stale }))
+        Some(Self { path: written.path.clone(), was_from_game })
     }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-fn forgotten_update() -> Diagnostic {
-    Diagnostic::warning(
-        Code::NeedsFromGame,
-        "the stale fix mod was made with --from-game, and the new one lacks those fixes",
-    )
-    .with_help("run again with --from-game to follow the update")
 }
 
 fn check_options(options: &FixOptions) -> CheckOptions {
