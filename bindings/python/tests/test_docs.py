@@ -6,7 +6,7 @@ import pytest
 from support import CORPORA
 
 
-@pytest.mark.parametrize("page", ["python.md", "boards-arrow.md"])
+@pytest.mark.parametrize("page", ["python.md", "boards.md"])
 def test_the_examples_run(page, monkeypatch):
     monkeypatch.chdir(CORPORA.parent)
     examples = re.findall(

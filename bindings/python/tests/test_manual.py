@@ -19,7 +19,7 @@ PAGES = ["README.md", *sorted(page.relative_to(ROOT).as_posix() for page in (ROO
 PACKMILL = os.environ.get("PACKMILL") or shutil.which("packmill", path=Path(sys.executable).parent)
 # The pages that say to run somewhere else than in the data folder.
 FOLDERS = {
-    "docs/boards-arrow.md": "corpora/cards",
+    "docs/boards.md": "corpora/cards",
     "docs/cards.md": "corpora/cards",
     "docs/guides/bot.md": "corpora/cards",
     "docs/guides/ci.md": "wicker",
@@ -77,9 +77,8 @@ def lay_out(page, data):
         shutil.copytree(EXAMPLE / "troubled-mods", data / "Mods", dirs_exist_ok=True)
     if page == "docs/libraries.md":
         add_lamps(data)
-    if page == "docs/game-logs.md":
-        for name in ("boards.jsonl", "plays.jsonl"):
-            shutil.copy(CORPORA / "cards/boards.jsonl", data / name)
+    if page == "docs/boards.md":
+        shutil.copy(CORPORA / "cards/boards.jsonl", data / "corpora/cards/plays.jsonl")
     for name, text in re.findall(r"save this as `(.+?)`:\s*```json\n(.*?)```", read(page), re.DOTALL):
         write(data / name, text)
 

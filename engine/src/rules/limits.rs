@@ -1,4 +1,4 @@
-//! How much a config may ask for. Every limit is far above real use; `docs/rules.md` lists them.
+//! How much a config may ask for. Every limit is far above real use; `docs/limits.md` lists them.
 
 use super::origin::Origin;
 use crate::Error;

@@ -1,6 +1,6 @@
 //! Boards and results as Arrow record batches, Parquet files and Arrow IPC files.
 //!
-//! A row of a table is a board line: the same keys, as columns and struct fields. `docs/boards-arrow.md` has the
+//! A row of a table is a board line: the same keys, as columns and struct fields. `docs/boards.md` has the
 //! schema. Read files with [`BoardSource::open`], and record batches with [`BoardSource::from_batches`].
 //!
 //! ```
