@@ -50,6 +50,8 @@ fn tells_of_each_saved_value_that_is_ignored() {
         ("version: 1\nOIL: 5\nPACE: fast", 30, 5, "warning ignored-setting | did you mean `oil`"),
         ("version: 1\noil:", 0, 20, "warning ignored-setting | take for 0"),
         ("version: 1\noil: 5\n  PACE: fast", 30, 20, "error ignored-setting | \"line\":3"),
+        ("version: 1\noil:5\nPACE: fast", 30, 20, "error ignored-setting | \"line\":2 | space after its colon"),
+        ("version:\u{A0}1\noil: 5", 30, 20, "error ignored-setting | \"line\":1 | space after its colon"),
         ("", 30, 20, "error ignored-setting | name: value"),
         (&deep, 30, 20, "error ignored-setting | 64 levels"),
     ] {
@@ -58,6 +60,14 @@ fn tells_of_each_saved_value_that_is_ignored() {
         assert_eq!((&lamp["burn"], &lamp["glow"]), (&json!(burn), &json!(glow)), "{saved}");
         assert_finds(&sandbox, &CHECK, &[finding]);
     }
+}
+
+#[test]
+fn tells_of_a_saved_text_that_is_not_utf8() {
+    let sandbox = lamp_pack(&["configlib"]);
+    sandbox.write(DEFINITION, "{ version: 1, settings: [{ code: 'motto', type: 'string', default: 'none' }] }");
+    sandbox.write(SAVED, b"version: 1\nmotto: caf\xE9");
+    assert_finds(&sandbox, &CHECK, &["warning ignored-setting | \"line\":2 | not UTF-8"]);
 }
 
 #[test]

@@ -106,8 +106,10 @@ impl<'a> Type<'a> {
             return Err((self.document, FaultKind::NotAnObject));
         }
         let code = self.header("code").ok_or((self.document, FaultKind::NoCode))?;
-        let text = code.as_str().filter(|text| !text.is_empty());
-        let text = text.ok_or((code, FaultKind::WrongKind { field: "code", expected: "a text" }))?;
+        let text = code.as_str().ok_or((code, FaultKind::WrongKind { field: "code", expected: "a text" }))?;
+        if text.is_empty() {
+            return Err((code, FaultKind::NoCode));
+        }
         self.code = arena.alloc_str(&full_code(text, self.home()));
         let groups = list(self.header("variantgroups"), "variantgroups", "a list of objects", |_| true)?;
         let groups = groups.unwrap_or_default().iter().map(|group| Group::read(arena, group));

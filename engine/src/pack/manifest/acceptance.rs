@@ -22,7 +22,11 @@ impl Acceptance {
         let (mod_id, fingerprint) = match unquote(value) {
             Some((inside, rest)) => match fingerprint(before_comment(rest)) {
                 Some(fingerprint) => (inside, Some(fingerprint)),
-                None => split_fingerprint(&inside),
+                // The quotes may hold the whole value, with its comment.
+                None => match split_fingerprint(before_comment(&inside)) {
+                    commented @ (_, Some(_)) => commented,
+                    _ => split_fingerprint(&inside),
+                },
             },
             None => {
                 let is_whole = split_fingerprint(value).1.is_some() || value.to_ascii_lowercase().ends_with(".zip");
@@ -81,6 +85,13 @@ impl serde::Serialize for Acceptance {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn quotes_may_hold_the_whole_value() {
+        let plain = Acceptance::parse("overwritten", "a 97d3496e");
+        assert_eq!(Acceptance::parse("overwritten", r#""a 97d3496e""#), plain);
+        assert_eq!(Acceptance::parse("overwritten", r#""a 97d3496e ; known""#), plain);
+    }
 
     #[test]
     fn any_name_comes_back_from_a_manifest() {

@@ -75,13 +75,17 @@ impl<'w> SavedFile<'_, 'w> {
         self.report(Severity::Error, line, message, "correct the file, or delete it to start from the defaults");
     }
 
-    /// Takes a saved value, and warns if formulas cannot use it.
+    /// Takes a saved value, and warns if formulas cannot use it or it is garbled.
     fn take(&mut self, setting: &mut Setting<'w>, value: Value<'w>, line: impl FnOnce() -> Option<usize>) {
         (setting.current.value, setting.current.saved_in) = (value, Some(self.name));
         if setting.number() == Some(None) {
             let (name, value) = (setting.name.unwrap_or_default(), &setting.current.value);
             let message = format!("`{name}` is {}, which formulas take for 0", value.kind());
             self.report(Severity::Warning, line(), message, format!("write {}", setting.kind.wanted()));
+        } else if setting.current.value.as_str().is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            let message =
+                format!("a letter of `{}` is not UTF-8, so the game loses it", setting.name.unwrap_or_default());
+            self.report(Severity::Warning, line(), message, "save the file as UTF-8");
         }
     }
 
@@ -106,7 +110,10 @@ impl<'w> SavedFile<'_, 'w> {
     fn load_yaml(&mut self, settings: &mut Settings<'w>, text: &str, version: i32) {
         let lines = match yaml::parse(self.arena, text) {
             Ok(lines) => lines,
-            Err(error) => return self.report_unreadable(Some(error.marker().line()), error.info()),
+            Err(error) => {
+                let (line, problem) = yaml::cause(text, &error);
+                return self.report_unreadable(Some(line), problem);
+            }
         };
         let by_key: AHashMap<_, _> = lines.iter().map(|line| (line.key, line)).collect();
         let saved_version = by_key.get(VERSION).and_then(|line| line.value.as_str()?.trim().parse::<i32>().ok());

@@ -31,6 +31,21 @@ pub(super) fn parse<'a>(arena: &'a Bump, text: &str) -> Result<Vec<Line<'a>>, Sc
     }
 }
 
+/// The line at fault, and what is wrong. YAML takes `name:value` for one word, and stumbles only over what follows.
+pub(super) fn cause<'e>(text: &str, error: &'e ScanError) -> (usize, &'e str) {
+    let lacks_space = |line: &str| {
+        line.split_once(':').is_some_and(|(key, value)| {
+            let is_name =
+                !key.is_empty() && key.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+            is_name && !value.is_empty() && !value.starts_with([' ', '\t'])
+        })
+    };
+    match text.lines().take(error.marker().line()).position(lacks_space) {
+        Some(index) => (index + 1, "this line needs a plain space after its colon"),
+        None => (error.marker().line(), error.info()),
+    }
+}
+
 struct Reader<'a, 't> {
     arena: &'a Bump,
     parser: Parser<'t, StrInput<'t>>,
