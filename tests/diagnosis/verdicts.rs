@@ -160,3 +160,15 @@ fn writes_a_baseline_into_the_manifest_once() {
     run(&sandbox, &["check", "--baseline", "--write"]).exits(0).prints("Added 0 lines");
     assert_eq!(sandbox.read("packmill.ini"), written);
 }
+
+#[test]
+fn never_asks_to_choose_between_a_mod_and_the_game() {
+    let sandbox = yak_pack(&[&[]]);
+    let recipe = "{ ingredientPattern: 'A', width: 1, height: 1, ingredients: { A: PEG }, output: PEG }";
+    sandbox.write("game/assets/survival/itemtypes/peg.json", "{ code: 'peg' }");
+    sandbox.write("game/assets/survival/recipes/grid/peg.json", recipe.replace("PEG", "{ type: 'item', code: 'peg' }"));
+    let patch = "[{ file: 'game:itemtypes/peg', op: 'add', path: '/enabled', value: false }]";
+    sandbox.write("mods/a/assets/a/patches/p.json", patch);
+    let verdicts = rows_of_type(&sandbox, &["check"], "verdict");
+    assert_eq!(verdicts[0]["advice"], "breaks the base game, in 2 places: remove this mod, or tell its author");
+}

@@ -46,7 +46,7 @@ fn finding(written: &WrittenMod, changes: &[String]) -> Diagnostic {
 }
 
 /// Why the mod no longer fits, in words. Empty if it does.
-pub fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
+fn changes(written: &WrittenMod, workspace: &Workspace) -> Result<Vec<String>> {
     let old = match Record::read(written.kind, &written.record) {
         Stored::Current(record) => record,
         Stored::Older => return Ok(vec!["an older packmill made it, and it hides the mods' own patches".to_owned()]),

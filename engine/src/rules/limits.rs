@@ -9,7 +9,7 @@ pub const MIB: usize = 1 << 20;
 /// Bytes in one config file.
 pub const FILE_SIZE: usize = 4 * MIB;
 /// Bytes in one value, once folded and expanded.
-pub const VALUE_SIZE: usize = MIB;
+const VALUE_SIZE: usize = MIB;
 /// Variables in one chain of references.
 pub const REFERENCE_DEPTH: usize = 256;
 /// Bytes that folding, expanding and inheriting may produce in one run. It bounds what the other limits multiply to.

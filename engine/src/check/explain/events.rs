@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::{Event, EventOutcome, History, LibrarySetting};
+use super::history::{Event, EventOutcome, History, LibrarySetting};
 use crate::check::JsonText;
 use crate::check::reach::Reach;
 use crate::diagnostic::{Diagnostic, Result, Severity};

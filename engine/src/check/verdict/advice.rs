@@ -1,8 +1,9 @@
 //! The one sentence of a verdict. It speaks of a mod's gravest kind of problem, in a player's words.
 
-use super::Rating;
 use super::charges::{Charges, Weight, count_causes};
+use super::rating::Rating;
 use crate::check::accept::name_in_mod;
+use crate::check::known_mods::is_base;
 use crate::diagnostic::{Applicability, Cause, Code, Diagnostic};
 use crate::pack::mods::Mod;
 
@@ -142,31 +143,44 @@ fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
             || finding.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
     };
     let unless_mendable = |otherwise| if findings.iter().all(is_sure) { "try `packmill fix`" } else { otherwise };
-    let choose = unless_mendable("keep one of them, or tell their authors");
+    // Nobody can do without the game, a warning is no reason to drop a mod, and "one of them" needs just two.
+    let choose = |others: &[&str]| {
+        unless_mendable(match (others, weight) {
+            ([other], Weight::Error) if !is_base(other) => "keep one of them, or tell their authors",
+            (_, Weight::Error) => "remove this mod, or tell its author",
+            _ => "tell its author if you notice it in play",
+        })
+    };
     let ask = unless_mendable(ASK_THE_AUTHOR);
     match topic {
         Topic::UnreadableFiles => {
             let file = findings[0].location.as_ref().map_or("a file", |at| name_in_mod(&at.file));
             let is_games = findings[0].mod_id.as_deref() == Some("game");
-            let cure = if is_games { "install the game again" } else { "download the mod again, or tell its author" };
+            let cure = match findings[0].code {
+                _ if is_games => "install the game again",
+                Code::Io => "download the mod again, or tell its author",
+                // A slip in the text is in every download of that release.
+                _ => ASK_THE_AUTHOR,
+            };
             format!("the game cannot read {file}: {cure}")
         }
         Topic::FailingPatches => format!("{}: {ask}", some("patch fails", "patches fail")),
         Topic::BreaksOthers => {
-            let victims = mods(findings.iter().filter_map(|finding| finding.mod_id.as_deref()));
+            let victims = distinct(findings.iter().filter_map(|finding| finding.mod_id.as_deref()));
             let verb = if weight == Weight::Error { "breaks" } else { "gets in the way of" };
-            format!("{verb} {victims}, in {}: {choose}", some("place", "places"))
+            format!("{verb} {}, in {}: {}", listed(&victims), some("place", "places"), choose(&victims))
         }
         Topic::BrokenByOthers => {
-            format!("clashes with {}: {choose}", mods(findings.iter().filter_map(|finding| finding.culprit())))
+            let culprits = distinct(findings.iter().filter_map(|finding| finding.culprit()));
+            format!("clashes with {}: {}", listed(&culprits), choose(&culprits))
         }
         Topic::UnknownCodes => {
-            format!("names blocks or items that do not exist, in {}: {ask}", some("place", "places"))
+            format!("uses blocks or items that do not exist, in {}: {ask}", some("place", "places"))
         }
         Topic::BadRecipes => format!("{}: {ask}", some("recipe does not work", "recipes do not work")),
         Topic::MissingLooks => format!("some of its things lack a texture, a shape or a name: {ask}"),
         Topic::Overwrites => {
-            let victims = mods(findings.iter().filter_map(|finding| finding.facts.other_mod.as_deref()));
+            let victims = listed(&distinct(findings.iter().filter_map(|finding| finding.facts.other_mod.as_deref())));
             format!("undoes changes of {victims}: {}", unless_mendable("nothing to do if you prefer this mod's"))
         }
         Topic::PatchesIfSwitchedOn => {
@@ -177,10 +191,17 @@ fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
     }
 }
 
-/// "a", "a and b", "a, b and 3 other mods".
-fn mods<'f>(ids: impl Iterator<Item = &'f str>) -> String {
+/// The game comes first, so that it is never counted among "other mods".
+fn distinct<'f>(ids: impl Iterator<Item = &'f str>) -> Vec<&'f str> {
     let mut seen = ahash::AHashSet::new();
-    let ids: Vec<_> = ids.filter(|id| seen.insert(*id)).collect();
+    let mut ids: Vec<_> = ids.filter(|id| seen.insert(*id)).collect();
+    ids.sort_by_key(|id| !is_base(id));
+    ids
+}
+
+/// "a", "the base game and a", "a, b and 3 other mods".
+fn listed(ids: &[&str]) -> String {
+    let ids: Vec<_> = ids.iter().map(|&id| if is_base(id) { "the base game" } else { id }).collect();
     match ids.len().saturating_sub(MODS_NAMED) {
         0 => ids.join(" and "),
         1 => format!("{} and {}", ids[..MODS_NAMED].join(", "), ids[MODS_NAMED]),

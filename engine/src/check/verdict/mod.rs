@@ -2,6 +2,7 @@
 
 mod advice;
 mod charges;
+mod rating;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use self::charges::{Charges, Weight};
+pub use self::rating::Rating;
 use super::known_mods::is_base;
 use crate::diagnostic::{Cause, Code, Diagnostic, Severity};
 use crate::pack::mods::Mod;
@@ -28,22 +30,6 @@ pub struct Verdict {
     pub advice: String,
     /// The causes of its errors and warnings, and of those that it brings about in other mods.
     pub problems: usize,
-}
-
-/// The worst sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Rating {
-    /// The game does not load it.
-    LeftOut,
-    /// It has errors that matter, or causes them in other mods.
-    Broken,
-    /// It has warnings, or errors that do no harm.
-    Minor,
-    /// Nothing is wrong with it.
-    Ok,
 }
 
 /// A verdict for each mod that the user has added, and for whatever else is charged with something.

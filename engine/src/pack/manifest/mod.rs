@@ -1,6 +1,7 @@
 //! `packmill.ini`: a pack's options in a file.
 
 mod acceptance;
+mod contents;
 mod read;
 
 use std::fmt::Write;
@@ -9,34 +10,13 @@ use std::path::{Path, PathBuf};
 use ahash::AHashSet;
 use bumpalo::Bump;
 
-pub use acceptance::Acceptance;
-
+pub use self::acceptance::Acceptance;
+pub use self::contents::Manifest;
+use self::contents::VERSION;
 use super::source::Disk;
 use super::{Pack, install};
 use crate::diagnostic::{Diagnostic, Result, display_path};
 use crate::{AtomicFile, json};
-
-const VERSION: u32 = 1;
-
-/// A pack and its build options, read from a file. Its paths are resolved against that file's folder.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Manifest {
-    /// The pack.
-    pub pack: Pack,
-    /// A side was named. Otherwise a check covers both.
-    pub has_side: bool,
-    /// Where it is built.
-    pub out: Option<PathBuf>,
-    /// See [`BuildOptions::all`](super::BuildOptions::all).
-    pub all: bool,
-    /// See [`BuildOptions::pretty`](super::BuildOptions::pretty).
-    pub pretty: bool,
-    /// The number of threads to use.
-    pub threads: Option<u16>,
-    /// See [`CheckOptions::accepted`](super::CheckOptions::accepted).
-    pub accepted: Vec<Acceptance>,
-}
 
 impl Manifest {
     /// The name under which commands look for a manifest.

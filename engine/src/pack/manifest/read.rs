@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use ini::{Ini, ParseOption};
 
-use super::{Acceptance, Manifest, VERSION};
+use super::acceptance::Acceptance;
+use super::contents::{Manifest, VERSION};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Result, SourceText, display_path, nearest};
 use crate::pack::Setting;
 

@@ -6,7 +6,7 @@ use super::{QUOTED, child, descend};
 use crate::json::{Object, Step, Value, spell_pointer};
 
 /// How far from its old index an element is looked for. It keeps many edits on one huge array linear.
-pub const SEARCH_RADIUS: usize = 256;
+const SEARCH_RADIUS: usize = 256;
 /// The keys by which the game's files name an element, the most telling first.
 const NAMING_KEYS: [&str; 6] = ["code", "name", "id", "key", "path", "base"];
 /// The share of their values that two elements without a name must have in common to be the same one.

@@ -1,6 +1,10 @@
 //! Who wrote each value of a finished document, and who took one away.
 //!
 //! Trees carry no origins, so that a build pays nothing: each answer comes from running a file's chain again.
+//!
+//! Two parts follow indexes, for two questions. `lineage` says who wrote any value of the document as it stands, at a
+//! constant cost for each change; it takes a moved value, or one in a replaced container, for a new one. `track` says
+//! where one value stood at every moment, also through those, and walks all changes for each value that is asked for.
 
 pub mod likeness;
 pub mod lineage;

@@ -67,7 +67,7 @@ fn undo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut p
 }
 
 /// Where the value at `place` is after the change.
-pub fn redo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut place: Vec<Step<'a>>) -> Place<'a> {
+fn redo<'a>(Entry { change: Change { at, kind }, moved_from }: &Entry<'a>, mut place: Vec<Step<'a>>) -> Place<'a> {
     if let Some(inside) = moved_from.as_ref().and_then(|source| place.strip_prefix(&source[..])) {
         return Some([at, inside].concat());
     }
