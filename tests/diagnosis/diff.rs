@@ -122,3 +122,27 @@ fn shows_what_disabling_a_mod_changes() {
     assert_finds(&sandbox, &["diff", "--disable", "a"], &["error newly-failing b | `horns`", "note mod-changed a"]);
     run(&sandbox, &["diff", "--disable", "a"]).exits(1).prints("1 mod removed (a); 1 patch newly failing");
 }
+
+#[test]
+fn recognises_a_moved_file_whose_name_goes_to_another() {
+    let sandbox = yak_pack(&[&["replace /size 2", "remove /sounds", "replace /wheels 3"]]);
+    sandbox.write("new/assets/survival/entities/land/yak.json", YAK);
+    sandbox.write("new/assets/survival/entities/yak.json", "{ code: 'toy', size: 1, wheels: 4 }");
+    let wanted = [
+        "error newly-failing a | renames | game:entities/land/yak.json",
+        "warning retargeted a | another file | game:entities/land/yak.json",
+        "note newly-working a | `wheels`",
+    ];
+    assert_finds(&sandbox, &DIFF, &wanted);
+    run(&sandbox, &DIFF).prints("game:entities/yak.json\n    the file is added");
+}
+
+#[test]
+fn finds_a_merge_into_an_object_that_is_wrapped() {
+    let sandbox = yak_pack(&[&["addmerge /sounds { hurt: 'eek' }", "add /sounds/die 'oh'", "add /mass 3"]]);
+    sandbox.write("game/assets/survival/entities/yak.json", "{ code: 'yak', sounds: { hurt: 'ow' } }");
+    sandbox.write("new/assets/survival/entities/yak.json", "{ code: 'yak', sounds: { adult: { hurt: 'ow' } } }");
+    let wanted =
+        ["warning retargeted a | rearranged | aim it at /sounds/adult", "warning retargeted a | /sounds/adult/die"];
+    assert_finds(&sandbox, &DIFF, &wanted);
+}

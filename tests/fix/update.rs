@@ -139,3 +139,71 @@ fn the_mended_pack_is_the_old_one_under_the_same_changes() {
         }
     }
 }
+
+/// An update that changes only the yak's file.
+fn rearranged(old: &str, new: &str) -> Pack {
+    let pack = updated();
+    pack.0.write("old/assets/game/config/yak.json", old).write("game/assets/game/config/yak.json", new);
+    pack
+}
+
+#[test]
+fn follows_a_file_whose_name_goes_to_another() {
+    const BIGGER: &str = r#"[{ YAK, op: "replace", path: "/size", value: 5 }]"#;
+    for (successor, moved_to) in [
+        (r#"{ code: "toy", size: 2 }"#.to_owned(), "land/yak"),
+        (YAK.replace("yak", "calf"), "bull"),
+        (r#"{ code: "ox", size: 7, horns: 2 }"#.to_owned(), "ox"),
+    ] {
+        let pack = rearranged(YAK, &successor);
+        pack.0.write(&format!("game/assets/game/config/{moved_to}.json"), YAK);
+        if moved_to == "ox" {
+            pack.0.write("old/assets/game/config/ox.json", &successor);
+        }
+        assert_eq!(pack.with_mod("a", BIGGER).fix(&["--from-game", "old"]), [made("retargeted")], "{moved_to}");
+        assert_eq!(pack.built(&format!("game/config/{moved_to}.json"))["size"], 5);
+        assert_ne!(pack.yak()["size"], 5);
+        assert!(pack.findings(&["--from-game", "old"]).is_empty());
+    }
+}
+
+#[test]
+fn stays_on_a_file_that_is_rewritten_or_copied() {
+    for (new, other) in [(SHIFTED, YAK), (&YAK.replace("yak", "bos"), r#"{ code: "calf", size: 1 }"#)] {
+        let pack = rearranged(YAK, new);
+        pack.0.write("game/assets/game/config/other.json", other);
+        pack.with_mod("a", r#"[{ YAK, op: "replace", path: "/size", value: 5 }]"#);
+        assert_eq!(pack.fix(&["--from-game", "old"]), []);
+    }
+}
+
+#[test]
+fn follows_a_merge_into_an_object_that_is_wrapped() {
+    let coat = json!({ "colour": "red", "layers": ["wool"], "dye": { "fast": true }, "length": 2 });
+    let merged = json!({ "colour": "red", "layers": ["wool", "down"], "dye": { "fast": true, "hue": 4 }, "length": 3, "shed": 1 });
+    let value = r#"{ colour: null, layers: ["down"], dye: { hue: 4 }, length: 3, shed: 1 }"#;
+    let wraps: [fn(&Value) -> Value; 3] = [
+        |coat| json!({ "coat": { "summer": coat } }),
+        |coat| json!({ "coat": [{ "name": "bare" }, coat] }),
+        |coat| json!({ "looks": { "coat": coat } }),
+    ];
+    for wrap in wraps {
+        for (path, value) in [("/body/coat", value.to_owned()), ("/body", format!("{{ coat: {value} }}"))] {
+            let yak = |body: Value| json!({ "code": "yak", "body": body });
+            let pack = rearranged(&yak(json!({ "coat": coat })).to_string(), &yak(wrap(&coat)).to_string());
+            pack.with_mod("a", &format!(r#"[{{ YAK, op: "addmerge", path: "{path}", value: {value} }}]"#));
+            assert_eq!(pack.fix(&["--from-game", "old"]), [made("retargeted")], "{path} in {}", wrap(&coat));
+            assert_eq!(pack.yak(), yak(wrap(&merged)));
+        }
+    }
+}
+
+#[test]
+fn tells_of_a_merge_that_may_mean_several_objects() {
+    let pack = rearranged("{ coat: { length: 2 } }", "{ coat: { summer: { length: 1 }, winter: { length: 2 } } }");
+    pack.with_mod("a", r#"[{ YAK, op: "addmerge", path: "/coat", value: { length: 3 } }]"#);
+    assert_eq!(pack.findings(&["--from-game", "old"]), ["retargeted"]);
+    assert_eq!(pack.fix(&["--from-game", "old"]), []);
+    pack.patches("a", r#"[{ YAK, op: "addmerge", path: "/coat", value: { summer: { length: 3 } } }]"#);
+    assert!(pack.findings(&["--from-game", "old"]).is_empty());
+}

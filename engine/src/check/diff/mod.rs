@@ -3,7 +3,6 @@
 mod failures;
 mod modifiers;
 mod pairing;
-mod renames;
 mod retarget;
 mod values;
 
@@ -16,10 +15,10 @@ use rayon::prelude::*;
 
 use self::failures::Hints;
 use self::pairing::Pairing;
-pub use self::renames::renames;
 pub use self::values::ValueChange;
 use super::diagnosis::rank_by_mod;
 use super::files::only_directs;
+use super::follow::renames;
 use super::known_mods::KnownMods;
 use super::page::Subject;
 use super::{content, fold, run};
@@ -122,16 +121,22 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
 fn compare_files(pairing: &Pairing, paths: &BTreeSet<&str>, hints: &mut Hints) -> (Vec<Diagnostic>, Vec<ValueChange>) {
     let renamed = renames(pairing.before, pairing.after, paths.iter().copied());
     hints.renamed.extend(renamed.iter().map(|(old, new)| (asset_name(old), asset_name(new))));
-    let arrivals: AHashSet<_> = renamed.values().collect();
+    let arrivals: AHashSet<_> = renamed.values().copied().collect();
     let compare_file = |arena: &mut Bump, &path: &&str| {
         arena.reset();
         let Some(&new_path) = renamed.get(path) else { return retarget::compare_file(pairing, [path; 2], arena) };
         let mut comparison = retarget::compare_file(pairing, [path, new_path], arena);
         comparison.changes.insert(0, ValueChange::renamed(&asset_name(path), &asset_name(new_path)));
+        if pairing.after.assets.get(path).is_some() {
+            comparison.retargeted.extend(retarget::left_behind(pairing, [path, new_path], arena));
+            comparison
+                .changes
+                .extend((!arrivals.contains(path)).then(|| ValueChange::of_file(&asset_name(path), "added")));
+        }
         comparison
     };
-    let files: Vec<_> =
-        paths.par_iter().filter(|path| !arrivals.contains(path)).map_init(Bump::new, compare_file).collect();
+    let is_to_compare = |path: &&&str| renamed.contains_key(**path) || !arrivals.contains(**path);
+    let files: Vec<_> = paths.par_iter().filter(is_to_compare).map_init(Bump::new, compare_file).collect();
     let (mut retargeted, mut changes) = (Vec::new(), Vec::new());
     for file in files {
         retargeted.extend(file.retargeted);

@@ -1,17 +1,20 @@
-//! Runs one file's two chains side by side, and notices where an index has come to mean another element.
+//! Runs one file's two chains side by side, and notices where a path has come to mean something else.
 
 use bumpalo::Bump;
 
 use super::pairing::Pairing;
 use super::{ValueChange, values};
+use crate::check::follow::{self, LastStep, merge};
+use crate::check::known_mods::is_base;
 use crate::check::reach::Reach;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::edit::{Field, Remark, pointer};
+use crate::edit::patch::Path;
+use crate::edit::{Field, Op, Remark, pointer, steps_of};
 use crate::json::Value;
 use crate::pack::catalog::File;
 use crate::pack::category::asset_name;
 use crate::pack::plan::{Action, EditId, Plan};
-use crate::pack::provenance::likeness::{Whereabouts, follow, tell_apart, whereabouts};
+use crate::pack::provenance::likeness::{self, Whereabouts, tell_apart, whereabouts};
 use crate::pack::replay::Replay;
 use crate::pack::report;
 
@@ -86,14 +89,44 @@ pub fn compare_file<'a>(pairing: &'a Pairing<'a>, paths: [&str; 2], arena: &'a B
     }
 }
 
+/// The mods' patches that used to work on a file that has moved, and now apply to the one that has its old name.
+pub fn left_behind<'a>(pairing: &'a Pairing<'a>, [path, new_path]: [&str; 2], arena: &'a Bump) -> Vec<Diagnostic> {
+    let applied = |plan: &'a Plan<'a>| {
+        let file = plan.assets.get(path)?;
+        let mut version = Version::open(plan, file, plan.workspace.catalog.read(file, arena).ok()?.text(arena), arena)?;
+        Some(plan.edits_on(file).iter().copied().filter(|_| version.step()).collect::<Vec<_>>())
+    };
+    let after = pairing.after;
+    let (Some(then), Some(now)) = (applied(pairing.before), applied(after)) else { return Vec::new() };
+    let on_moved_file = after.assets.get(new_path).map_or(&[][..], |file| after.edits_on(file));
+    let is_left_behind = |&id: &EditId| {
+        pairing.earlier(id).is_some_and(|earlier| then.binary_search(&earlier).is_ok())
+            && on_moved_file.binary_search(&id).is_err()
+            && !is_base(after.owner(after.script(id).asset.file))
+    };
+    let name = asset_name(new_path);
+    let describe = |id| {
+        let message =
+            format!("this patch now changes another file: the update moves the one that it changed to {name}");
+        let remark = Remark::warning(Code::Retargeted, Field::File, message, format!("aim it at {name}"));
+        report::diagnose(after, id, Some(path), remark)
+    };
+    now.into_iter().filter(is_left_behind).map(describe).collect()
+}
+
 fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, mut new: Version<'a>) -> Comparison {
     let (mut found, target, arena) = (Comparison::default(), asset_name(path), new.saved.editor.arena);
     for (position, &id) in new.edits.iter().enumerate() {
         let action = &pairing.after.edit(id).action;
         let earlier = pairing.earlier(id).and_then(|earlier| old.edits.binary_search(&earlier).ok());
-        let is_worth_it = |&at: &usize| action.may_count_elements() && (at >= old.next || old.rewinds < MAX_REWINDS);
+        let may_miss = action.may_count_elements() || sets_a_key(action);
+        let is_worth_it = |&at: &usize| may_miss && (at >= old.next || old.rewinds < MAX_REWINDS);
         let Some(earlier) = earlier.filter(is_worth_it) else { continue };
-        let Some((field, message, help)) = retargeting(action, old.seek(earlier), new.seek(position), arena) else {
+        let (then, now) = (old.seek(earlier), new.seek(position));
+        let miss = retargeting(action, then, now, arena).or_else(|| wrapping(action, then, now));
+        // An earlier patch that misses the same object leaves keys around it, which hide that it is wrapped.
+        let as_shipped = || wrapping(action, &old.saved.editor.root, &new.saved.editor.root);
+        let Some((field, message, help)) = miss.or_else(|| (!action.may_count_elements()).then(as_shipped)?) else {
             continue;
         };
         match (old.step(), new.step()) {
@@ -112,6 +145,26 @@ fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, 
     let (old_end, new_end) = (old.edits.len(), new.edits.len());
     found.changes = values::compare(&target, old.seek(old_end), new.seek(new_end));
     found
+}
+
+/// Such a patch applies whether or not its key is there.
+fn sets_a_key(action: &Action) -> bool {
+    matches!(action, Action::Patch { patch, .. } if matches!(patch.op, Ok(Op::Add | Op::AddMerge)))
+}
+
+/// As [`retargeting`], for a patch that adds to something which now lies a level deeper.
+fn wrapping<'a>(action: &Action<'a>, old: &Value<'a>, new: &Value<'a>) -> Option<(Field, String, String)> {
+    let Action::Patch { patch, .. } = action else { return None };
+    let Some(Path::Pointer(path)) = patch.path.as_ref().filter(|_| sets_a_key(action)) else { return None };
+    let then = steps_of(old, path);
+    let now = follow::follow(&then, LastStep::Adds, old, new)?;
+    let pieces = merge::pieces(patch, (&then, old), (&now, new))?;
+    let help = match pieces[..] {
+        [] if now.len() > then.len() => format!("change the path to {}", pointer::spell_steps(&now)),
+        [] => return None,
+        _ => merge::advice(&pieces),
+    };
+    Some((Field::Path, "the update has rearranged what this patch adds to".to_owned(), help))
 }
 
 /// The field at fault, what has happened and the next step.
@@ -133,7 +186,7 @@ fn retargeting<'a>(
                 Whereabouts::InPlace => return None,
                 Whereabouts::Gone => "that element is gone, so remove the patch or choose another".to_owned(),
                 Whereabouts::At(index) => {
-                    let path = follow(&then.steps, old, new).map(|steps| pointer::spell_steps(&steps));
+                    let path = likeness::follow(&then.steps, old, new).map(|steps| pointer::spell_steps(&steps));
                     format!("change the path to {}", path.unwrap_or_else(|| now.corrected(depth, index)))
                 }
             };

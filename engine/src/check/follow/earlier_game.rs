@@ -7,8 +7,9 @@ use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
 use rayon::prelude::*;
 
+use super::merge;
+use super::renames::renames;
 use super::side_by_side::{self, Aim, Followed, Past, Pointers, entry_text};
-use crate::check::diff::renames;
 use crate::check::known_mods::is_base;
 use crate::diagnostic::{Applicability, Code, Diagnostic, Fix, Replacement, Result, Severity};
 use crate::edit::patch::rewrite::quoted;
@@ -146,10 +147,15 @@ fn describe(plan: &Plan, id: EditId, edited: &[Target], doubted: &AHashSet<&str>
             (Field::File, format!("the update moved this patch's file to {file}, but {meant} is gone"), None)
         }
         None => (Field::Path, format!("since the update, {meant} is gone"), None),
+        Some(Pointers { pieces, .. }) if !pieces.is_empty() => {
+            let moved = if has_moved(target) { format!(", and moved it to {file}") } else { String::new() };
+            let message = format!("the update has rearranged what this patch merges into{moved}");
+            (Field::Path, message, Some(merge::advice(pieces)))
+        }
         Some(Pointers { path: None, from: None, .. }) => {
             (Field::File, format!("the update moved this patch's file to {file}"), Some(format!("aim it at {file}")))
         }
-        Some(Pointers { path, from, only_inserts_elsewhere }) => {
+        Some(Pointers { path, from, only_inserts_elsewhere, .. }) => {
             let (field, pointer) = match from {
                 Some(from) => (Field::FromPath, from),
                 None => (Field::Path, path.as_ref()?),
@@ -165,7 +171,9 @@ fn describe(plan: &Plan, id: EditId, edited: &[Target], doubted: &AHashSet<&str>
     if !has_moved(target) && target.aim.pointers.as_ref().is_some_and(|pointers| pointers.only_inserts_elsewhere) {
         finding.severity = Severity::Note;
     }
-    let is_sure = has_moved(target) || !doubted.contains(plan.owner(plan.script(id).asset.file));
+    // A mod for the newer game may well mean the file that has the old name now.
+    let has_lost_its_file = has_moved(target) && plan.assets.get(target.old_path).is_none();
+    let is_sure = has_lost_its_file || !doubted.contains(plan.owner(plan.script(id).asset.file));
     let applicability = if is_sure { Applicability::Safe } else { Applicability::Unsafe };
     finding.fix = help
         .zip(rewrite(plan, id, edited))
@@ -180,13 +188,15 @@ fn is_aimed_at(plan: &Plan, id: EditId, path: &str) -> bool {
 /// A wildcard that no longer suits all its files becomes one entry for each.
 fn rewrite(plan: &Plan, id: EditId, edited: &[Target]) -> Option<Vec<Replacement>> {
     let (entry, patch) = entry_text(plan, id)?;
-    let aimed_at = |path: &str, pointers: &Pointers, is_renamed: bool| {
-        let mut replacements = pointers.replacements(&entry, patch);
-        replacements.extend(is_renamed.then(|| entry.set("file", &quoted(&asset_name(path)))));
-        replacements
-    };
+    let set_file = |path: &str| entry.set("file", &quoted(&asset_name(path)));
     if let ([target], false) = (edited, patch.file?.ends_with('*')) {
-        return Some(aimed_at(target.new_path, target.aim.pointers.as_ref()?, target.old_path != target.new_path));
+        let pointers = target.aim.pointers.as_ref()?;
+        let file = Vec::from_iter((target.old_path != target.new_path).then(|| set_file(target.new_path)));
+        return Some(if pointers.pieces.is_empty() {
+            [pointers.replacements(&entry, patch), file].concat()
+        } else {
+            vec![entry.replace_by(&pointers.entries(&entry, patch, &file))]
+        });
     }
     let Status::Aimed { files, .. } = plan.edit(id).status else { return None };
     let as_written = Pointers::default();
@@ -197,7 +207,8 @@ fn rewrite(plan: &Plan, id: EditId, edited: &[Target]) -> Option<Vec<Replacement
     targets.extend(others.map(|path| (path, &as_written)));
     let still_suits = targets.iter().all(|&(path, pointers)| pointers.are_unchanged() || !is_aimed_at(plan, id, path));
     targets.retain(|&(path, _)| !(still_suits && is_aimed_at(plan, id, path)));
-    let entries: Vec<_> = targets.iter().map(|&(path, pointers)| entry.with(&aimed_at(path, pointers, true))).collect();
+    let entries: Vec<_> =
+        targets.iter().flat_map(|&(path, pointers)| pointers.entries(&entry, patch, &[set_file(path)])).collect();
     Some(if still_suits {
         entries.iter().map(|text| entry.follow_by(text)).collect()
     } else {

@@ -1,7 +1,7 @@
 //! Finds the place in a new version of a document that a path reached in the old one.
 
 use super::resemblance::Bag;
-use crate::json::{Step, Value};
+use crate::json::{Member, Step, Value};
 use crate::pack::provenance::likeness::{around, label, same};
 
 /// The share of its values that an element without a name must keep to be the same one.
@@ -49,11 +49,15 @@ pub fn follow<'a>(steps: &[Step<'a>], last: LastStep, old: &Value<'a>, new: &Val
         }
         (Step::Key(key), None, None) => match (old.get(key), new.as_object()?.get(key)) {
             (Some(old), Some(new)) => onward(step, old, new),
-            (Some(value), None) => match renamed_key(key, old, new) {
-                Some(renamed) => onward(Step::Key(renamed), value, new.get(renamed)?),
-                None => adds.then(|| vec![step]),
+            (Some(value), None) if let Some(renamed) = renamed_key(key, old, new) => {
+                onward(Step::Key(renamed), value, new.get(renamed)?)
+            }
+            (_, None) => match wrappers(key, old, new)[..] {
+                [] => adds.then(|| vec![step]),
+                [wrapper] => Some([vec![Step::Key(wrapper.key)], follow(steps, last, old, &wrapper.value)?].concat()),
+                _ => None,
             },
-            (None, _) => adds.then(|| vec![step]),
+            (None, Some(_)) => adds.then(|| vec![step]),
         },
         _ => None,
     }
@@ -66,6 +70,25 @@ fn renamed_key<'a>(key: &str, old: &Value<'a>, new: &Value<'a>) -> Option<&'a st
     let candidates = fresh
         .filter(|member| member.key.eq_ignore_ascii_case(key) || (value.is_container() && same(value, &member.value)));
     only(candidates).map(|member| member.key)
+}
+
+/// The new objects in `new` that have taken in all of `old`, or the container that `key` held.
+fn wrappers<'v, 'a>(key: &str, old: &Value<'a>, new: &'v Value<'a>) -> Vec<&'v Member<'a>> {
+    let (Some(before), Some(after)) = (old.as_object(), new.as_object()) else { return Vec::new() };
+    let is_emptied = before.iter().all(|member| after.get(member.key).is_none());
+    let held = old.get(key).filter(|held| held.is_container()).map(Bag::of);
+    if !is_emptied && held.is_none() {
+        return Vec::new();
+    }
+    let has_most_keys = |inner: &Value| {
+        let kept = before.iter().filter(|member| inner.get(member.key).is_some()).count();
+        kept as f64 / before.len().max(1) as f64 >= KEPT
+    };
+    let has_held = |inner: &Value| {
+        held.as_ref().zip(inner.get(key)).is_some_and(|(held, now)| held.kept_in(&Bag::of(now)) >= KEPT)
+    };
+    let fresh = after.iter().filter(|member| member.value.as_object().is_some() && before.get(member.key).is_none());
+    fresh.filter(|member| (is_emptied && has_most_keys(&member.value)) || has_held(&member.value)).collect()
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
@@ -166,6 +189,10 @@ mod tests {
         leads(LastStep::Replaces, "{o:{k:1}}", "/o", "{o:[{m:2},{k:1}]}", Some("/o/1"));
         leads(LastStep::Adds, "['a','b']", "/1", "['x','a','b']", Some("/2"));
         leads(LastStep::Adds, "{a:[1]}", "/a/-", "[{a:[2,1]}]", Some("/0/a/-"));
+        leads(LastStep::Picks, "{o:{k:1}}", "/o/k", "{o:{all:{k:2}}}", Some("/o/all/k"));
+        leads(LastStep::Adds, "{o:{k:1}}", "/o/m", "{o:{all:{k:1}}}", Some("/o/all/m"));
+        leads(LastStep::Adds, "{n:1,o:{k:1}}", "/o", "{n:1,all:{o:{k:1}}}", Some("/all/o"));
+        leads(LastStep::Adds, "{k:1}", "/m", "{k:1,more:{k:1}}", Some("/m"));
     }
 
     #[test]
@@ -173,5 +200,6 @@ mod tests {
         leads(LastStep::Picks, "[{code:'a',n:1},{code:'b',n:1}]", "/0/n", "[{code:'b',n:1}]", None);
         leads(LastStep::Picks, "[{n:1,m:1}]", "/0/n", "[{k:0},{n:1,m:2},{n:1,m:3}]", None);
         leads(LastStep::Picks, "{drops:[1]}", "/drops", "{dropsByType:{'*':[1]}}", None);
+        leads(LastStep::Adds, "{k:1}", "/m", "{day:{k:1},night:{k:2}}", None);
     }
 }

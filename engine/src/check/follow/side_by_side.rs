@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use ahash::AHashMap;
 use bumpalo::Bump;
 
+use super::merge::{self, Piece};
 use super::path::{LastStep, follow};
 use crate::check::reach::Reach;
 use crate::diagnostic::Replacement;
@@ -43,15 +44,34 @@ pub struct Aim {
 pub struct Pointers {
     pub path: Option<String>,
     pub from: Option<String>,
+    /// The entries that take its place, if it merges into something that has been rearranged.
+    pub pieces: Vec<Piece>,
     /// It still reaches the same values, and only inserts at another place.
     pub only_inserts_elsewhere: bool,
 }
 
 impl Pointers {
     pub fn are_unchanged(&self) -> bool {
-        self.path.is_none() && self.from.is_none()
+        self.path.is_none() && self.from.is_none() && self.pieces.is_empty()
     }
 
+    /// The text of each entry that the patch becomes, with `more` replacements made in it.
+    pub fn entries(&self, entry: &EntryText, patch: &Patch, more: &[Replacement]) -> Vec<String> {
+        let text = |own: Vec<Replacement>| entry.with(&[&own, more].concat());
+        if self.pieces.is_empty() {
+            return vec![text(self.replacements(entry, patch))];
+        }
+        let of_piece = |piece: &Piece| {
+            let mut own = Self { path: Some(piece.path.clone()), ..Self::default() }.replacements(entry, patch);
+            if let Some(value) = &piece.value {
+                own.extend([entry.set("op", &quoted(piece.op)), entry.set("value", value)]);
+            }
+            text(own)
+        };
+        self.pieces.iter().map(of_piece).collect()
+    }
+
+    /// For a patch that has no `pieces`.
     pub fn replacements(&self, entry: &EntryText, patch: &Patch) -> Vec<Replacement> {
         let mut replacements = Vec::new();
         if let Some(path) = &self.path {
@@ -160,6 +180,12 @@ fn pointers<'a>(
         _ => LastStep::Adds,
     };
     let meant: Vec<_> = paths.iter().map(|reach| follow(&reach.steps, last, old, new)).collect::<Option<_>>()?;
+    if let ([steps], [reach]) = (&meant[..], &paths[..]) {
+        let pieces = merge::pieces(patch, (&reach.steps, old), (steps, new))?;
+        if !pieces.is_empty() {
+            return Some(Pointers { pieces, ..Pointers::default() });
+        }
+    }
     if meant
         .iter()
         .map(|steps| pointer::spell_steps(steps))
@@ -187,7 +213,7 @@ fn apply<'a>(
         return now.apply(id).applied > 0;
     }
     let arena = now.editor.arena;
-    let text = arena.alloc_str(&format!("[{}]", entry.with(&pointers.replacements(entry, patch))));
+    let text = arena.alloc_str(&format!("[{}]", pointers.entries(entry, patch, &[]).join(",")));
     patch::decode(arena, text, patch.reading).is_ok_and(|file| {
         file.patches.iter().all(|patch| patch::apply(&mut now.editor, patch, setting.as_ref()).applied > 0)
     })

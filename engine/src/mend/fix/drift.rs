@@ -63,7 +63,8 @@ fn follow<'w>(
     let mut has_reshaped = false;
     let mut proposals = Vec::new();
     for aim in shift::aims(known, file, first, |id| id >= first && is_wanted(id) && has_one_file(id)) {
-        let (Some(pointers), Some((entry, patch))) = (&aim.pointers, entry_text(plan, aim.edit)) else { continue };
+        let pointers = aim.pointers.as_ref().filter(|pointers| pointers.pieces.is_empty());
+        let (Some(pointers), Some((entry, patch))) = (pointers, entry_text(plan, aim.edit)) else { continue };
         // After a correction that moves elements, the mod's later indexes are right only together with it.
         if !(drifted.contains_key(&aim.edit) && !pointers.are_unchanged() || has_reshaped && aim.meant.is_some()) {
             continue;

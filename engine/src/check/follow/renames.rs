@@ -1,4 +1,4 @@
-//! Tells which new file a file that an update removes has become.
+//! Tells which new file a file has become, if an update removes it or gives its name to another.
 
 use std::collections::BTreeMap;
 
@@ -34,18 +34,37 @@ struct Features {
     values: AHashSet<u64>,
 }
 
-/// For each of `paths` that `after` no longer has, the new path in its category that it has become, if one is clear.
+/// For each of `paths` whose file has left, the path in its category that it has now, if one is clear.
+///
+/// A file has left if `after` lacks its path, or has another file there.
 pub fn renames<'p, 'w>(
     before: &Plan,
     after: &Plan<'w>,
     paths: impl IntoIterator<Item = &'p str>,
 ) -> AHashMap<&'p str, &'w str> {
+    let has_left = |path: &&str| after.assets.get(path).is_none() || is_reused(before, after, path);
+    let paths: Vec<_> = Vec::from_iter(paths).into_par_iter().filter(has_left).collect();
     let mut by_category = BTreeMap::<_, Vec<_>>::new();
-    for path in paths.into_iter().filter(|path| after.assets.get(path).is_none()) {
+    for path in paths {
         let category = path.match_indices('/').take(3).last().map_or("", |(at, _)| &path[..=at]);
         by_category.entry(category).or_default().extend(before.assets.get(path).map(|file| (path, file)));
     }
     by_category.into_iter().flat_map(|(category, gone)| in_category(before, after, category, &gone)).collect()
+}
+
+/// Whether both have a document at `path`, and the new one has too little of the old one to be the same.
+fn is_reused(before: &Plan, after: &Plan, path: &str) -> bool {
+    let (Some(old), Some(new)) = (before.assets.get(path), after.assets.get(path)) else { return false };
+    let (then, now, arena) = (&before.workspace.catalog, &after.workspace.catalog, Bump::new());
+    if !path.ends_with(".json") || then.display(&old.supply) == now.display(&new.supply) {
+        return false;
+    }
+    if then.read(old, &arena).ok().zip(now.read(new, &arena).ok()).is_none_or(|(old, new)| old.bytes == new.bytes) {
+        return false;
+    }
+    let (old, new) = (Features::of(before, path, old), Features::of(after, path, new));
+    let has_lost_its_codes = !old.codes.is_empty() && !old.codes.iter().any(|code| new.codes.contains(code));
+    has_lost_its_codes || old.score(&new).is_none()
 }
 
 fn in_category<'p, 'w>(
@@ -54,8 +73,11 @@ fn in_category<'p, 'w>(
     category: &str,
     gone: &[(&'p str, &File)],
 ) -> Vec<(&'p str, &'w str)> {
-    let mut arrivals = after.assets.with_prefix(category);
-    arrivals.retain(|asset| before.assets.get(asset.path).is_none());
+    // Files may have changed places. That takes reading the whole category, so it waits for a sign of it.
+    let has_reused_names = gone.iter().any(|(path, _)| after.assets.get(path).is_some());
+    let is_new = |path| before.assets.get(path).is_none() || (has_reused_names && is_reused(before, after, path));
+    let arrivals: Vec<_> =
+        after.assets.with_prefix(category).into_par_iter().filter(|asset| is_new(asset.path)).collect();
     if arrivals.is_empty() {
         return Vec::new();
     }
@@ -68,7 +90,9 @@ fn in_category<'p, 'w>(
         let old = Features::of(before, path, file);
         let mut shared = BTreeMap::<usize, usize>::new();
         for numbers in old.all().filter_map(|feature| holders.get(&feature)).filter(|numbers| numbers.len() <= RARE) {
-            numbers.iter().for_each(|&number| *shared.entry(number).or_default() += 1);
+            for &number in numbers {
+                *shared.entry(number).or_default() += 1;
+            }
         }
         let mut likely = Vec::from_iter(shared);
         likely.sort_by_key(|&(number, count)| (new[number].name != old.name, std::cmp::Reverse(count)));
@@ -85,6 +109,7 @@ fn in_category<'p, 'w>(
         .into_iter()
         .filter(|&(.., number)| taken.insert(number))
         .map(|(_, path, number)| (path, arrivals[number].path))
+        .filter(|(old, new)| old != new)
         .collect()
 }
 
