@@ -17,7 +17,7 @@ use crate::{Location, Result};
 const PREDICATES: [&str; 4] = ["TargetExists", "IsTruthy", "NewerThan", "NameMatches"];
 const CONJUNCTION: &str = "Conjunction";
 
-/// The line that decided a file's fate.
+/// The line that decided where a file goes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Decision {

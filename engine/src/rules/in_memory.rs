@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-pub use super::router::{Router, Surroundings};
+pub use super::router::{PackFacts, Router};
 pub use super::rule::Routed;
 use super::tags::{Direction, Style};
 use crate::Result;
 
 const FILE: &str = "rules.ini";
 /// Version 5.3.2, in which a path exists if its length is even.
-const SURROUNDINGS: Surroundings =
-    Surroundings { version: Some([5, 3, 2]), target_exists: &|path| path.len().is_multiple_of(2), defines: &[] };
+const SURROUNDINGS: PackFacts =
+    PackFacts { version: Some([5, 3, 2]), target_exists: &|path| path.len().is_multiple_of(2), defines: &[] };
 
 /// Parses `ini`, resolves its variables and builds its scopes.
 pub fn router(ini: &str) -> Result<Router> {

@@ -38,5 +38,5 @@ mod variables;
 
 pub use condition::Decision;
 pub use plugin::{Applied, Plugin, Retagged, Route, Routing};
-pub(crate) use router::{Router, Surroundings};
+pub(crate) use router::{PackFacts, Router};
 pub use tags::Direction;

@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::{Diagnostic, Location, Result};
 
 /// What a pack's rules may ask about.
-pub struct Surroundings<'a> {
+pub struct PackFacts<'a> {
     /// The game's version, if it is known.
     pub version: Option<[u32; 3]>,
     /// Whether the sources hold this file or folder. Gets a normalised relative path with `/`.
@@ -19,7 +19,7 @@ pub struct Surroundings<'a> {
     pub defines: &'a [String],
 }
 
-impl Surroundings<'_> {
+impl PackFacts<'_> {
     /// Loads `layers` over the built-in defaults and hands the result to `job`.
     pub(super) fn with_config<T>(
         &self,
@@ -55,12 +55,8 @@ pub struct Router(Scopes);
 
 impl Router {
     /// `layers` are each file's name and text, lowest first. `warnings` grows even if loading fails.
-    pub fn for_pack(
-        layers: &[(&str, &str)],
-        surroundings: &Surroundings,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Self> {
-        surroundings.with_config(layers, warnings, |config, context| {
+    pub fn for_pack(layers: &[(&str, &str)], pack_facts: &PackFacts, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        pack_facts.with_config(layers, warnings, |config, context| {
             for section in &config.dependency_sections {
                 context.warn(Code::IgnoredSection, &section.origin, "", || {
                     let message = "`[Dependencies]` means nothing in a pack's rules, so it is ignored";

@@ -45,7 +45,7 @@ impl Key {
     }
 }
 
-/// A file's fate.
+/// What the rules do with a file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Routed<'p, 'r> {
     /// `None` if the file is skipped.

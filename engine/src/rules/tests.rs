@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::in_memory::{Routed, retag, router, variables};
-use super::{Direction, Router, Surroundings};
+use super::{Direction, PackFacts, Router};
 use crate::{Diagnostic, Result};
 
 fn target(ini: &str, path: &str) -> Option<String> {
@@ -12,8 +12,8 @@ fn target(ini: &str, path: &str) -> Option<String> {
 
 fn load(ini: &str, version: Option<[u32; 3]>, warnings: &mut Vec<Diagnostic>) -> Result<Router> {
     let defines = ["FLAG=1".to_owned()];
-    let surroundings = Surroundings { version, target_exists: &|path| path == "assets/game", defines: &defines };
-    Router::for_pack(&[("rules.ini", ini)], &surroundings, warnings)
+    let pack_facts = PackFacts { version, target_exists: &|path| path == "assets/game", defines: &defines };
+    Router::for_pack(&[("rules.ini", ini)], &pack_facts, warnings)
 }
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! Finds the place in a new version of a document that a path reached in the old one.
 
-use super::resemblance::Bag;
+use super::resemblance::Scalars;
 use crate::json::{Member, Step, Value};
 use crate::pack::provenance::likeness::{around, label, same};
 
@@ -76,7 +76,7 @@ fn renamed_key<'a>(key: &str, old: &Value<'a>, new: &Value<'a>) -> Option<&'a st
 fn wrappers<'v, 'a>(key: &str, old: &Value<'a>, new: &'v Value<'a>) -> Vec<&'v Member<'a>> {
     let (Some(before), Some(after)) = (old.as_object(), new.as_object()) else { return Vec::new() };
     let is_emptied = before.iter().all(|member| after.get(member.key).is_none());
-    let held = old.get(key).filter(|held| held.is_container()).map(Bag::of);
+    let held = old.get(key).filter(|held| held.is_container()).map(Scalars::of);
     if !is_emptied && held.is_none() {
         return Vec::new();
     }
@@ -85,7 +85,7 @@ fn wrappers<'v, 'a>(key: &str, old: &Value<'a>, new: &'v Value<'a>) -> Vec<&'v M
         kept as f64 / before.len().max(1) as f64 >= KEPT
     };
     let has_held = |inner: &Value| {
-        held.as_ref().zip(inner.get(key)).is_some_and(|(held, now)| held.kept_in(&Bag::of(now)) >= KEPT)
+        held.as_ref().zip(inner.get(key)).is_some_and(|(held, now)| held.kept_in(&Scalars::of(now)) >= KEPT)
     };
     let fresh = after.iter().filter(|member| member.value.as_object().is_some() && before.get(member.key).is_none());
     fresh.filter(|member| (is_emptied && has_most_keys(&member.value)) || has_held(&member.value)).collect()
@@ -131,10 +131,10 @@ fn element(old: &[Value], index: usize, new: &[Value]) -> Option<usize> {
 
 /// Of a container that the update has changed: the candidate most like it, if that is like no other old one.
 fn changed_element(old: &[Value], index: usize, new: &[Value]) -> Option<usize> {
-    let meant = Bag::of(&old[index]);
+    let meant = Scalars::of(&old[index]);
     let candidates = || around(index, new.len()).map(|at| (at, &new[at]));
     let found = most_alike(&old[index], &meant, candidates(), index)?;
-    let reached = Bag::of(&new[found]);
+    let reached = Scalars::of(&new[found]);
     let rivals = around(found, old.len()).map(|at| (at, &old[at]));
     let is_namesake = name(&old[index]).is_some() && name(&old[index]) == name(&new[found]);
     let is_mutual = most_alike(&new[found], &reached, rivals, found) == Some(index);
@@ -149,14 +149,14 @@ fn name<'a>(value: &Value<'a>) -> Option<&'a str> {
 /// The same name counts for more than any likeness. In a tie, only the one at `home` will do.
 fn most_alike<'v, 'a: 'v>(
     value: &Value,
-    bag: &Bag,
+    scalars: &Scalars,
     candidates: impl Iterator<Item = (usize, &'v Value<'a>)>,
     home: usize,
 ) -> Option<usize> {
     let score = |candidate: &Value| {
         let is_namesake = name(value).is_some() && name(value) == name(candidate);
-        let other = Bag::of(candidate);
-        f64::from(u8::from(is_namesake)) + (bag.likeness(&other) + bag.kept_in(&other)) / 2.0
+        let other = Scalars::of(candidate);
+        f64::from(u8::from(is_namesake)) + (scalars.likeness(&other) + scalars.kept_in(&other)) / 2.0
     };
     let scores: Vec<_> = candidates.map(|(at, candidate)| (at, score(candidate))).collect();
     let best = scores.iter().map(|&(_, score)| score).fold(0.0, f64::max);

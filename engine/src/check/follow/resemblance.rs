@@ -6,9 +6,9 @@ use crate::json::Value;
 
 /// A value's scalars, each with the keys above it, as sorted hashes.
 #[derive(PartialEq, Eq)]
-pub struct Bag(Vec<u64>);
+pub struct Scalars(Vec<u64>);
 
-impl Bag {
+impl Scalars {
     pub fn of(value: &Value) -> Self {
         let mut hashes = Vec::new();
         collect(value, 0, &mut hashes);

@@ -1,6 +1,6 @@
 //! The one sentence of a verdict. It speaks of a mod's gravest kind of problem, in a player's words.
 
-use super::charges::{Charges, Weight, count_causes};
+use super::problems::{ModProblems, Weight, count_causes};
 use super::rating::Rating;
 use crate::check::accept::name_in_mod;
 use crate::check::known_mods::is_base;
@@ -45,10 +45,10 @@ impl Topic {
 }
 
 /// `found` is `None` unless the mod is loaded. `game` is the game's version, or empty.
-pub fn give(rating: Rating, charges: &Charges, found: Option<&Mod>, game: &str) -> String {
-    let Some(worst) = charges.worst() else { return "nothing to do".to_owned() };
+pub fn give(rating: Rating, problems: &ModProblems, found: Option<&Mod>, game: &str) -> String {
+    let Some(worst) = problems.worst() else { return "nothing to do".to_owned() };
     let is_worst = |finding: &&Diagnostic| Weight::of(finding) == worst;
-    let own: Vec<_> = charges.own.iter().copied().filter(is_worst).collect();
+    let own: Vec<_> = problems.own.iter().copied().filter(is_worst).collect();
     if rating == Rating::LeftOut {
         return own.first().map_or_else(|| "does not load".to_owned(), |finding| left_out(finding));
     }
@@ -60,7 +60,7 @@ pub fn give(rating: Rating, charges: &Charges, found: Option<&Mod>, game: &str) 
     }
     let members = |topic| -> Vec<_> {
         match topic {
-            Topic::BreaksOthers => charges.in_others.iter().copied().filter(is_worst).collect(),
+            Topic::BreaksOthers => problems.in_others.iter().copied().filter(is_worst).collect(),
             _ => own.iter().copied().filter(|finding| Topic::of_own(finding) == topic).collect(),
         }
     };

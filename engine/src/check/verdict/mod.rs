@@ -1,7 +1,7 @@
 //! What the findings mean for each mod, in one word and one sentence.
 
 mod advice;
-mod charges;
+mod problems;
 mod rating;
 
 use std::cmp::Reverse;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::charges::{Charges, Weight};
+use self::problems::{ModProblems, Weight};
 pub use self::rating::Rating;
 use super::known_mods::is_base;
 use crate::diagnostic::{Cause, Code, Diagnostic, Severity};
@@ -36,7 +36,7 @@ pub struct Verdict {
 pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic>) -> Vec<Verdict> {
     let loaded: BTreeMap<_, _> = mods.iter().map(|found| (&*found.id, found)).collect();
     let added = mods.iter().filter(|found| !found.is_built_in());
-    let mut all: BTreeMap<_, _> = added.map(|found| (&*found.id, Charges::default())).collect();
+    let mut all: BTreeMap<_, _> = added.map(|found| (&*found.id, ModProblems::default())).collect();
     for finding in findings.filter(|finding| finding.severity != Severity::Note) {
         let Some(owner) = finding.mod_id.as_deref() else { continue };
         // Nobody can update or remove the game's own files, unless they are damaged.
@@ -48,22 +48,22 @@ pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic
         }
     }
     let game_version = loaded.get("game").map_or("", |game| &game.version);
-    let judge = |(id, charges): (&str, Charges)| {
+    let judge = |(id, problems): (&str, ModProblems)| {
         let found = loaded.get(id).copied();
         // The check looks behind a baked mod, but the game loads it.
-        let is_stale = charges.own.iter().any(|finding| finding.code == Code::Stale);
+        let is_stale = problems.own.iter().any(|finding| finding.code == Code::Stale);
         let is_left_out =
-            found.is_none() && !is_stale && !is_base(id) && id != "custom" && charges.worst() == Some(Weight::Error);
-        let rating = match charges.worst() {
+            found.is_none() && !is_stale && !is_base(id) && id != "custom" && problems.worst() == Some(Weight::Error);
+        let rating = match problems.worst() {
             _ if is_left_out => Rating::LeftOut,
             Some(Weight::Error) => Rating::Broken,
             Some(_) => Rating::Minor,
             None => Rating::Ok,
         };
-        let stops_the_game = charges.own.iter().any(|finding| finding.cause == Some(Cause::LoaderStops));
-        let counts = [Weight::Error, Weight::Warning, Weight::Harmless].map(|weight| charges.causes(weight));
-        let advice = advice::give(rating, &charges, found, game_version);
-        let verdict = Verdict { mod_id: id.to_owned(), rating, advice, problems: charges.causes(Weight::Harmless) };
+        let stops_the_game = problems.own.iter().any(|finding| finding.cause == Some(Cause::LoaderStops));
+        let counts = [Weight::Error, Weight::Warning, Weight::Harmless].map(|weight| problems.causes(weight));
+        let advice = advice::give(rating, &problems, found, game_version);
+        let verdict = Verdict { mod_id: id.to_owned(), rating, advice, problems: problems.causes(Weight::Harmless) };
         ((rating, Reverse(counts), !stops_the_game), verdict)
     };
     let mut verdicts: Vec<_> = all.into_iter().map(judge).collect();

@@ -64,9 +64,9 @@ fn compare(zip: &Store, fresh: &Draft) -> Result<Vec<String>> {
     Ok(changes)
 }
 
-fn listed(paths: Vec<&str>, fate: &str) -> Vec<String> {
+fn listed(paths: Vec<&str>, outcome: &str) -> Vec<String> {
     let shown = if paths.len() <= NAMES_SHOWN + 1 { paths.len() } else { NAMES_SHOWN };
-    let named = paths[..shown].iter().map(|path| format!("{} {fate}", asset_name(path)));
+    let named = paths[..shown].iter().map(|path| format!("{} {outcome}", asset_name(path)));
     named
         .chain((shown < paths.len()).then(|| format!("the same goes for {} more files", paths.len() - shown)))
         .collect()

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::chain::{self, Chain, Link};
 use super::libraries::{self, Probe, Subject};
+use super::path_kind::{Pair, holder};
 use super::solve::{self, Known, Solution};
-use super::standing::{Pair, holder};
 use super::worlds::World;
 use crate::json::{self, Style};
 use crate::pack::catalog::File;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::chain::condition_of;
 use super::corrections::{self, Correction, Remedy};
+use super::path_kind::{Pair, holder};
 use super::plain::Condition;
-use super::standing::{Pair, holder};
 use super::{formulas, whole_files, worlds};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mend::draft::Draft;

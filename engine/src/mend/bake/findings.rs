@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ahash::AHashSet;
 
-use super::standing::Standing;
+use super::path_kind::PathKind;
 use super::trial::Difference;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::Report;
@@ -24,9 +24,8 @@ pub fn distinct(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagno
 /// Adds the other side's problems, but not that it lacks the assets which only the first side has.
 pub fn of_both_sides(mut report: Report, other: Report) -> Report {
     let is_off_side = |target: &str| {
-        let standing = target.split_once(':').map(|(domain, rest)| Standing::of(&asset_path(domain, rest)));
-        standing
-            .is_some_and(|standing| matches!(standing, Standing::Asset(_)) && !standing.is_asset_on(other.summary.side))
+        let kind = target.split_once(':').map(|(domain, rest)| PathKind::of(&asset_path(domain, rest)));
+        kind.is_some_and(|kind| matches!(kind, PathKind::Asset(_)) && !kind.is_asset_on(other.summary.side))
     };
     let is_idle_on = |side: &Report, found: &Diagnostic| {
         side.diagnostics.iter().any(|other| other.code == Code::NoEffect && other.facts.edit == found.facts.edit)
@@ -116,20 +115,20 @@ pub fn left_out(found: &Mod) -> Diagnostic {
 }
 
 /// For a file of the pack that is nothing to the game.
-pub fn no_asset(path: &str, standing: Standing) -> Option<Diagnostic> {
-    let (cause, fate, help) = match standing {
-        Standing::Asset(_) | Standing::PatchFile(_) => return None,
-        Standing::OutsideAssets => {
+pub fn no_asset(path: &str, kind: PathKind) -> Option<Diagnostic> {
+    let (cause, outcome, help) = match kind {
+        PathKind::Asset(_) | PathKind::PatchFile(_) => return None,
+        PathKind::OutsideAssets => {
             ("a mod can hold only assets", "is left out", "get it with `packmill build`, and copy it to its place")
         }
-        Standing::UnknownCategory => (
+        PathKind::UnknownCategory => (
             "the game knows no such asset category",
             "is shipped, but may never be loaded",
             "check the folder's name, unless a mod's code adds that category",
         ),
     };
     let name = asset_name(path);
-    let warning = Diagnostic::warning(Code::NotBaked, format!("{name} {fate}: {cause}"));
+    let warning = Diagnostic::warning(Code::NotBaked, format!("{name} {outcome}: {cause}"));
     Some(warning.with_target(name).with_cause(cause).with_help(help))
 }
 

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::chain::Chain;
 use super::libraries::{self, Probe, Subject};
-use super::standing::{Standing, holder};
+use super::path_kind::{PathKind, holder};
 use super::worlds::{self, World};
 use crate::diagnostic::Result;
 use crate::edit::library::{Library, Path};
@@ -33,7 +33,7 @@ const TOLERANCE: f64 = 1e-5;
 
 /// What ConfigLib is to do for one file.
 #[derive(Default)]
-struct Handover {
+struct LibraryTask {
     /// By the target and the path at which a setting is written.
     formulas: BTreeMap<(String, String), Formula>,
     /// The pointers that modifiers must then leave alone.
@@ -57,14 +57,14 @@ pub fn restate(goal: &Plan) -> Result<Option<Pack>> {
     let (plan, probes) = (planned.plan(), libraries::probes(planned.plan()));
     let mut trails = SettingTrails::new(plan);
     // On a client ConfigLib runs twice, and so would the formula.
-    let paths = probes.keys().filter(|path| !Standing::of(path).is_asset_on(Side::Client));
-    let mut handovers: BTreeMap<_, _> =
-        paths.filter_map(|&path| Some((path, handover(plan, holder(plan, path)?, &mut trails)?))).collect();
-    while !handovers.is_empty() {
-        let (restated, count) = (with_handovers(pack, &handovers), handovers.len());
+    let paths = probes.keys().filter(|path| !PathKind::of(path).is_asset_on(Side::Client));
+    let mut tasks: BTreeMap<_, _> =
+        paths.filter_map(|&path| Some((path, task(plan, holder(plan, path)?, &mut trails)?))).collect();
+    while !tasks.is_empty() {
+        let (restated, count) = (with_library_tasks(pack, &tasks), tasks.len());
         let other = Planned::open(&restated, &goal.workspace.disk, options)?;
-        handovers.retain(|path, _| agree([plan, other.plan()], path, &probes[path]) == Some(true));
-        if handovers.len() == count {
+        tasks.retain(|path, _| agree([plan, other.plan()], path, &probes[path]) == Some(true));
+        if tasks.len() == count {
             return Ok(Some(restated));
         }
     }
@@ -97,11 +97,11 @@ fn source(file: &File, steps: &[Step]) -> Option<(String, String)> {
     is_literal.then(|| (asset_name(&file.path), path[1..].to_owned()))
 }
 
-fn handover<'p>(plan: &'p Plan<'p>, file: &File, trails: &mut SettingTrails<'p>) -> Option<Handover> {
+fn task<'p>(plan: &'p Plan<'p>, file: &File, trails: &mut SettingTrails<'p>) -> Option<LibraryTask> {
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let mut replay = Replay::parse(plan, file, text, &arena, Journal::default()).ok()?;
-    let (mut sources, mut handover) = (AHashMap::new(), Handover::default());
+    let (mut sources, mut task) = (AHashMap::new(), LibraryTask::default());
     for &id in plan.edits_on(file) {
         let (script, edit) = (plan.script(id), plan.edit(id));
         if let (Some(value), Status::Aimed { files: [_], .. }) = (edit.action.value(), &edit.status) {
@@ -120,17 +120,17 @@ fn handover<'p>(plan: &'p Plan<'p>, file: &File, trails: &mut SettingTrails<'p>)
                 (Some(entry), _) => earlier.filter(|_| script.kind == ScriptKind::ConfigLib && entry.calculates()),
                 (_, Some(modifier)) => earlier.filter(|earlier| {
                     let operator = modifier.operator_at(&change.at).filter(|_| !modifier.assigns(&change.at));
-                    operator.and_then(|operator| handover.add(earlier, id, old, operator, &change.at)).is_some()
+                    operator.and_then(|operator| task.add(earlier, id, old, operator, &change.at)).is_some()
                 }),
                 _ => None,
             };
             sources.extend(address(new).zip(found));
         }
     }
-    Some(handover).filter(|handover| !handover.spared.is_empty())
+    Some(task).filter(|task| !task.spared.is_empty())
 }
 
-impl Handover {
+impl LibraryTask {
     fn add(
         &mut self,
         source: &(String, String),
@@ -152,9 +152,9 @@ impl Handover {
     }
 }
 
-fn with_handovers(pack: &Pack, handovers: &BTreeMap<&str, Handover>) -> Pack {
+fn with_library_tasks(pack: &Pack, tasks: &BTreeMap<&str, LibraryTask>) -> Pack {
     let mut patches = BTreeMap::<_, BTreeMap<_, BTreeMap<_, _>>>::new();
-    for ((target, path), formula) in handovers.values().flat_map(|handover| &handover.formulas) {
+    for ((target, path), formula) in tasks.values().flat_map(|task| &task.formulas) {
         let kind = if formula.is_whole { "integer" } else { "number" };
         patches.entry(kind).or_default().entry(target).or_default().insert(path, &formula.text);
     }
@@ -165,8 +165,7 @@ fn with_handovers(pack: &Pack, handovers: &BTreeMap<&str, Handover>) -> Pack {
         .map(|(name, value)| (name.to_owned(), format!("{value:#}\n").into_bytes()));
     let mut pack = pack.clone();
     pack.overlay.added.push(MemoryMod::new("~formulas.zip", files));
-    pack.overlay.spared =
-        handovers.iter().map(|(&path, handover)| (path.to_owned(), handover.spared.clone())).collect();
+    pack.overlay.spared = tasks.iter().map(|(&path, task)| (path.to_owned(), task.spared.clone())).collect();
     pack
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::standing::{Pair, Standing, holder};
+use super::path_kind::{Pair, PathKind, holder};
 use crate::json::{self, Dialect, Style};
 use crate::pack::catalog::File;
 use crate::pack::jobs::{Job, Scratch};
@@ -20,7 +20,7 @@ pub struct Difference<'p> {
 /// `shipped` are the names of the draft's files.
 pub fn differences<'p>(pair: Pair<'p>, shipped: impl Iterator<Item = &'p str>) -> Vec<Difference<'p>> {
     let mut paths = pair.touched();
-    paths.extend(shipped.filter(|path| Standing::of(path).is_asset_on(pair.side())));
+    paths.extend(shipped.filter(|path| PathKind::of(path).is_asset_on(pair.side())));
     paths.sort_unstable();
     paths.dedup();
     let compare = |scratch: &mut Scratch, path| {

@@ -5,7 +5,7 @@
 use bumpalo::Bump;
 
 use super::findings;
-use super::standing::{Pair, Standing};
+use super::path_kind::{Pair, PathKind};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mend::draft::Draft;
 use crate::pack::catalog::File;
@@ -26,16 +26,16 @@ pub fn add(draft: &mut Draft, pair: Pair, problems: &mut Vec<Diagnostic>) -> Res
     for path in paths {
         let wanted = workspace.catalog.file(path);
         let present = pair.game.workspace.catalog.file(path);
-        let standing = Standing::of(path);
+        let kind = PathKind::of(path);
         if wanted.is_some_and(|file| workspace.catalog.role(file).is_control()) {
             continue;
         }
-        problems.extend(wanted.and_then(|_| findings::no_asset(path, standing)));
-        if !is_loaded(standing, pair) {
+        problems.extend(wanted.and_then(|_| findings::no_asset(path, kind)));
+        if !is_loaded(kind, pair) {
             continue;
         }
         let Some(wanted) = wanted else {
-            if present.is_some() && matches!(standing, Standing::PatchFile(_)) {
+            if present.is_some() && matches!(kind, PathKind::PatchFile(_)) {
                 ship(draft, pair, path, NO_PATCHES);
             }
             continue;
@@ -54,12 +54,12 @@ pub fn add(draft: &mut Draft, pair: Pair, problems: &mut Vec<Diagnostic>) -> Res
     Ok(())
 }
 
-fn is_loaded(standing: Standing, pair: Pair) -> bool {
-    match standing {
-        Standing::Asset(_) => standing.is_asset_on(pair.side()),
-        Standing::PatchFile(phase) => phase == Phase::Normal || pair.game.workspace.loader == Loader::PatchWars,
-        Standing::UnknownCategory => true,
-        Standing::OutsideAssets => false,
+fn is_loaded(kind: PathKind, pair: Pair) -> bool {
+    match kind {
+        PathKind::Asset(_) => kind.is_asset_on(pair.side()),
+        PathKind::PatchFile(phase) => phase == Phase::Normal || pair.game.workspace.loader == Loader::PatchWars,
+        PathKind::UnknownCategory => true,
+        PathKind::OutsideAssets => false,
     }
 }
 
@@ -78,7 +78,7 @@ fn of_mods_left_out<'p>(pair: Pair<'p>, problems: &mut Vec<Diagnostic>) -> Vec<&
     files
         .filter(is_theirs)
         .map(|file| &*file.path)
-        .filter(|path| matches!(Standing::of(path), Standing::Asset(_)))
+        .filter(|path| matches!(PathKind::of(path), PathKind::Asset(_)))
         .collect()
 }
 
@@ -102,6 +102,6 @@ fn compatibility_name(game: &Plan, path: &str) -> Option<String> {
     let (domain, rest) = split_asset(path)?;
     let can_be_placed = game.workspace.has_mod(domain)
         && !rest.starts_with("compatibility/")
-        && Standing::of(path) != Standing::PatchFile(Phase::Pre);
+        && PathKind::of(path) != PathKind::PatchFile(Phase::Pre);
     can_be_placed.then(|| asset_path(domain, &format!("compatibility/{domain}/{rest}")))
 }

@@ -12,7 +12,7 @@ use crate::json;
 use crate::pack::Pack;
 use crate::pack::mods::Version;
 use crate::pack::source::{Disk, Source, SourceKind, join};
-use crate::rules::{Router, Surroundings};
+use crate::rules::{PackFacts, Router};
 
 const TREE_LAYERS: [&str; 2] = ["Crysknife.ini", "CrysknifeLocal.ini"];
 
@@ -41,7 +41,7 @@ impl Routing {
         disk: &Disk,
         problems: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
-        let surroundings = Surroundings {
+        let pack_facts = PackFacts {
             version: (!game_version.is_empty()).then(|| Version::parse(game_version).major_minor_patch()),
             target_exists: &|path| sources.iter().any(|source| supplies(source, path)),
             defines: &pack.defines,
@@ -54,7 +54,7 @@ impl Routing {
                 let content = disk.read(&arena, file.clone()).map_err(|error| Diagnostic::io("read", file, &error))?;
                 layers.push((name.as_str(), &*arena.alloc_str(&json::decode_strict(content.bytes, name)?)));
             }
-            (!layers.is_empty()).then(|| Router::for_pack(&layers, &surroundings, problems)).transpose()
+            (!layers.is_empty()).then(|| Router::for_pack(&layers, &pack_facts, problems)).transpose()
         };
         let tree_layers = |source: &Source| {
             let layers = TREE_LAYERS

@@ -36,7 +36,7 @@ enum Kind {
 }
 
 /// Why an entry does not run.
-enum Halt {
+enum NotRun {
     KeepsValue,
     Fails(Remark),
     /// The library drops every entry for the target.
@@ -87,14 +87,14 @@ pub(super) fn edits<'w>(
 }
 
 /// The edits of one target, each with why it does not run.
-fn add_target<'w>(entries: Vec<(Edit<'w>, Option<Halt>)>, mut status: Status<'w>, edits: &mut Vec<Edit<'w>>) {
-    let is_dropped = entries.iter().any(|(_, halt)| matches!(halt, Some(Halt::FailsTarget(_))));
+fn add_target<'w>(entries: Vec<(Edit<'w>, Option<NotRun>)>, mut status: Status<'w>, edits: &mut Vec<Edit<'w>>) {
+    let is_dropped = entries.iter().any(|(_, halt)| matches!(halt, Some(NotRun::FailsTarget(_))));
     for (edit, halt) in entries {
         let status = match halt {
             _ if matches!(status, Status::Skipped(_)) => status.clone(),
-            Some(Halt::Fails(remark) | Halt::FailsTarget(remark)) => Status::Failed(Box::new(remark)),
+            Some(NotRun::Fails(remark) | NotRun::FailsTarget(remark)) => Status::Failed(Box::new(remark)),
             _ if is_dropped => Status::Skipped(Skip::TargetDropped),
-            Some(Halt::KeepsValue) => Status::Skipped(Skip::KeepsValue),
+            Some(NotRun::KeepsValue) => Status::Skipped(Skip::KeepsValue),
             // What is wrong with the target is said once.
             None if !matches!(status, Status::Aimed { missing: [], .. }) => {
                 std::mem::replace(&mut status, Status::Skipped(Skip::TargetDropped))
@@ -136,7 +136,7 @@ struct Lowering<'l, 'w> {
 
 impl<'w> Lowering<'_, 'w> {
     /// The edit has no index and no status yet.
-    fn entry(&self, kind: Kind, target: &'w str, member: &Member<'w>) -> (Edit<'w>, Option<Halt>) {
+    fn entry(&self, kind: Kind, target: &'w str, member: &Member<'w>) -> (Edit<'w>, Option<NotRun>) {
         let mut spans = FieldSpans::default();
         let texts =
             [(Field::Entry, target), (Field::Entry, member.key), (Field::File, target), (Field::Path, member.key)];
@@ -154,13 +154,13 @@ impl<'w> Lowering<'_, 'w> {
         (Edit { index: 0, action, status, assumed: None, digest }, halt)
     }
 
-    fn task(&self, kind: Kind, written: &Value<'w>, used: &mut Vec<UsedSetting<'w>>) -> Result<Task<'w>, Halt> {
+    fn task(&self, kind: Kind, written: &Value<'w>, used: &mut Vec<UsedSetting<'w>>) -> Result<Task<'w>, NotRun> {
         if kind == Kind::Const {
             return Ok(Task::Set(written.clone()));
         }
         let text = written.as_str().ok_or_else(|| {
             let message = format!("ConfigLib needs a text here, not {}", written.kind());
-            Halt::Fails(Remark::error(
+            NotRun::Fails(Remark::error(
                 Code::WrongKind,
                 Field::Value,
                 message,
@@ -177,14 +177,14 @@ impl<'w> Lowering<'_, 'w> {
         match self.compile(text, used) {
             Ok(formula) => Ok(Task::Calculate { formula, kind, runs_twice: self.runs_twice }),
             Err(error @ FormulaError::Syntax(_)) => Err(self.fail_target(&error)),
-            Err(error) => Err(Halt::Fails(self.remark(&error, "ConfigLib drops this entry"))),
+            Err(error) => Err(NotRun::Fails(self.remark(&error, "ConfigLib drops this entry"))),
         }
     }
 
-    fn named_value(&self, kind: Kind, text: &'w str, used: &mut Vec<UsedSetting<'w>>) -> Result<Value<'w>, Halt> {
+    fn named_value(&self, kind: Kind, text: &'w str, used: &mut Vec<UsedSetting<'w>>) -> Result<Value<'w>, NotRun> {
         let setting = self.settings.get(text).map(|setting| &setting.current);
         match setting.filter(|setting| kind == Kind::Other || setting.value.as_str().is_some()) {
-            _ if text == "value" => Err(Halt::KeepsValue),
+            _ if text == "value" => Err(NotRun::KeepsValue),
             Some(setting) => {
                 used.push(setting.clone());
                 Ok(setting.value.clone())
@@ -195,7 +195,7 @@ impl<'w> Lowering<'_, 'w> {
                     || "name a setting or a constant by its code".to_owned(),
                     |meant| format!("did you mean `{meant}`?"),
                 );
-                Err(Halt::Fails(Remark::error(
+                Err(NotRun::Fails(Remark::error(
                     Code::BadDefinition,
                     Field::Value,
                     format!("there is no setting `{text}`"),
@@ -205,7 +205,7 @@ impl<'w> Lowering<'_, 'w> {
         }
     }
 
-    fn choose(&self, text: &'w str, used: &mut Vec<UsedSetting<'w>>) -> Result<&'w str, Halt> {
+    fn choose(&self, text: &'w str, used: &mut Vec<UsedSetting<'w>>) -> Result<&'w str, NotRun> {
         let Some(captures) = text.contains(") ? ").then(|| CHOICE.captures(text)).flatten() else { return Ok(text) };
         let (_, [condition, yes, no]) = captures.extract();
         let number = self.compile(condition, used).and_then(|formula| match formula.uses_value() {
@@ -230,7 +230,7 @@ impl<'w> Lowering<'_, 'w> {
         Remark::error(Code::BadFormula, Field::Value, format!("{effect}, because {}", error.message()), help)
     }
 
-    fn fail_target(&self, error: &FormulaError) -> Halt {
-        Halt::FailsTarget(self.remark(error, "ConfigLib drops all of this mod's entries for this target"))
+    fn fail_target(&self, error: &FormulaError) -> NotRun {
+        NotRun::FailsTarget(self.remark(error, "ConfigLib drops all of this mod's entries for this target"))
     }
 }

@@ -6,7 +6,7 @@ use crate::pack::plan::Plan;
 use crate::pack::{Loader, Phase, Side};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum PathKind {
     /// An asset on this set of sides.
     Asset(i32),
     PatchFile(Phase),
@@ -15,7 +15,7 @@ pub enum Standing {
     OutsideAssets,
 }
 
-impl Standing {
+impl PathKind {
     /// A compatibility file stands as it will once it is placed.
     pub fn of(path: &str) -> Self {
         let Some((category, rest)) = split_asset(path).and_then(|(_, rest)| rest.split_once('/')) else {
@@ -64,7 +64,7 @@ impl<'p> Pair<'p> {
             paths.extend(plan.chains.iter().map(|chain| plan.assets.real_path(chain.file)));
             paths.extend(plan.assets.placed().map(|asset| asset.path));
         }
-        paths.retain(|path| Standing::of(path).is_asset_on(self.side()));
+        paths.retain(|path| PathKind::of(path).is_asset_on(self.side()));
         paths.sort_unstable();
         paths.dedup();
         paths

@@ -5,7 +5,7 @@ use ahash::AHashSet;
 use crate::diagnostic::{Cause, Diagnostic, Severity};
 
 #[derive(Default)]
-pub struct Charges<'f> {
+pub struct ModProblems<'f> {
     /// In its own files.
     pub own: Vec<&'f Diagnostic>,
     /// In other mods' files, and its doing.
@@ -29,7 +29,7 @@ impl Weight {
     }
 }
 
-impl Charges<'_> {
+impl ModProblems<'_> {
     fn all(&self) -> impl Iterator<Item = &Diagnostic> {
         self.own.iter().chain(&self.in_others).copied()
     }
