@@ -1,5 +1,6 @@
 //! What `check` and `diff` say of references: recipes, stacks, world generation and schematics.
 
+mod again;
 mod blame;
 mod cases;
 mod recipes;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use packmill::pack::{CheckOptions, Diagnosis, Manifest, Summary};
+use packmill::pack::{CheckCache, CheckOptions, Diagnosis, Manifest, Summary};
 use packmill::{Diagnostic, Severity};
 use serde::Serialize;
 
@@ -64,6 +64,8 @@ pub struct Args {
     format: CheckFormat,
     #[command(flatten)]
     pack: PackArgs,
+    #[arg(skip)]
+    cache: CheckCache,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -155,6 +157,7 @@ impl Job for Args {
         let mut options = self.options();
         options.server_only = manifest.has_side;
         options.accepted.clone_from(&manifest.accepted);
+        options.cache = self.watch.then(|| self.cache.clone());
         let diagnosis = with_progress(console, &options.progress, || manifest.pack.check(&options))?;
         self.page.write(|| diagnosis.to_html())?;
         Ok(diagnosis)

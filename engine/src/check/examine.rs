@@ -17,7 +17,7 @@ use crate::pack::category::{asset_name, asset_path};
 use crate::pack::jobs::Job;
 use crate::pack::plan::Plan;
 use crate::pack::planner::{PlanOptions, Planned};
-use crate::pack::source::Disk;
+use crate::pack::source::{Disk, Memo};
 use crate::pack::{Pack, Progress, Side, Summary};
 
 /// How a pack is checked.
@@ -36,8 +36,20 @@ pub struct CheckOptions {
     pub accepted: Vec<Acceptance>,
     /// Keep a clone to watch the check from another thread.
     pub progress: Progress,
+    /// Give each check the same one, and it redoes only what has changed since the last.
+    pub cache: Option<CheckCache>,
     /// Run only the edits of the pack's own side, which is several times quicker.
     pub(crate) patches_only: bool,
+}
+
+/// What checks have made of files, kept in memory. Clones share it. It never changes what a check finds.
+#[derive(Clone, Debug)]
+pub struct CheckCache(Memo);
+
+impl Default for CheckCache {
+    fn default() -> Self {
+        Self(Memo::lasting())
+    }
 }
 
 /// All that is found, before any of it is accepted, joined or sorted.
@@ -68,8 +80,12 @@ impl Identity {
 }
 
 pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
-    let pack = &pack.behind_bake();
-    let disk = Arc::new(Disk::default());
+    let mut pack = pack.behind_bake().with_memo();
+    if let Some(CheckCache(memo)) = &options.cache {
+        memo.refresh();
+        pack.memo = memo.clone();
+    }
+    let (pack, disk) = (&pack, Disk::sharing(&pack.memo));
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
     let plan_other = |side| {

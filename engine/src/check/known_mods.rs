@@ -7,6 +7,7 @@ use ahash::{AHashMap, AHashSet};
 use crate::pack::catalog::File;
 use crate::pack::category::split_asset;
 use crate::pack::plan::{EditId, Plan};
+use crate::pack::source::{Digest, key};
 
 pub struct KnownMods<'w> {
     pub plan: &'w Plan<'w>,
@@ -32,6 +33,14 @@ impl<'w> KnownMods<'w> {
             (id, found)
         };
         Self { plan, needs: direct.keys().copied().map(closure).collect() }
+    }
+
+    /// Stands for all that it knows, in the memo.
+    pub fn version(&self) -> Digest {
+        let workspace = self.plan.workspace;
+        let mods = workspace.mods.iter().map(|found| Vec::from_iter(self.bases_of(&found.id).chain([&*found.id])));
+        let sources = workspace.catalog.sources.iter().map(|source| (&source.owner, source.kind));
+        key((Vec::from_iter(mods), Vec::from_iter(sources), workspace.loader, &workspace.game_version))
     }
 
     pub fn author(&self, id: EditId) -> &'w str {

@@ -1,5 +1,7 @@
 //! Runs a plan's chains as a build would, and studies each.
 
+use std::sync::Arc;
+
 use ahash::AHashMap;
 
 use super::known_mods::KnownMods;
@@ -9,6 +11,7 @@ use crate::pack::jobs::{self, Job, Scratch};
 use crate::pack::plan::{EditId, FileKey, Plan, Script};
 use crate::pack::replay::Replay;
 use crate::pack::report::{self, Detail, Tally};
+use crate::pack::source::key;
 use crate::pack::{Progress, Summary};
 
 pub struct Run {
@@ -27,8 +30,13 @@ pub fn jobs_of<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
 pub fn run(known: &KnownMods, jobs: &[Job], progress: &Progress) -> Result<Run> {
     let plan = known.plan;
     let scripts: AHashMap<_, _> = plan.scripts.iter().map(|script| (FileKey::of(script.asset.file), script)).collect();
-    let tallies =
-        progress.run(jobs, |job, scratch| run_one(known, job, scratch, scripts.get(&FileKey::of(job.file)).copied()));
+    let mods = known.version();
+    let tallies = progress.run(jobs, |job, scratch| {
+        let script = scripts.get(&FileKey::of(job.file)).copied();
+        let manner = (job.output, job.is_due, job.obstacle, script.map(|script| script.edits_seen));
+        let inputs = key((mods, plan.history(job.file), plan.assets.real_path(job.file), manner));
+        Arc::unwrap_or_clone(plan.memo().get(inputs, || run_one(known, job, scratch, script)))
+    });
     let (report, edits) = report::assemble_by_edit(plan, tallies, Detail::default())?;
     let mut problems: Vec<_> = edits.into_iter().zip(report.diagnostics).collect();
     // The game logs these only at debug level.

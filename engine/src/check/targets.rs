@@ -16,6 +16,7 @@ use crate::pack::catalog::{File, split_name};
 use crate::pack::category::{asset_name, asset_path, split_asset};
 use crate::pack::plan::{Asset, EditId, Plan};
 use crate::pack::replay::Replay;
+use crate::pack::source::key;
 
 /// The files that are tried for one missing target, and those that a hint names.
 const TRIED: usize = 8;
@@ -94,8 +95,9 @@ impl<'w> Shelf<'w> {
             let (mut by_code, mut arena) = (AHashMap::<_, Vec<_>>::new(), Bump::new());
             for &(_, asset) in &self.by_stem {
                 arena.reset();
-                if let Some(code) = code_of(plan, asset.file, &arena) {
-                    by_code.entry(code).or_default().push(asset);
+                let inputs = key(("code", plan.workspace.catalog.version(&asset.file.supply)));
+                if let Some(code) = &*plan.memo().get(inputs, || code_of(plan, asset.file, &arena)) {
+                    by_code.entry(code.clone()).or_default().push(asset);
                 }
             }
             by_code

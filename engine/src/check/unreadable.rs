@@ -5,12 +5,13 @@ use rayon::prelude::*;
 
 use super::known_mods::is_base;
 use crate::diagnostic::{Cause, Diagnostic, Severity};
-use crate::json::{Dialect, Peek, Reader};
+use crate::json::{self, Dialect, Peek, Reader};
 use crate::pack::Side;
 use crate::pack::catalog::{File, Role};
 use crate::pack::category::{Category, asset_name, split_asset};
 use crate::pack::plan::{Asset, Plan};
 use crate::pack::replay::Replay;
+use crate::pack::source::key;
 
 /// The planner reads patches, and the registry and its references read types and recipes by their own rules.
 /// Shapes are read along with the types that use them.
@@ -41,7 +42,11 @@ pub fn among<'a>(plan: &Plan, assets: impl IntoIterator<Item = Asset<'a>>) -> Ve
         let hidden: Vec<_> = hidden.map(|supply| File::new(asset.file.path.clone(), supply.clone())).collect();
         let own = Some(asset.file).filter(|file| !is_trusted && plan.edits_on(file).is_empty());
         let files = hidden.iter().chain(own).filter(|file| plan.workspace.catalog.role(file) == Role::Asset);
-        files.filter_map(|file| problem_of(plan, file, asset.path, arena)).collect::<Vec<_>>()
+        let problem = |file: &File| {
+            let inputs = key(("unreadable", plan.workspace.catalog.version(&file.supply)));
+            plan.memo().search(inputs, Option::is_none, || problem_of(plan, file, asset.path, arena))
+        };
+        files.filter_map(problem).collect::<Vec<_>>()
     });
     of_asset.flatten_iter().collect()
 }
@@ -52,6 +57,9 @@ fn problem_of(plan: &Plan, file: &File, path: &str, arena: &mut Bump) -> Option<
         Ok(content) => content.text(arena),
         Err(problem) => return Some(*problem),
     };
+    if path.contains("/schematics/") && json::is_plainly_sound(arena, text) {
+        return None;
+    }
     let mut problem = *Replay::parse(plan, file, text, arena, ()).err()?;
     let name = asset_name(path);
     problem.message = format!("the game cannot read {name}: {}", problem.message);

@@ -13,7 +13,7 @@ use crate::json::{Step, Value};
 pub enum Action<'a> {
     /// `setting` is the world setting that stands in for the patch's value.
     Patch {
-        patch: Patch<'a>,
+        patch: &'a Patch<'a>,
         setting: Option<Value<'a>>,
     },
     Modifier(Modifier<'a>),

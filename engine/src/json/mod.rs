@@ -15,6 +15,7 @@ mod reader;
 mod scalar;
 mod scan;
 mod slots;
+mod soundness;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
@@ -28,5 +29,6 @@ pub use object::{Member, Object};
 pub use parser::{Dialect, MAX_DEPTH, Oddities, parse};
 pub use pointer::{Step, locate, spell_pointer};
 pub use reader::{MAX_VALUES, Peek, Reader, most_values};
+pub use soundness::is_plainly_sound;
 pub use value::{Number, Value};
 pub use write::{Style, write};

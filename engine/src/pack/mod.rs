@@ -54,8 +54,8 @@ pub use report::{Report, Summary};
 // Users meet `check` and `mend` as methods of `Pack`, so their types are named here. No code in this folder uses them.
 pub use crate::check::{AbsenceKind, AbsenceReason, CodeHistory, CodeState, RegisteredCode, Registry, TableChoice};
 pub use crate::check::{
-    CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText, LibrarySetting,
-    Rating, Route, Supplier, ValueChange, Verdict,
+    CheckCache, CheckOptions, Diagnosis, DiffOptions, Difference, Event, EventOutcome, Finding, History, JsonText,
+    LibrarySetting, Rating, Route, Supplier, ValueChange, Verdict,
 };
 pub use crate::mend::{BakeOptions, FixOptions, Mending, Repair, RepairOutcome, Saved, TextChange};
 pub use crate::registry::Class;

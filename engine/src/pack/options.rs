@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::source::MemoryMod;
+use super::source::{Memo, MemoryMod};
 
 /// A pack's sources and settings. Later sources replace files of earlier ones: `game`, `default`, `mods`, `custom`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +48,8 @@ pub struct Pack {
     /// A data folder whose mods are read only if one of `mods` needs them.
     pub(crate) dependencies_from: Option<PathBuf>,
     pub(crate) overlay: Overlay,
+    /// Shared by the packs that one job derives from this one.
+    pub(crate) memo: Memo,
 }
 
 /// Changes to a pack's mods that are tried without touching the disk.
@@ -65,7 +67,7 @@ pub(crate) struct Overlay {
 }
 
 /// The program whose patching is reproduced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -113,6 +115,11 @@ pub enum Setting {
 }
 
 impl Pack {
+    /// A copy for a job that plans it several times, whose plans then share what they read.
+    pub(crate) fn with_memo(&self) -> Self {
+        Self { memo: if self.memo.is_off() { Memo::for_one_job() } else { self.memo.clone() }, ..self.clone() }
+    }
+
     /// Whether it has anything that the game would not load.
     pub(crate) fn has_own_files(&self) -> bool {
         self.default.is_some() || self.custom.is_some() || self.rules.is_some() || !self.modifiers.is_empty()

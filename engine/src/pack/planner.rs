@@ -41,7 +41,7 @@ impl Planned {
 
     /// Plans as the game would, for a job that keeps no state.
     pub fn once(pack: &Pack) -> Result<Self> {
-        Self::open(pack, &Arc::new(Disk::default()), PlanOptions::default())
+        Self::open(pack, &Disk::sharing(&pack.memo), PlanOptions::default())
     }
 
     fn of(mut workspace: Workspace, options: PlanOptions) -> Result<Self> {

@@ -89,6 +89,7 @@ impl Plan<'_> {
         if self.growth.swap(0, Ordering::Relaxed) <= MAX_PACK_GROWTH {
             return Ok(());
         }
+        self.memo().spoil();
         let message = format!("edits grow the pack by more than the limit of {} GiB", MAX_PACK_GROWTH >> 30);
         Err(Diagnostic::error(Code::Limit, message).with_help("look for a `copy` of a value into itself").into())
     }

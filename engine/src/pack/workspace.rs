@@ -1,5 +1,6 @@
 //! A pack, opened: its mods in order and its files in one catalog. Plans borrow from it.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -51,8 +52,10 @@ pub struct Workspace {
     pub disk: Arc<Disk>,
     /// The first sign, short of reading patch files, that the pack needs Patch Wars.
     pub patch_wars_use: Option<FeatureUse>,
-    /// Holds the patch files and all that is parsed from them, for as long as the plan lives.
+    /// Holds what is parsed for as long as the plan lives.
     arenas: ThreadLocal<Bump>,
+    /// The same for what other plans may share.
+    kept: boxcar::Vec<Arc<dyn Any + Send + Sync>>,
     pub budget: Budget,
 }
 
@@ -106,6 +109,7 @@ impl Workspace {
             disk: Arc::clone(disk),
             patch_wars_use: dependency.or(phase_folder),
             arenas: ThreadLocal::new(),
+            kept: boxcar::Vec::new(),
             budget: Budget::default(),
         })
     }
@@ -115,6 +119,10 @@ impl Workspace {
         self.arenas.get_or_default()
     }
 
+    pub fn keep<T: Any + Send + Sync>(&self, shared: Arc<T>) -> &T {
+        self.kept[self.kept.push(shared)].downcast_ref().expect("it was just stored as this type")
+    }
+
     /// A file's text. If `arena` is the workspace's own, it counts against the budget.
     pub fn read_text<'a>(&'a self, file: &File, arena: &'a Bump) -> Result<&'a str, Box<Diagnostic>> {
         if !std::ptr::eq(arena, self.arena()) {
@@ -122,9 +130,14 @@ impl Workspace {
         }
         self.budget.check()?;
         let text = self.catalog.read(file, arena)?.text(arena);
+        self.count_text(file, text);
+        Ok(text)
+    }
+
+    /// Takes note of a text that stays in memory.
+    pub fn count_text(&self, file: &File, text: &str) {
         self.catalog.report_garbled_patches(file, text);
         self.budget.spend_text(text, || self.catalog.display(&file.supply));
-        Ok(text)
     }
 
     pub fn has_mod(&self, id: &str) -> bool {

@@ -43,6 +43,12 @@ impl Paths {
         !is_draft && !self.outputs.iter().any(|output| output == path) && (self.inputs.contains(path) || is_listed())
     }
 
+    /// Whether a change to it can only be a change to one asset, which adds no input and takes none away.
+    fn is_asset(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_ok_and(|found| found.is_file())
+            && path.ancestors().any(|folder| folder.ends_with("assets") && self.inputs.contains(folder))
+    }
+
     /// A watch for each folder would be too many, so only the outermost are watched, with all that is below them.
     fn watches(&self) -> BTreeMap<&Path, RecursiveMode> {
         let mut watches = BTreeMap::new();
@@ -76,6 +82,8 @@ pub struct Watcher {
     events: Receiver<DebounceEventResult>,
     /// A watched folder may have been replaced, which ends the watch on it.
     is_outdated: bool,
+    /// Finding the inputs takes longer than a check after one edit, so it is done only when they may differ.
+    may_have_other_inputs: bool,
     _debouncer: Debouncer<RecommendedWatcher, NoCache>,
 }
 
@@ -93,14 +101,26 @@ impl Watcher {
         });
         let help = "check the sources' permissions; on Linux, raise fs.inotify.max_user_watches";
         let failure = |error| Failure::new(Code::Io, format!("cannot watch the sources: {error}"), help);
-        Ok(Self { _debouncer: started.map_err(failure)?, paths, events, is_outdated: false })
+        Ok(Self {
+            _debouncer: started.map_err(failure)?,
+            paths,
+            events,
+            is_outdated: false,
+            may_have_other_inputs: true,
+        })
     }
 
     /// Watches `paths` from now on, and returns once an input has changed since `start`. It calls `on_idle` when
     /// it can miss no more changes.
-    pub fn wait(&mut self, paths: Paths, start: SystemTime, on_idle: impl FnOnce()) -> Result<(), Failure> {
+    pub fn wait(
+        &mut self,
+        paths: impl FnOnce() -> Paths,
+        start: SystemTime,
+        on_idle: impl FnOnce(),
+    ) -> Result<(), Failure> {
+        let paths = (std::mem::take(&mut self.may_have_other_inputs) || self.is_outdated).then(paths);
         let mut has_changed = self.take_waiting();
-        if self.is_outdated || paths != self.paths {
+        if let Some(paths) = paths.filter(|paths| self.is_outdated || *paths != self.paths) {
             *self = Self::new(paths)?;
             // The old watcher's last events are lost, and it never saw the new inputs.
             has_changed |= self.has_changed_since(start);
@@ -132,6 +152,7 @@ impl Watcher {
         };
         let changed: Vec<&PathBuf> =
             events.iter().flat_map(changed_paths).filter(|path| self.paths.is_input(path)).collect();
+        self.may_have_other_inputs |= !changed.iter().all(|path| self.paths.is_asset(path));
         self.is_outdated |= changed.iter().any(|path| path.is_dir() || !path.exists());
         !changed.is_empty()
     }

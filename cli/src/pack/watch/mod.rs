@@ -56,7 +56,7 @@ pub fn watch<J: Job>(job: &J, pack: &PackArgs, console: &mut Console, threads: O
         }
         console.flush_or_stop()?;
         let announce = || console.status("Watching for changes. Press Ctrl+C to stop.\n");
-        watcher.wait(paths(job, pack, opened.as_ref()), started_at, announce)?;
+        watcher.wait(|| paths(job, pack, opened.as_ref()), started_at, announce)?;
         manifest = pack.open(console, threads);
     }
 }

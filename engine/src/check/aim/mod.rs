@@ -9,12 +9,13 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::known_mods::is_base;
+use super::searches::Searches;
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
 use crate::pack::provenance::Provenance;
 use crate::registry::{Registry, Status, Type};
 
-pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
+pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches: &Searches) -> Vec<Diagnostic> {
     let plan = documents.plan;
     let of_type = |arena: &mut Bump, of: &Type<'a>| {
         let Some(file) = documents.find(of.asset).map(|asset| asset.file) else { return Vec::new() };
@@ -32,6 +33,7 @@ pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Di
         found.retain(|problem| !problem.mod_id.as_deref().is_some_and(is_base));
         found
     };
-    let loaded = registry.types.par_iter().filter(|of| of.status == Status::Loaded);
-    loaded.map_init(Bump::new, of_type).flatten_iter().collect()
+    let loaded = registry.types.par_iter().enumerate().filter(|(_, of)| of.status == Status::Loaded);
+    let search = |arena: &mut Bump, (index, of)| searches.of_type("aim", index, || of_type(arena, of));
+    loaded.map_init(Bump::new, search).flatten_iter().collect()
 }

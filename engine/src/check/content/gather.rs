@@ -7,6 +7,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::{recipes, schematics};
+use crate::check::searches::{Found, Searches};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::json::{Dialect, Peek, Reader, Value};
 use crate::pack::category::{asset_name, asset_path, split_asset};
@@ -17,7 +18,7 @@ use crate::registry::{Place, Registry, split_code};
 
 pub const LANDFORMS: &str = "game:worldgen/landforms.json";
 const STRATA: &str = "game:worldgen/rockstrata.json";
-const REMAPS: &str = "game:config/remaps.json";
+pub const REMAPS: &str = "game:config/remaps.json";
 
 #[derive(Default)]
 pub struct Gathered<'a> {
@@ -34,6 +35,12 @@ impl<'a> Gathered<'a> {
         self.problems.append(&mut other.problems);
         self.locations.extend(other.locations);
         self
+    }
+}
+
+impl Found for Gathered<'_> {
+    fn is_nothing(&self) -> bool {
+        self.facts == Facts::default() && self.problems.is_empty()
     }
 }
 
@@ -61,8 +68,8 @@ pub fn remaps(documents: Documents<'_>) -> Remaps<'_> {
     lasting_tree(documents, REMAPS).map(Remaps::read).unwrap_or_default()
 }
 
-pub fn everything<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Gathered<'a> {
-    let jobs = Jobs { documents, codes: Wildcards::new(registry) };
+pub fn everything<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches: &Searches<'a>) -> Gathered<'a> {
+    let jobs = Jobs { documents, searches, codes: Wildcards::new(registry) };
     let mut gathered = jobs.types().join(jobs.recipes()).join(jobs.world());
     let (mut trade_files, mut schematics) = (BTreeSet::new(), AHashSet::new());
     let mut found_before = AHashMap::new();
@@ -82,13 +89,14 @@ pub fn everything<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Gath
     let trade_files: Vec<_> = trade_files.iter().filter_map(|name| documents.find(name)).collect();
     gathered =
         gathered.join(each(&trade_files, |&asset, scratch| jobs.usual_file(asset, scratch, references::trade_list)));
-    gathered = gathered.join(schematics::gather(documents, registry, &remaps(documents), &schematics));
+    gathered = gathered.join(schematics::gather(documents, registry, searches, &schematics));
     gathered.facts.merge_places();
     gathered
 }
 
 struct Jobs<'r, 'a> {
     documents: Documents<'a>,
+    searches: &'r Searches<'a>,
     codes: Wildcards<'r, 'a>,
 }
 
@@ -104,25 +112,31 @@ impl<'a> Jobs<'_, 'a> {
     fn types(&self) -> Gathered<'a> {
         let registry = self.codes.registry;
         let indices = Vec::from_iter(0..registry.types.len() as u32);
-        each(&indices, |&index, scratch| references::stacks_of_type(registry, index, scratch, self.lasting()).into())
+        each(&indices, |&index, scratch| {
+            let search = || references::stacks_of_type(registry, index, scratch, self.lasting()).into();
+            self.searches.of_type("stacks", index as usize, search)
+        })
     }
 
     fn recipes(&self) -> Gathered<'a> {
         let with_kind = |asset| Some((asset, RecipeKind::of(path_in_domain(asset))?));
         let files: Vec<_> = self.documents.below("recipes/").into_iter().filter_map(with_kind).collect();
         each(&files, |&(asset, kind), scratch| {
-            let name = asset_name(asset.path);
-            let patched = match self.documents.read(asset, scratch, Reading::Lenient) {
-                Ok(patched) => patched,
-                Err(_) if self.is_blank(asset, scratch) => return Gathered::default(),
-                Err(problem) => return Gathered { problems: vec![problem.with_target(name)], ..Gathered::default() },
-            };
-            let mut document =
-                Document::new(&name, patched.root, &self.codes, self.lasting()).with_home(home(asset.file));
-            references::recipes(&mut document, kind);
-            let comments = recipes::comments(self.documents.plan, asset, kind, patched);
-            Gathered { problems: comments.into_iter().collect(), ..document.facts.into() }
+            self.searches.of_file(asset, 0, || self.recipe_file(asset, kind, scratch))
         })
+    }
+
+    fn recipe_file(&self, asset: Asset<'a>, kind: RecipeKind, scratch: &Bump) -> Gathered<'a> {
+        let name = asset_name(asset.path);
+        let patched = match self.documents.read(asset, scratch, Reading::Lenient) {
+            Ok(patched) => patched,
+            Err(_) if self.is_blank(asset, scratch) => return Gathered::default(),
+            Err(problem) => return Gathered { problems: vec![problem.with_target(name)], ..Gathered::default() },
+        };
+        let mut document = Document::new(&name, patched.root, &self.codes, self.lasting()).with_home(home(asset.file));
+        references::recipes(&mut document, kind);
+        let comments = recipes::comments(self.documents.plan, asset, kind, patched);
+        Gathered { problems: comments.into_iter().collect(), ..document.facts.into() }
     }
 
     /// The game passes over a recipe file that holds nothing but comments.
@@ -137,8 +151,10 @@ impl<'a> Jobs<'_, 'a> {
         let names = WorldNames::read(lasting_tree(self.documents, STRATA), lasting_tree(self.documents, LANDFORMS));
         let with_kind = |asset| Some((asset, WorldFile::of(path_in_domain(asset))?));
         let files: Vec<_> = self.documents.below("worldgen/").into_iter().filter_map(with_kind).collect();
+        let others = self.searches.files(&[STRATA, LANDFORMS]);
         each(&files, |&(asset, kind), scratch| {
-            self.usual_file(asset, scratch, |document| references::world_file(document, kind, &names))
+            let check = |document: &mut Document| references::world_file(document, kind, &names);
+            self.searches.of_file(asset, others, || self.usual_file(asset, scratch, check))
         })
     }
 

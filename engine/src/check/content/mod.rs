@@ -22,6 +22,7 @@ pub use types::caveats;
 pub use update::difference;
 
 use self::writer::Writer;
+use super::searches::Searches;
 use super::{aim, unreadable};
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
@@ -31,20 +32,22 @@ use crate::pack::registry;
 /// Only what a client cannot draw or name.
 pub fn on_client(server: &Plan, client: &Plan) -> Vec<Diagnostic> {
     let documents = Documents::new(server);
-    client::findings(documents, Documents::new(client), &registry::load(&documents).0)
+    let (registry, _) = registry::load(&documents);
+    client::findings(documents, Documents::new(client), &registry, &Searches::new(documents, &registry))
 }
 
 /// The problems of the server's types and of all that refers to them.
 pub fn findings(server: &Plan, client: Option<&Plan>) -> Vec<Diagnostic> {
     let documents = Documents::new(server);
     let (registry, mut found) = registry::load(&documents);
-    found.extend(types::findings(documents, &registry));
+    let searches = Searches::new(documents, &registry);
+    found.extend(types::findings(documents, &registry, &searches));
     found.extend(match client {
-        Some(client) => client::findings(documents, Documents::new(client), &registry),
+        Some(client) => client::findings(documents, Documents::new(client), &registry, &searches),
         None => unreadable::among(server, documents.below("shapes")),
     });
-    found.extend(aim::findings(documents, &registry));
-    let gathered = gather::everything(documents, &registry);
+    found.extend(aim::findings(documents, &registry, &searches));
+    let gathered = gather::everything(documents, &registry, &searches);
     found.extend(Writer::new(documents, &registry).describe(gathered));
     found
 }

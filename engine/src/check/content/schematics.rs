@@ -3,7 +3,8 @@
 use ahash::AHashSet;
 use bumpalo::Bump;
 
-use super::gather::{Gathered, each};
+use super::gather::{self, Gathered, each};
+use crate::check::searches::Searches;
 use crate::diagnostic::SourceText;
 use crate::json::Step;
 use crate::pack::documents::{Documents, Reading};
@@ -19,14 +20,16 @@ const BYTES_AFTER_CODE: usize = 1024;
 pub fn gather<'a>(
     documents: Documents<'a>,
     registry: &Registry<'a>,
-    remaps: &Remaps,
+    searches: &Searches,
     in_structures: &AHashSet<FileKey>,
 ) -> Gathered<'a> {
+    let (remaps, others) = (&gather::remaps(documents), searches.files(&[gather::REMAPS]));
     let versions = remaps.versions.iter().map(|version| Version::parse(version.trim_start_matches('v'))).collect();
     let jobs = Jobs { documents, registry, remaps, versions };
     each(&documents.below("worldgen/schematics/"), |&asset, scratch| {
         let is_named = in_structures.contains(&FileKey::of(asset.file));
-        jobs.run(asset, if is_named { Usage::Schematic } else { Usage::LooseSchematic }, scratch).unwrap_or_default()
+        let usage = if is_named { Usage::Schematic } else { Usage::LooseSchematic };
+        searches.of_file(asset, others, || jobs.run(asset, usage, scratch).unwrap_or_default())
     })
 }
 

@@ -8,6 +8,7 @@ use super::authors::Authors;
 use super::gather::{self, Gathered};
 use super::unknown::some_of;
 use super::writer::Writer;
+use crate::check::searches::Searches;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::pack::documents::Documents;
 use crate::pack::plan::Plan;
@@ -19,8 +20,8 @@ pub fn difference(before: &Plan, after: &Plan) -> Vec<Diagnostic> {
     let (old_documents, documents) = (Documents::new(before), Documents::new(after));
     let (old_registry, old_problems) = registry::load(&old_documents);
     let (registry, problems) = registry::load(&documents);
-    let mut old = gather::everything(old_documents, &old_registry);
-    let mut new = gather::everything(documents, &registry);
+    let mut old = gather::everything(old_documents, &old_registry, &Searches::new(old_documents, &old_registry));
+    let mut new = gather::everything(documents, &registry, &Searches::new(documents, &registry));
     old.problems.extend(old_problems);
     new.problems.extend(problems);
     forget_known(&mut new, &old);

@@ -7,7 +7,6 @@ mod retarget;
 mod values;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
@@ -26,7 +25,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::asset_name;
 use crate::pack::plan::Plan;
 use crate::pack::planner::{PlanOptions, Planned};
-use crate::pack::source::{Disk, SourceKind};
+use crate::pack::source::{Disk, Memo, SourceKind};
 use crate::pack::{Pack, Progress, Summary, jobs};
 
 /// How two packs are compared.
@@ -77,7 +76,7 @@ impl Difference {
 impl Pack {
     /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
     pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
-        let disk = Arc::new(Disk::default());
+        let disk = Disk::sharing(&Memo::for_one_job());
         let before = Planned::open(&self.behind_bake(), &disk, PlanOptions::default())?;
         let after = Planned::open(&updated.behind_bake(), &disk, PlanOptions::default())?;
         compare(before.plan(), after.plan(), options)

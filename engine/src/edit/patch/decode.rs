@@ -29,7 +29,8 @@ const QUERY_FIELDS: usize = 2;
 
 pub fn decode<'a>(arena: &'a Bump, text: &'a str, reading: Reading) -> Decoded<PatchFile<'a>> {
     let mut decoder = EntryReader::new(arena, text);
-    let patches = decoder.entries(|decoder| decoder.patch(reading))?.unwrap_or_default();
+    let mut patches = decoder.entries(|decoder| decoder.patch(reading))?.unwrap_or_default();
+    patches.shrink_to_fit();
     Ok(PatchFile { oddities: decoder.reader.finish()?, patches, strays: decoder.strays })
 }
 

@@ -9,7 +9,7 @@ use crate::edit::{Field, FieldSpans, Op};
 use crate::json::{Oddities, Value};
 
 /// What decides how a patch file is read and run, besides its text. The default is the game's way.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Reading {
     /// A path may be a JPath, and `pathAppend` and `patchMultiple` are known.
     pub has_queries: bool,
@@ -31,7 +31,7 @@ pub struct PatchFile<'a> {
 }
 
 /// Why the loader rejects a whole patch file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rejection {
     pub code: Code,
     pub message: String,
@@ -41,7 +41,7 @@ pub struct Rejection {
     pub entry: Option<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stray<'a> {
     pub name: &'a str,
     pub span: Range<usize>,

@@ -51,9 +51,10 @@ impl Pack {
     /// It fails, and leaves an old zip alone, if an input cannot be read, or if the result depends on a world setting
     /// that is not given in a way that no patch can follow.
     pub fn bake(&self, out: &Path, options: &BakeOptions) -> Result<Report> {
-        let goals = self.goals(out)?;
+        let pack = self.with_memo();
+        let goals = pack.goals(out)?;
         let zip = draft::open_zip(goals[0].plan().workspace, out, options.force)?;
-        let (draft, mut report) = self.draft(&goals, out, &options.progress)?;
+        let (draft, mut report) = pack.draft(&goals, out, &options.progress)?;
         draft.write(zip, &mut report)?;
         Ok(report)
     }
@@ -62,7 +63,8 @@ impl Pack {
     ///
     /// The report has one `stale` error for each thing that changed, and no other diagnostics.
     pub fn check_bake(&self, out: &Path, options: &BakeOptions) -> Result<Report> {
-        let (draft, mut report) = self.draft(&self.goals(out)?, out, &options.progress)?;
+        let pack = self.with_memo();
+        let (draft, mut report) = pack.draft(&pack.goals(out)?, out, &options.progress)?;
         report.diagnostics = comparison::changes(out, &draft)?;
         Ok(report)
     }

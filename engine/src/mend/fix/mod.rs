@@ -39,9 +39,10 @@ impl Pack {
     /// It always starts from the mods as their authors ship them, so a second run changes nothing.
     pub fn fix(&self, options: &FixOptions) -> Result<Mending> {
         options.out.iter().try_for_each(|out| draft::refuse_no_zip(WrittenKind::Fix, out))?;
-        let planned = Planned::once(self)?;
+        let mut pack = self.with_memo();
+        let planned = Planned::once(&pack)?;
         let existing = Existing::among(&planned);
-        let mut pack = self.behind_bake();
+        pack.overlay.is_behind_bake = true;
         pack.overlay.left_out.push(WrittenKind::Fix.mod_id().to_owned());
         let out = match (&options.out, options.in_place) {
             (Some(out), _) => Ok(out.clone()),

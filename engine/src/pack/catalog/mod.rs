@@ -23,7 +23,7 @@ pub use routing::Rerouted;
 use super::Phase;
 use super::category::push_sort_key;
 use super::mods::WrittenKind;
-use super::source::{Content, Source, SourceKind, has_extension, join};
+use super::source::{Content, Digest, Memo, Source, SourceKind, has_extension, join};
 use crate::diagnostic::Diagnostic;
 use crate::json::Dialect;
 
@@ -32,6 +32,7 @@ pub struct Catalog {
     pub sources: Vec<Source>,
     /// The output path of every file that a plain tree supplies, sorted.
     pub plain_paths: Vec<String>,
+    pub memo: Memo,
     root: Folder,
     /// What is found only on the way, such as a folder that cannot be listed.
     problems: Mutex<Vec<Diagnostic>>,
@@ -58,7 +59,7 @@ pub struct Supply {
 }
 
 /// How a build treats a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// It comes from the game or a mod, and is written only if something changes it.
     Asset,
@@ -168,12 +169,17 @@ impl Catalog {
         self.sources[supply.source].store.display(&supply.path)
     }
 
-    pub fn read<'a>(&'a self, file: &File, arena: &'a Bump) -> Result<Content<'a>, Box<Diagnostic>> {
+    /// Stands for a file as it was saved, in the memo.
+    pub fn version(&self, supply: &Supply) -> Digest {
+        self.sources[supply.source].store.version(&supply.path)
+    }
+
+    pub fn read<'a>(&self, file: &File, arena: &'a Bump) -> Result<Content<'a>, Box<Diagnostic>> {
         let (source, path) = (self.source(file), &file.supply.path);
-        source
-            .store
-            .read(arena, path)
-            .map_err(|error| Box::new(source.store.failure("read", path, &error).in_mod(&source.owner)))
+        source.store.read(arena, path).map_err(|error| {
+            self.memo.spoil();
+            Box::new(source.store.failure("read", path, &error).in_mod(&source.owner))
+        })
     }
 
     /// The game reads assets and patches; Hungry Animals' parser reads the rest.

@@ -63,7 +63,8 @@ pub fn mount(
     problems.extend(routing.idle_scopes(&sources));
     plain_paths.sort_unstable();
     plain_paths.dedup();
-    let catalog = Catalog { sources, plain_paths, root: Folder::new(String::new(), root), problems: Mutex::default() };
+    let root = Folder::new(String::new(), root);
+    let catalog = Catalog { sources, plain_paths, memo: disk.memo.clone(), root, problems: Mutex::default() };
     Ok(Mounted { catalog, rerouted, phase_folder, problems })
 }
 

@@ -10,8 +10,18 @@ use crate::pack::replay::Replay;
 
 /// A script with no edits yet, and the text to decode them from. That is empty if the file cannot be read.
 pub fn script<'w>(plan: &Plan<'w>, asset: Asset<'w>, kind: ScriptKind, phase: Phase) -> (Script<'w>, &'w str) {
+    script_of(plan, asset, kind, phase, plan.workspace.read_text(asset.file, plan.workspace.arena()))
+}
+
+/// The same for a file that has been read.
+pub fn script_of<'w>(
+    plan: &Plan<'w>,
+    asset: Asset<'w>,
+    kind: ScriptKind,
+    phase: Phase,
+    saved: Result<&'w str, Box<Diagnostic>>,
+) -> (Script<'w>, &'w str) {
     let (arena, edits) = (plan.workspace.arena(), plan.edits_on(asset.file));
-    let saved = plan.workspace.read_text(asset.file, arena);
     let mut text = saved.as_ref().copied().unwrap_or_default();
     let mut script = Script::new(asset, kind, phase, text, edits.len());
     script.rejection = saved.err();

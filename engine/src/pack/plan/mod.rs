@@ -6,6 +6,7 @@
 mod assets;
 mod script;
 mod settings;
+mod versions;
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;

@@ -15,7 +15,7 @@ use crate::pack::catalog::File;
 use crate::pack::source::Digest;
 
 /// The dialect that a script was read in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum ScriptKind {
     Game,

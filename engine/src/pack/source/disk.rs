@@ -5,14 +5,14 @@ use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use ahash::AHashMap;
 use bumpalo::Bump;
 
 use super::stamp::nanoseconds;
-use super::{Content, Digest, MAX_FILE_SIZE, Seen, Stamp, digest, too_large};
+use super::{Content, Digest, MAX_FILE_SIZE, Memo, Seen, Stamp, digest, too_large};
 use crate::diagnostic::{Code, Diagnostic, Location, display_path};
 use crate::folder::{self, Entry};
 
@@ -25,9 +25,14 @@ pub struct Disk {
     started: i64,
     /// By the path's text, which hashes several times faster than its parts.
     earlier: AHashMap<OsString, Seen>,
+    pub memo: Memo,
 }
 
 impl Disk {
+    pub fn sharing(memo: &Memo) -> Arc<Self> {
+        Arc::new(Self { started: nanoseconds(SystemTime::now()), memo: memo.clone(), ..Self::default() })
+    }
+
     /// `earlier` is what the last build saw.
     pub fn recording(earlier: Vec<Seen>) -> Self {
         let mut by_path = AHashMap::with_capacity(earlier.len());
@@ -36,9 +41,9 @@ impl Disk {
         by_path.extend(useful.map(|seen| (seen.path.clone().into(), seen)));
         Self {
             notes: Some(Mutex::new(notes)),
-            links: Mutex::default(),
             started: nanoseconds(SystemTime::now()),
             earlier: by_path,
+            ..Self::default()
         }
     }
 
@@ -50,9 +55,15 @@ impl Disk {
             .unwrap_or_default()
     }
 
+    fn takes_notes(&self) -> bool {
+        self.notes.is_some() || self.memo.is_lasting()
+    }
+
     fn keep(&self, seen: Seen) {
         if let Some(Ok(mut notes)) = self.notes.as_ref().map(Mutex::lock) {
             notes.push(seen);
+        } else if self.memo.is_lasting() {
+            self.memo.note(seen);
         }
     }
 
@@ -80,7 +91,7 @@ impl Disk {
     pub fn read<'a>(&self, arena: &'a Bump, path: PathBuf) -> io::Result<Content<'a>> {
         let read =
             open_file(&path).and_then(|(file, metadata)| Ok((read_file(arena, file, metadata.len())?, metadata)));
-        let digest = read.as_ref().ok().filter(|_| self.notes.is_some()).map(|(bytes, _)| digest(bytes));
+        let digest = read.as_ref().ok().filter(|_| self.takes_notes()).map(|(bytes, _)| digest(bytes));
         self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest);
         Ok(Content { bytes: read?.0, digest: digest.unwrap_or_default() })
     }
@@ -97,18 +108,26 @@ impl Disk {
 
     /// Sorted by name. Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
+        let path = folder::below(root, folder);
+        let version = self.memo.version(&path);
+        if let Some(entries) = self.memo.find(version) {
+            return Ok(Vec::clone(&entries));
+        }
         // Stamped first, so that a change during the listing shows.
-        let before = self.notes.is_some().then(|| fs::metadata(folder::below(root, folder)));
+        let before = self.takes_notes().then(|| fs::metadata(&path));
+        let mut has_links = false;
         let listed = folder::list(root, folder, |link, is_followed| {
+            has_links = true;
             let _ = self.probe(&link);
             if let Ok(mut links) = self.links.lock() {
                 links.insert(link, is_followed);
             }
         });
         if let Some(before) = before {
-            self.note(folder::below(root, folder), listed.as_ref().and(before.as_ref()), None);
+            self.note(path, listed.as_ref().and(before.as_ref()), None);
         }
-        listed
+        // What a link leads to can change while its folder stays the same.
+        if has_links { listed } else { Ok(Arc::unwrap_or_clone(self.memo.insert(version, listed?))) }
     }
 
     /// The links that listings have met, and whether each was followed.

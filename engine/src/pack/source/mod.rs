@@ -1,6 +1,7 @@
 //! Where a pack's files come from: folders, zips and memory behind one interface.
 
 mod disk;
+mod memo;
 mod seen;
 mod sorted;
 mod stamp;
@@ -13,6 +14,7 @@ use bumpalo::Bump;
 
 pub use crate::folder::{Entry, join};
 pub use disk::Disk;
+pub use memo::{Memo, key};
 pub use seen::Seen;
 pub use stamp::{Digest, Stamp, digest};
 pub use store::{MemoryMod, Store};
@@ -30,7 +32,7 @@ pub struct Source {
     pub is_lower_cased: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SourceKind {
     /// One of the three folders in the game's `assets`.
     Game(&'static str),

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Stamp};
+use super::{Digest, Stamp, digest};
 
 /// A path as it was found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,5 +31,12 @@ impl Seen {
                 Ok(metadata) => self.stamp == Some(Stamp::of(&metadata)),
                 Err(error) => self.stamp.is_none() && error.kind() == io::ErrorKind::NotFound,
             }
+    }
+
+    /// As [`Seen::holds`], but it reads a file again if its stamp alone proves nothing.
+    pub(super) fn is_unchanged(&self) -> bool {
+        let has_stamp = || fs::metadata(&self.path).is_ok_and(|metadata| self.stamp == Some(Stamp::of(&metadata)));
+        let has_content = |known| has_stamp() && fs::read(&self.path).is_ok_and(|bytes| digest(&bytes) == known);
+        if self.settled { self.holds() } else { self.digest.is_some_and(has_content) }
     }
 }

@@ -9,7 +9,7 @@ use bumpalo::Bump;
 use globset::GlobSet;
 
 use super::zip::{OddNames, Zip};
-use super::{Content, Digest, Disk, digest, sorted};
+use super::{Content, Digest, Disk, digest, key, sorted};
 use crate::diagnostic::{Diagnostic, display_path};
 use crate::folder::{self, Entry, join};
 
@@ -152,11 +152,21 @@ impl Store {
         zip.paths().filter(is_wanted).filter(is_shown).collect()
     }
 
-    pub fn read<'a>(&'a self, arena: &'a Bump, path: &str) -> io::Result<Content<'a>> {
+    pub fn read<'a>(&self, arena: &'a Bump, path: &str) -> io::Result<Content<'a>> {
         match &self.backing {
             Backing::Folder(disk) => disk.read(arena, self.on_disk(path)),
             Backing::Zip(zip) => zip.read(arena, path),
-            Backing::Memory(files) => find(files, path),
+            Backing::Memory(files) => find(files, path)
+                .map(|found| Content { bytes: arena.alloc_slice_copy(found.bytes), digest: found.digest }),
+        }
+    }
+
+    /// Stands for a file's name and content in a [`Memo`](super::Memo), and reads nothing.
+    pub fn version(&self, path: &str) -> Digest {
+        match &self.backing {
+            Backing::Folder(disk) => disk.memo.version(&self.on_disk(path)),
+            Backing::Zip(zip) => key((self.root.as_os_str(), path, zip.checksum(path))),
+            Backing::Memory(_) => key((self.root.as_os_str(), path, self.known_digest(path))),
         }
     }
 

@@ -137,6 +137,11 @@ impl Zip {
         Ok(packed)
     }
 
+    /// What the zip's directory says of a member's content.
+    pub fn checksum(&self, path: &str) -> Option<(u32, u64, u64)> {
+        self.member(path).ok().map(|member| (member.crc, member.size, member.packed_size))
+    }
+
     pub fn digest(&self, path: &str) -> Option<Digest> {
         let member = self.member(path).ok()?;
         Some(member.digest(&self.packed(member).ok()?))

@@ -30,7 +30,7 @@ impl Pack {
 
     /// The plans of the server and of the client.
     pub(crate) fn plan_both_sides(&self, options: PlanOptions) -> Result<[Planned; 2]> {
-        let disk = std::sync::Arc::new(Disk::default());
+        let disk = Disk::sharing(&self.memo);
         let plan = |side| Planned::open(&Self { side, ..self.clone() }, &disk, options);
         Ok([plan(Side::Server)?, plan(Side::Client)?])
     }

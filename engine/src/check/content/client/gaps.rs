@@ -1,6 +1,7 @@
 //! Joins what a type's variants fail to find into one gap for each place.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use ahash::AHashSet;
 use bumpalo::Bump;
@@ -25,7 +26,7 @@ pub struct Assets<'c> {
     pub domains: Domains<'c>,
     pub shapes: Shapes<'c>,
     pub textures: Inventory<'c>,
-    pub names: Names,
+    pub names: Arc<Names>,
 }
 
 /// All that one place in a file fails to find.

@@ -18,15 +18,21 @@ use self::names::Names;
 use self::shapes::Shapes;
 use self::words::Describer;
 use super::domains::Domains;
+use crate::check::searches::Searches;
 use crate::check::unreadable;
 use crate::diagnostic::Diagnostic;
 use crate::pack::documents::Documents;
 use crate::registry::{Registry, Type};
 
-pub fn findings<'a>(server: Documents<'a>, client: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
+pub fn findings<'a>(
+    server: Documents<'a>,
+    client: Documents<'a>,
+    registry: &Registry<'a>,
+    searches: &Searches,
+) -> Vec<Diagnostic> {
     let ((shapes, textures), names) = rayon::join(
         || (Shapes::new(client), Inventory::new(client.plan, "textures", "png")),
-        || Names::read(client, registry),
+        || Names::of(client, registry, searches),
     );
     let assets = Assets { documents: client, domains: Domains::new(server, registry), shapes, textures, names };
     let loaded = registry.types.par_iter().enumerate().with_max_len(16).filter(|(_, of)| of.variant_count() > 0);

@@ -1,13 +1,17 @@
 //! Which codes have an English name.
 
+use std::sync::Arc;
+
 use ahash::AHashSet;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
+use crate::check::searches::Searches;
 use crate::json::{self, Dialect};
-use crate::pack::catalog::File;
+use crate::pack::catalog::{File, Folder};
 use crate::pack::documents::{Documents, Reading};
 use crate::pack::plan::Asset;
+use crate::pack::source::key;
 use crate::registry::{Class, Entry, Node, Pattern, Registry, Type, split_code};
 
 pub struct Names {
@@ -32,21 +36,28 @@ pub fn is_shown(of: &Type) -> bool {
 }
 
 impl Names {
+    pub fn of(documents: Documents, registry: &Registry, searches: &Searches) -> Arc<Self> {
+        let plan = documents.plan;
+        let domains = plan.workspace.catalog.subfolders("assets").par_iter().map(Folder::name);
+        let files: Vec<_> =
+            domains.filter_map(|domain| Some((domain, documents.find(&format!("{domain}:lang/en.json"))?))).collect();
+        let versions = Vec::from_iter(files.iter().map(|(domain, asset)| (domain, plan.history(asset.file))));
+        plan.memo().get(key((searches.codes, versions)), || Self::read(documents, registry, &files))
+    }
+
     /// Each key marks the codes that it names, so no code is tried against every starred key.
-    pub fn read(documents: Documents, registry: &Registry) -> Self {
-        let domains = documents.plan.workspace.catalog.subfolders("assets");
-        let of_domain = domains.par_iter().filter_map(|domain| {
-            let asset = documents.find(&format!("{}:lang/en.json", domain.name()))?;
+    fn read(documents: Documents, registry: &Registry, files: &[(&str, Asset)]) -> Self {
+        let of_domain = files.par_iter().map(|&(own_domain, asset)| {
             let mut named = Vec::new();
             let is_whole = for_each_key(documents, asset, |key| {
-                let (domain, key) = key.split_once(':').unwrap_or((domain.name(), key));
+                let (domain, key) = key.split_once(':').unwrap_or((own_domain, key));
                 for class in Class::ALL {
                     if let Some(path) = key.strip_prefix(key_prefix(class)) {
                         add_matches(registry, class, domain, path, &mut named);
                     }
                 }
             });
-            Some((is_whole.then(|| domain.name().to_owned()), named))
+            (is_whole.then(|| own_domain.to_owned()), named)
         });
         let is_named = registry.types.iter().map(|of| vec![false; of.variant_count() as usize]).collect();
         let mut names = Self { is_named, domains: AHashSet::new() };

@@ -1,7 +1,7 @@
 //! What a shape file asks of the types that use it.
 
 use std::cell::RefCell;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ahash::AHashSet;
 use bumpalo::Bump;
@@ -33,7 +33,7 @@ pub struct Shape {
 pub struct Shapes<'c> {
     pub inventory: Inventory<'c>,
     documents: Documents<'c>,
-    read: Vec<OnceLock<Option<Shape>>>,
+    read: Vec<OnceLock<Arc<Option<Shape>>>>,
 }
 
 impl<'c> Shapes<'c> {
@@ -45,18 +45,19 @@ impl<'c> Shapes<'c> {
     /// `None` if it cannot be read, which is reported elsewhere.
     pub fn get(&self, position: usize) -> Option<&Shape> {
         thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
+        let (plan, asset) = (self.documents.plan, self.inventory.assets[position].1);
         let read = |arena: &mut Bump| {
             arena.reset();
-            let patched = self.documents.read(self.inventory.assets[position].1, arena, Reading::Usual).ok()?;
-            Some(Shape::of(patched.root))
+            Some(Shape::of(self.documents.read(asset, arena, Reading::Usual).ok()?.root))
         };
-        self.read[position].get_or_init(|| ARENA.with_borrow_mut(read)).as_ref()
+        let recall = || plan.memo().get(plan.version(asset.file), || ARENA.with_borrow_mut(read));
+        Option::as_ref(self.read[position].get_or_init(recall))
     }
 
     /// Those that no type has asked for, and those that cannot be read.
     pub fn not_parsed(&self) -> impl Iterator<Item = Asset<'c>> {
         let shapes = self.inventory.assets.iter().zip(&self.read);
-        shapes.filter(|(_, read)| !matches!(read.get(), Some(Some(_)))).map(|((_, asset), _)| *asset)
+        shapes.filter(|(_, read)| read.get().is_none_or(|shape| shape.is_none())).map(|((_, asset), _)| *asset)
     }
 }
 

@@ -5,20 +5,22 @@ use rayon::prelude::*;
 
 use super::some_codes;
 use crate::check::content::authors::Pending;
+use crate::check::searches::Searches;
 use crate::diagnostic::{Code, Correction, Diagnostic, Part, nearest};
 use crate::pack::documents::Documents;
 use crate::pack::mods::Version;
 use crate::registry::{Expected, Registry, Type, WrongField, wrong_fields};
 
-pub fn all<'a>(documents: Documents, registry: &Registry<'a>) -> Vec<Pending<'a>> {
+pub fn all<'a>(documents: Documents, registry: &Registry<'a>, searches: &Searches) -> Vec<Pending<'a>> {
     let knows_liquid = Version::parse(&documents.plan.workspace.game_version) < Version::parse("1.22.0");
     let of_type = |arena: &mut Bump, of: &Type<'a>| -> Vec<_> {
         arena.reset();
         let wrong = wrong_fields(registry.view(of, arena).root(), knows_liquid);
         wrong.iter().map(|wrong| Pending::new(of.place(wrong.node.value()), describe(wrong))).collect()
     };
-    let loaded = registry.types.par_iter().filter(|of| of.variant_count() > 0);
-    loaded.map_init(Bump::new, of_type).flatten_iter().collect()
+    let loaded = registry.types.par_iter().enumerate().filter(|(_, of)| of.variant_count() > 0);
+    let search = |arena: &mut Bump, (index, of)| searches.of_type("fields", index, || of_type(arena, of));
+    loaded.map_init(Bump::new, search).flatten_iter().collect()
 }
 
 fn describe(WrongField { name, expected, node }: &WrongField) -> Diagnostic {

@@ -6,13 +6,14 @@ mod fields;
 
 use super::authors::blame_all;
 use crate::check::known_mods::is_base;
+use crate::check::searches::Searches;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::pack::documents::Documents;
 use crate::registry::{Class, Registry};
 
-pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
+pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches: &Searches) -> Vec<Diagnostic> {
     let mut pending = faults::matching(registry, |_| true);
-    pending.extend(fields::all(documents, registry));
+    pending.extend(fields::all(documents, registry, searches));
     let mut found = blame_all(documents, pending);
     // The game is played with whatever its own files lack.
     for finding in found.iter_mut().filter(|finding| finding.mod_id.as_deref().is_some_and(is_base)) {

@@ -1,16 +1,18 @@
 //! Patch files, as the game or Patch Wars loads them, and the pack's own.
 
+mod decoded;
 mod gate;
 mod rules;
 mod targets;
 
 use rayon::prelude::*;
 
+use self::decoded::Decoded;
 use self::gate::{Admission, Gate};
 use self::rules::Rules;
 use super::reread;
 use crate::diagnostic::Code;
-use crate::edit::patch::{self, Patch};
+use crate::edit::patch::Patch;
 use crate::edit::{Action, Field, Remark};
 use crate::pack::Phase;
 use crate::pack::catalog::Role;
@@ -44,24 +46,26 @@ fn find<'w>(plan: &Plan<'w>, phase: Phase) -> Vec<Asset<'w>> {
 
 fn read<'w>(plan: &Plan<'w>, asset: Asset<'w>, phase: Phase) -> Script<'w> {
     let rules = Rules::of(asset.file, plan.workspace.loader);
-    let (mut script, text) = reread::script(plan, asset, rules.kind, phase);
-    let decode = |text| patch::decode(plan.workspace.arena(), text, rules.reading);
-    match decode(text) {
-        Ok(mut decoded) => {
-            plan.workspace.budget.spend_entries(decoded.patches.len());
-            script.edits = lower(Gate { plan, rules }, asset, text, std::mem::take(&mut decoded.patches));
+    let saved = Decoded::saved(plan.workspace, asset.file, rules.reading);
+    let (mut script, text) = reread::script_of(plan, asset, rules.kind, phase, saved.clone().map(|saved| saved.text));
+    let Ok(saved) = saved else { return script };
+    let decoded = if script.origins.is_some() { Decoded::edited(plan.workspace, text, rules.reading) } else { saved };
+    match &decoded.file {
+        Ok(file) => {
+            plan.workspace.budget.spend_entries(file.patches.len());
+            script.edits = lower(Gate { plan, rules }, asset, decoded.text, &file.patches);
             // Findings point into the file as it was saved.
-            let saved =
-                if script.origins.is_some() { decode(script.source.text()).unwrap_or_default() } else { decoded };
-            reread::widen_origins(&mut script, saved.patches.iter().map(|patch| patch.spans));
-            (script.strays, script.oddities) = (saved.strays, saved.oddities);
+            if let Ok(saved) = &saved.file {
+                reread::widen_origins(&mut script, saved.patches.iter().map(|patch| patch.spans));
+                (script.strays, script.oddities) = (saved.strays.clone(), saved.oddities.clone());
+            }
         }
-        Err(rejection) => script.rejection = Some(Box::new(reread::rejected(plan, &script, *rejection))),
+        Err(rejection) => script.rejection = Some(Box::new(reread::rejected(plan, &script, (**rejection).clone()))),
     }
     script
 }
 
-fn lower<'w>(gate: Gate<'_, 'w>, asset: Asset<'w>, text: &str, patches: Vec<Patch<'w>>) -> Vec<Edit<'w>> {
+fn lower<'w>(gate: Gate<'_, 'w>, asset: Asset<'w>, text: &str, patches: &'w [Patch<'w>]) -> Vec<Edit<'w>> {
     let reading = gate.rules.reading;
     let manner = Digest::from(reading.has_queries) + 2 * Digest::from(reading.passes_comment);
     // Neighbours mostly have one target.
@@ -71,8 +75,8 @@ fn lower<'w>(gate: Gate<'_, 'w>, asset: Asset<'w>, text: &str, patches: Vec<Patc
         (Some(file), Some((last, status))) if *last == file => status.clone(),
         (Some(file), _) => latest.insert((file, aim(gate.plan, asset, file))).1.clone(),
     };
-    let edit = |(index, patch): (usize, Patch<'w>)| {
-        let (Admission { setting, assumed }, status) = match gate.admit(&patch) {
+    let edit = |(index, patch): (usize, &'w Patch<'w>)| {
+        let (Admission { setting, assumed }, status) = match gate.admit(patch) {
             Ok(admission) => (admission, status_of(patch.file)),
             Err(status) => (Admission::default(), status),
         };
@@ -80,7 +84,7 @@ fn lower<'w>(gate: Gate<'_, 'w>, asset: Asset<'w>, text: &str, patches: Vec<Patc
         let digest = digest(text[patch.span(Field::Entry)].as_bytes()) ^ setting_digest ^ manner;
         Edit { index, action: Action::Patch { patch, setting }, status, assumed, digest }
     };
-    patches.into_iter().enumerate().map(edit).collect()
+    patches.iter().enumerate().map(edit).collect()
 }
 
 fn aim<'w>(plan: &Plan<'w>, script: Asset, written: &str) -> Status<'w> {
