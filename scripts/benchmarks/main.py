@@ -5,14 +5,15 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import cards, packs, queries
+from . import cards, checks, packs, queries
 from .setup import Bench, hardware
 from .table import Row, markdown
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "builds": packs.builds,
     "rebuilds": packs.rebuilds,
-    "diagnoses": packs.diagnoses,
+    "checks": checks.checks,
+    "watch": checks.watch,
     "trees": packs.whole_trees,
     "parsers": queries.parsers,
     "jpath": queries.jpath,
@@ -21,6 +22,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "score": cards.score,
     "python": cards.python,
     "growth": packs.growth,
+    "tenfold": checks.tenfold,
 }
 
 

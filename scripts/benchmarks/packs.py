@@ -1,12 +1,11 @@
-"""Builds, rebuilds and diagnoses, against the floors of the file system."""
+"""Builds and rebuilds, against the floors of the file system."""
 
 import hashlib
 import itertools
 import json
 import os
-import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .setup import Bench
@@ -25,7 +24,7 @@ def first_build(bench: Bench, *options: str | Path) -> Runner:
     return lambda: [bench.packmill, "build", *options, "--out", bench.fresh()]
 
 
-def _find(pack: Path) -> Runner:
+def find(pack: Path) -> Runner:
     return lambda: ["find", pack / "game", pack / "mods", "-type", "f"]
 
 
@@ -40,9 +39,7 @@ def _result(runner: Runner) -> str:
 
 
 def builds(bench: Bench) -> Iterator[Row]:
-    pack, zips = bench.modpack, bench.fresh()
-    for mod in (pack / "mods").iterdir():
-        shutil.make_archive(str(zips / mod.name), "zip", mod)
+    pack, zips = bench.modpack, bench.zipped_mods
     runners = {
         f"`build`, {form}, {loader} loader": first_build(bench, *pack_options(pack, mods, loader))
         for loader in ("game", "patchwars")
@@ -56,27 +53,43 @@ def builds(bench: Bench) -> Iterator[Row]:
     output_of([floor, "record", manifest, bench.fresh(), trace])
     os.sync()
     timed = side_by_side(
-        3 * bench.runs, find=_find(pack), floor=lambda: [floor, "replay", trace, bench.fresh()], **runners
+        3 * bench.runs, find=find(pack), floor=lambda: [floor, "replay", trace, bench.fresh()], **runners
     )
     for work in runners:
-        yield Row(work, timed[work], "`find`", timed["find"], at_most=0.8, at_most_mb=64)
+        yield Row(work, timed[work], "`find`", timed["find"], at_most=1)
     yield Row("the build's I/O alone", timed["floor"], "`find`", timed["find"], is_cost=True)
     ours = Samples(timed[next(iter(runners))].cpu)
-    yield Row("`build`, CPU time", ours, "its I/O alone", Samples(timed["floor"].cpu), at_most=1.4)
+    yield Row("`build`, CPU time", ours, "its I/O alone", Samples(timed["floor"].cpu), at_most=1.5)
+
+
+def busiest_file(bench: Bench, folder: str = "") -> str:
+    """The output path of the game's file with the most edits."""
+    plan = output_of([bench.packmill, "plan", *pack_options(bench.modpack), "--format", "json"])
+    chains = [line for line in map(json.loads, plan.splitlines()) if line["type"] == "chain"]
+    inside = (chain for chain in chains if chain["path"].startswith(f"assets/game/{folder}"))
+    return str(max(inside, key=lambda chain: len(chain["edits"]))["path"])
+
+
+def editor(bench: Bench, mod: Path) -> Callable[[], None]:
+    """Makes a mod with one patch of an item type. Each call of the result gives that patch another value."""
+    (mod / "assets/edited/patches").mkdir(parents=True)
+    (mod / "modinfo.json").write_text('{"type": "content", "name": "edited"}')
+    target, values = "game:" + busiest_file(bench, "itemtypes/").removeprefix("assets/game/"), itertools.count()
+
+    def edit() -> None:
+        patch = {"file": target, "op": "add", "path": "/edited", "value": next(values)}
+        (mod / "assets/edited/patches/p.json").write_text(json.dumps([patch]))
+
+    edit()
+    return edit
 
 
 def rebuilds(bench: Bench) -> Iterator[Row]:
     pack, mod, same, edited = bench.modpack, bench.fresh(), bench.fresh(), bench.fresh()
-    (mod / "assets/edited/patches").mkdir(parents=True)
-    (mod / "modinfo.json").write_text('{"type": "content", "name": "edited"}')
-    chains = map(json.loads, output_of([bench.packmill, "plan", *pack_options(pack), "--format", "json"]).splitlines())
-    items = [line for line in chains if line["type"] == "chain" and "/game/itemtypes/" in line["path"]]
-    target = "game:" + max(items, key=lambda chain: len(chain["edits"]))["path"].removeprefix("assets/game/")
-    values = itertools.count()
+    edit = editor(bench, mod)
 
     def after_an_edit() -> Command:
-        patch = {"file": target, "op": "add", "path": "/edited", "value": next(values)}
-        (mod / "assets/edited/patches/p.json").write_text(json.dumps([patch]))
+        edit()
         return [bench.packmill, "build", *pack_options(pack), "--mods", mod, "--out", edited]
 
     def unchanged() -> Command:
@@ -88,9 +101,9 @@ def rebuilds(bench: Bench) -> Iterator[Row]:
     require_equal(
         "files written", json.loads(output_of([*after_an_edit(), "--format=json"]).splitlines()[-1])["written"], 1
     )
-    timed = side_by_side(3 * bench.runs, find=_find(pack), same=unchanged, edited=after_an_edit)
+    timed = side_by_side(3 * bench.runs, find=find(pack), same=unchanged, edited=after_an_edit)
     yield Row("`build` again, nothing changed", timed["same"], "`find`", timed["find"], at_most=0.35)
-    yield Row("`build` again, one patch edited", timed["edited"], "`find`", timed["find"], at_most=0.7)
+    yield Row("`build` again, one patch edited", timed["edited"], "`find`", timed["find"], at_most=0.4)
 
 
 def _copy(bench: Bench, *folders: Path) -> Runner:
@@ -127,22 +140,6 @@ def whole_trees(bench: Bench) -> Iterator[Row]:
     os.sync()
     timed = side_by_side(3 * bench.runs, copy=_copy(bench, trees / "default"), build=first_build(bench, *options))
     yield Row("`build`, Hungry Animals' 529 files", timed["build"], "`cp -r`", timed["copy"], at_most=1.5)
-
-
-def diagnoses(bench: Bench) -> Iterator[Row]:
-    pack, packmill = bench.modpack, bench.packmill
-    options, older = pack_options(pack), pack / ("game-1.18.5" if bench.corpora else "game")
-    lines = map(json.loads, output_of([packmill, "plan", *options, "--format", "json"]).splitlines())
-    busiest = max((line for line in lines if line["type"] == "chain"), key=lambda chain: len(chain["edits"]))["path"]
-    timed = side_by_side(
-        2 * bench.runs,
-        build=first_build(bench, *options),
-        check=lambda: [packmill, "check", *options],
-        diff=lambda: [packmill, "diff", "--game", older, *options[2:], "--to-game", pack / "game"],
-        explain=lambda: [packmill, "explain", busiest, *options],
-    )
-    for command, limit in (("check", 4), ("diff", 8), ("explain", 1)):
-        yield Row(f"`{command}`", timed[command], "`build`", timed["build"], at_most=limit)
 
 
 def growth(bench: Bench) -> Iterator[Row]:

@@ -3,9 +3,11 @@
 import itertools
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from functools import cached_property
 from pathlib import Path
 
@@ -91,6 +93,16 @@ class Bench:
     def modpack(self) -> Path:
         """A folder that holds `game` and `mods`."""
         return self.real("vintagestory") or self.generated("modpack")
+
+    @cached_property
+    def zipped_mods(self) -> Path:
+        """The pack's mods as users have them. A code mod's zip must hold a program, so each gets an empty one."""
+        zips = self.fresh()
+        for mod in (self.modpack / "mods").iterdir():
+            with zipfile.ZipFile(shutil.make_archive(str(zips / mod.name), "zip", mod), "a") as archive:
+                if re.search(rb"(?i)type\W+code", (mod / "modinfo.json").read_bytes()):
+                    archive.writestr("empty.dll", "")
+        return zips
 
 
 def hardware() -> str:

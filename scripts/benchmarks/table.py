@@ -18,6 +18,7 @@ class Row:
     at_most: float | None = None
     at_most_mb: float | None = None
     at_most_ns: float | None = None
+    at_most_cpu_seconds: float | None = None
     # The peer is a floor or another size of the job, not a rival.
     is_cost: bool = False
 
@@ -38,6 +39,8 @@ class Row:
             found.append((f"{self.at_most_mb:g} MB", (self.ours.peak_mb or 0) <= self.at_most_mb))
         if self.at_most_ns:
             found.append((f"{self.at_most_ns:g} ns", median(self.ours.wall) * 1e9 <= self.at_most_ns))
+        if self.at_most_cpu_seconds:
+            found.append((f"{self.at_most_cpu_seconds:g} s of CPU", median(self.ours.cpu) <= self.at_most_cpu_seconds))
         return found
 
 
@@ -45,10 +48,10 @@ def _figure(number: float) -> str:
     return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
 
 
-def _time(samples: Samples | None) -> str:
-    if samples is None:
+def _time(times: list[float]) -> str:
+    if not times:
         return ""
-    seconds = median(samples.wall)
+    seconds = median(times)
     unit, scale = next(
         pair for pair in (("s", 1), ("ms", 1e3), ("ns", 1e9)) if seconds * pair[1] >= 1 or pair[0] == "ns"
     )
@@ -63,9 +66,10 @@ def _ratio(row: Row) -> str:
 
 
 def markdown(rows: list[Row]) -> str:
-    lines = [["Work", "Time", "Against", "Its time", "Ratio (spread)", "Peak", "Target"], ["---"] * 7]
+    lines = [["Work", "Time", "CPU", "Against", "Its time", "Ratio (spread)", "Peak", "Target"], ["---"] * 8]
     for row in rows:
         peak = f"{row.ours.peak_mb:,.0f} MB" if row.ours.peak_mb else ""
         targets = "; ".join(f"{text}: {'met' if met else '**missed**'}" for text, met in row.targets())
-        lines.append([row.work, _time(row.ours), row.peer_name, _time(row.peer), _ratio(row), peak, targets])
+        ours, peer = [_time(row.ours.wall), _time(row.ours.cpu)], _time(row.peer.wall if row.peer else [])
+        lines.append([row.work, *ours, row.peer_name, peer, _ratio(row), peak, targets])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

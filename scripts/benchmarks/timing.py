@@ -38,7 +38,7 @@ def output_of(command: Command, *, ok: Iterable[int] = (0,)) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def _run_once(command: Command, into: Samples) -> None:
+def run_once(command: Command, into: Samples) -> None:
     words = [str(part) for part in command]
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
@@ -69,7 +69,7 @@ def side_by_side(runs: int, **runners: Runner) -> dict[str, Samples]:
     samples = {name: Samples(peak_mb=peak_mb(runner())) for name, runner in runners.items()}
     for _ in range(runs):
         for name, runner in runners.items():
-            _run_once(runner(), samples[name])
+            run_once(runner(), samples[name])
     return samples
 
 
