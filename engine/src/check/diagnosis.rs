@@ -4,7 +4,7 @@ use ahash::{AHashMap, AHashSet};
 use serde::Serialize;
 
 use super::examine::{CheckOptions, Examination, examine};
-use super::page::Subject;
+use super::subject::Subject;
 use super::{Acceptance, Verdict, fold, verdict};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, nearest};
 use crate::pack::{Pack, Side, Summary};

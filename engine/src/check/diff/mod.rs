@@ -19,7 +19,7 @@ use super::diagnosis::rank_by_mod;
 use super::files::only_directs;
 use super::follow::renames;
 use super::known_mods::KnownMods;
-use super::page::Subject;
+use super::subject::Subject;
 use super::{content, fold, run};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::asset_name;

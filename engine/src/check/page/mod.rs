@@ -2,13 +2,11 @@
 //!
 //! The page gets its data as JSON and shows each text through `textContent`, so nothing from a mod is ever markup.
 
-mod subject;
-
 use ahash::AHashMap;
 use serde_json::{Value, json};
 
-pub use self::subject::Subject;
 use super::accept::name_in_mod;
+use super::subject::Subject;
 use super::{Diagnosis, Difference, JsonText};
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 
