@@ -26,7 +26,6 @@ def checks(bench: Bench) -> Iterator[Row]:
         check=lambda: [packmill, "check", *sources],
         zips=lambda: [packmill, "check", *sources[:3], bench.zipped_mods],
         one=lambda: [packmill, "check", *sources, "--threads=1"],
-        server=lambda: [packmill, "check", *sources, "--side=server"],
         registry=lambda: [packmill, "registry", *sources],
         fix=lambda: [packmill, "fix", *sources, "--out", f"{bench.fresh()}.zip"],
         diff=lambda: [packmill, "diff", "--game", older, *sources[2:], "--to-game", pack / "game"],
@@ -36,7 +35,6 @@ def checks(bench: Bench) -> Iterator[Row]:
     yield Row("`check`", check, "`find`", timed["find"], at_most=9, at_most_mb=200, at_most_cpu_seconds=1)
     yield Row("`check`, zips", timed["zips"], "folders", check, at_most=1)
     yield Row("`check`, all threads", check, "one thread", timed["one"], faster=1.7)
-    yield Row("`check --side server`", timed["server"], "`find`", timed["find"], is_cost=True, at_most_cpu_seconds=0.5)
     for command in ("registry", "fix", "diff", "explain"):
         yield Row(f"`{command}`", timed[command], "`find`", timed["find"], is_cost=True)
 

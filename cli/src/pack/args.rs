@@ -25,10 +25,10 @@ pub struct PackFlags {
     /// Leave out a mod, as if it were disabled; may be repeated
     #[arg(long, value_name = "ID")]
     disable: Vec<String>,
-    /// A plain tree of default files
+    /// A folder of default files
     #[arg(long, value_name = "DIR")]
     default: Option<PathBuf>,
-    /// A plain tree that replaces other files, with the pack's own patches and master config
+    /// A folder whose files replace all others, with the pack's own patches and master config
     #[arg(long, value_name = "DIR")]
     custom: Option<PathBuf>,
     /// Whose patching to reproduce [default: auto]

@@ -39,7 +39,7 @@ pub struct Installation {
     /// A data folder that was not read, though the mods lie in it.
     #[serde(skip)]
     pub unread_data: Option<String>,
-    /// What may explain a lack of mods.
+    /// What went wrong in reading the settings and the mods.
     #[serde(skip)]
     problems: Vec<Diagnostic>,
     #[serde(skip)]
@@ -120,7 +120,9 @@ impl fmt::Display for Installation {
             Some(version) => format!("Vintage Story {version} at {game}"),
             None => format!("Vintage Story (version unknown) at {game}"),
         }));
+        let is_damaged = self.problems.iter().any(|problem| problem.code == Code::BadGameSettings);
         match &self.data {
+            Some(data) if is_damaged => parts.push(format!("data in {data} (with damaged settings)")),
             Some(data) => parts.push(format!("data in {data}")),
             None if self.mod_folders.is_empty() => {}
             None => parts.push(format!("mods in {}", self.mod_folders.join(" and "))),
