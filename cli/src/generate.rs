@@ -4,10 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
-
-use crate::console::{Answer, Console, Failure, printable};
-use crate::{Cli, Outcome};
+use crate::console::{Answer, Console, Failure, Outcome, printable};
 use packmill::Code;
 
 const COMPLETION_EXAMPLES: &str = "\
@@ -40,8 +37,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
-        let mut definition = Cli::command();
+    pub fn run(self, console: &mut Console, mut definition: clap::Command) -> Outcome {
         match self {
             Self::Completions { shell } => {
                 // The generator panics if a write fails, as one to a closed pipe does.

@@ -7,14 +7,13 @@ mod generate;
 mod help;
 mod pack;
 mod rules;
+mod threads;
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use packmill::Code;
 
-use console::{Answer, Console, ConsoleArgs, Failure};
+use console::{Answer, Console, ConsoleArgs};
 
 /// Checks and mends Vintage Story modpacks without starting the game, and evaluates card conditions for bots
 #[derive(Parser)]
@@ -67,25 +66,9 @@ fn run_command(command: clap::Command, args: Vec<OsString>) -> u8 {
     let result = match cli.command {
         // A manifest may name the number of threads, so these start them themselves.
         Command::Pack(command) => command.run(&mut console, cli.threads),
-        Command::Rules(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
-        Command::Cards(command) => start_threads(cli.threads).and_then(|()| command.run(&mut console)),
-        Command::Generate(command) => command.run(&mut console),
+        Command::Rules(command) => threads::start(cli.threads).and_then(|()| command.run(&mut console)),
+        Command::Cards(command) => threads::start(cli.threads).and_then(|()| command.run(&mut console)),
+        Command::Generate(command) => command.run(&mut console, Cli::command()),
     };
     console.finish(result)
 }
-
-/// The main thread joins the pool, so that a short job never waits for a worker to wake.
-fn start_threads(count: Option<u16>) -> Result<(), Failure> {
-    // A watch reads its manifest again for each run, but the pool can be set up only once.
-    static IS_STARTED: AtomicBool = AtomicBool::new(false);
-    if IS_STARTED.swap(true, Ordering::Relaxed) {
-        return Ok(());
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
-    pool.stack_size(8 << 20).build_global().map_err(|error| {
-        Failure::new(Code::Threads, format!("cannot start threads: {error}"), "ask for fewer with --threads")
-    })
-}
-
-/// What every command returns.
-type Outcome = Result<Answer, Failure>;

@@ -7,8 +7,7 @@ use serde::Serialize;
 
 use super::cells::{RowFormat, Value, id_cell, one_line, rounded, text_cell, write_csv, write_json_line};
 use super::rows::Kind;
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, count, printable};
+use crate::console::{Answer, Console, Failure, Outcome, count, printable};
 
 pub fn print(
     console: &mut Console,

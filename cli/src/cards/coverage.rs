@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use packmill::cards::{BoardSource, Coverage, Program, RuleCoverage};
 
 use super::cells::{RowFormat, one_line, text_cell, write_csv};
-use crate::Outcome;
-use crate::console::{Answer, Console, count, printable};
+use crate::console::{Answer, Console, Outcome, count, printable};
 
 pub fn print(console: &mut Console, program: &Program, source: BoardSource, format: RowFormat) -> Outcome {
     let coverage = Coverage::of(program, source)?;

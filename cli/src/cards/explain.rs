@@ -10,8 +10,7 @@ use serde::Serialize;
 
 use super::boards::BoardArgs;
 use super::cells::{RowFormat, Value, one_line, rounded};
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, printable};
+use crate::console::{Answer, Console, Failure, Outcome, printable};
 
 pub fn print(
     console: &mut Console,

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use packmill::cards::{CardDefs, LintReport, lint};
 use packmill::{Code, Severity};
 
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, count};
+use crate::console::{Answer, Console, Format, Outcome, count};
 
 #[derive(clap::Args)]
 pub struct LintArgs {

@@ -17,8 +17,7 @@ use std::path::PathBuf;
 use packmill::cards::{BoardSource, Comparison, Configs, Hook, Program, Ranker, RecordedHooks};
 use packmill::{Code, Diagnostic, Severity};
 
-use crate::Outcome;
-use crate::console::{Console, Failure, count};
+use crate::console::{Console, Failure, Outcome, count};
 use boards::BoardArgs;
 use lint::LintArgs;
 use rows::Kind;

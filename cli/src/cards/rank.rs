@@ -8,8 +8,7 @@ use serde::Serialize;
 use super::boards::BoardArgs;
 use super::cells::{RowFormat, Value, id_cell, one_line, rounded, text_cell, write_csv, write_json_line};
 use super::explain::no_such_board;
-use crate::Outcome;
-use crate::console::{Answer, Console, printable};
+use crate::console::{Answer, Console, Outcome, printable};
 
 pub fn print(
     console: &mut Console,

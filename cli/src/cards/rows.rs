@@ -8,8 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::boards::BoardArgs;
 use super::cells::{RowFormat, Value, id_cell, rounded, write_csv, write_json_line};
-use crate::Outcome;
-use crate::console::{Answer, Console, printable};
+use crate::console::{Answer, Console, Outcome, printable};
 
 /// Rows stream, so the table cannot wait to see its widest id.
 const ID_WIDTH: usize = 16;

@@ -9,8 +9,7 @@ use packmill::cards::{BoardSource, Program, arrow};
 
 use super::boards::open_boards;
 use super::rows::Kind;
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, count, elapsed, printable};
+use crate::console::{Answer, Console, Failure, Outcome, count, elapsed, printable};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -41,6 +41,9 @@ pub enum Format {
     Json,
 }
 
+/// What every command returns.
+pub type Outcome = Result<Answer, Failure>;
+
 /// How a command ended. Each value is its exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
@@ -191,7 +194,7 @@ impl Console {
         let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
     }
 
-    pub fn finish(mut self, outcome: crate::Outcome) -> u8 {
+    pub fn finish(mut self, outcome: Outcome) -> u8 {
         let answer = match outcome.and_then(|answer| Ok(self.out.flush().map(|()| answer)?)) {
             Ok(answer) => answer,
             Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Answer::Yes,

@@ -127,7 +127,7 @@ impl PackArgs {
         let mut manifest = self.manifest()?;
         let given = manifest.pack.clone();
         manifest.pack.find_installation()?;
-        crate::start_threads(threads.or(manifest.threads))?;
+        crate::threads::start(threads.or(manifest.threads))?;
         let has_found = manifest.pack != given || given.data.is_some() || given.world.is_some();
         Ok((manifest, has_found))
     }

@@ -7,8 +7,7 @@ use packmill::pack::{BakeOptions, Report};
 
 use super::args::PackArgs;
 use super::build::print_report;
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, printable, with_progress};
+use crate::console::{Answer, Console, Format, Outcome, printable, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:

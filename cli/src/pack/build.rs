@@ -9,8 +9,7 @@ use packmill::{Code, Diagnostic};
 
 use super::args::PackArgs;
 use super::watch::{Job, watch};
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, Format, count, elapsed, with_progress};
+use crate::console::{Answer, Console, Failure, Format, Outcome, count, elapsed, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -13,8 +13,7 @@ use super::findings::{self, Entry};
 use super::page::PageArgs;
 use super::watch::{Job, watch};
 use super::{annotations, guided, verdicts};
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, Format, count, elapsed, printable, with_progress};
+use crate::console::{Answer, Console, Failure, Format, Outcome, count, elapsed, printable, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -13,8 +13,7 @@ use super::args::PackArgs;
 use super::events::shown;
 use super::findings::{self, Entry, some_of};
 use super::page::PageArgs;
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, count, elapsed, printable, with_progress};
+use crate::console::{Answer, Console, Format, Outcome, count, elapsed, printable, with_progress};
 
 /// Without `--verbose`: the files that are listed, and the changes in each.
 const FILES_SHOWN: usize = 10;

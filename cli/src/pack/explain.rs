@@ -10,8 +10,7 @@ use serde::Serialize;
 use super::args::{PackArgs, PackFlags};
 use super::events::{edits, shown};
 use super::explain_code;
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, printable};
+use crate::console::{Answer, Console, Format, Outcome, printable};
 
 const EXAMPLES: &str = "\
 Examples:

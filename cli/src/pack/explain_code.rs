@@ -7,8 +7,7 @@ use packmill::pack::{CodeHistory, Pack};
 use packmill::{Code, Location};
 
 use super::events::{edits, shown};
-use crate::Outcome;
-use crate::console::{Answer, Console, count, printable};
+use crate::console::{Answer, Console, Outcome, count, printable};
 
 /// Whether a name that is no file of the pack may be a code.
 pub fn may_be_code(name: &str, pack: &Pack, error: &packmill::Error) -> bool {

@@ -9,8 +9,7 @@ use packmill::{Code, Severity};
 
 use super::args::PackArgs;
 use super::{fix, verdicts};
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, count, printable, with_progress};
+use crate::console::{Answer, Console, Failure, Outcome, count, printable, with_progress};
 
 /// Whether somebody is there to answer. A pipe or a script is never asked anything.
 pub fn has_a_person() -> bool {

@@ -7,8 +7,7 @@ use packmill::AtomicFile;
 use packmill::Code;
 use packmill::pack::Manifest;
 
-use crate::Outcome;
-use crate::console::{Answer, Console, Failure, printable};
+use crate::console::{Answer, Console, Failure, Outcome, printable};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -23,8 +23,7 @@ mod watch;
 
 pub use guided::has_a_person;
 
-use crate::Outcome;
-use crate::console::Console;
+use crate::console::{Console, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -8,8 +8,7 @@ use packmill::pack::{Loader, Outline, OutlineChain, OutlineScript, Side};
 use serde::Serialize;
 
 use super::args::PackArgs;
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, count, printable};
+use crate::console::{Answer, Console, Format, Outcome, count, printable};
 
 /// Without `--verbose`, only the longest chains are listed.
 const CHAINS_SHOWN: usize = 10;

@@ -9,8 +9,7 @@ use packmill::Severity;
 use packmill::pack::{Found, Query};
 
 use super::args::{PackArgs, PackFlags};
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, printable};
+use crate::console::{Answer, Console, Format, Outcome, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,7 +51,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let mut printer = Printer { console, format: args.format, styles, matched: false, failed: false, state: Ok(()) };
     match manifest {
         Some(manifest) => query.search_pack(&manifest.pack, |found| printer.take(&found))?,
-        None => crate::start_threads(threads)?,
+        None => crate::threads::start(threads)?,
     }
     query.search(&paths, |found| printer.take(&found));
     printer.state?;

@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::args::{PackArgs, PackFlags};
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, printable};
+use crate::console::{Answer, Console, Format, Outcome, printable};
 
 /// How many codes are resolved before they are printed.
 const BATCH: usize = 1024;

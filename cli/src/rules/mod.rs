@@ -7,8 +7,7 @@ use std::path::PathBuf;
 
 use packmill::rules::{Direction, Plugin};
 
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, count};
+use crate::console::{Answer, Console, Format, Outcome, count};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

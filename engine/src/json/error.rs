@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::MAX_DEPTH;
-use super::reader::{MAX_ENTRIES, MAX_VALUES};
-use super::scalar::MAX_INTEGER_LENGTH;
+use super::limits::{MAX_DEPTH, MAX_ENTRIES, MAX_INTEGER_LENGTH, MAX_VALUES};
 use crate::diagnostic::{Code, Diagnostic, SourceText};
 
 /// The most characters of the user's text that a message quotes.

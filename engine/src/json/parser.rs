@@ -11,31 +11,16 @@ use bumpalo::Bump;
 
 use super::cursor::fill;
 use super::error::{Fault, Parsed, SyntaxError};
+use super::limits::MAX_DEPTH;
 use super::scan::byte_at;
 use super::slots::Slots;
-use super::text::{END, Token, is_typographic_quote};
-use super::{Member, Reader, Value, is_date_like};
+use super::{Dialect, Member, Value, is_date_like};
 
-/// The most arrays and objects that may be open at once, as in the game.
-pub const MAX_DEPTH: usize = 64;
+/// What [`Parser::token`] gives at the end of the text. A NUL in the text is white space, so it is never a token.
+pub(super) const END: u8 = 0;
 
-/// Which departures from strict JSON are accepted. All take comments and trailing commas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// Vintage Story's assets, as Newtonsoft.Json reads them.
-    Game,
-    /// Modifiers and their targets: `#` comments and freer unquoted keys, but only strict numbers and words.
-    Gson,
-    /// Card configs: keys and texts need double quotes.
-    Cards,
-}
-
-/// A parsed text.
-#[derive(Clone, Debug)]
-pub struct Document<'a> {
-    pub root: Value<'a>,
-    pub oddities: Oddities,
-}
+/// A token's offset and first byte.
+pub(super) type Token = (usize, u8);
 
 /// The span of the first of each thing that parses, but may not mean what its author thinks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,13 +33,6 @@ pub struct Oddities {
     pub date: Option<Range<usize>>,
     /// A key that its object already had.
     pub duplicate_key: Option<Range<usize>>,
-}
-
-/// Parses a whole text. The tree borrows from `text` wherever it can.
-pub fn parse<'a>(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Result<Document<'a>, SyntaxError> {
-    let mut reader = Reader::new(arena, text, dialect);
-    let (root, _) = reader.value()?;
-    Ok(Document { root, oddities: reader.finish()? })
 }
 
 /// An array or object that is being read.
@@ -241,4 +219,8 @@ impl<'a> Parser<'a> {
             _ => unexpected.at(self.text, at),
         }
     }
+}
+
+pub(super) fn is_typographic_quote(character: char) -> bool {
+    matches!(character, '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '`')
 }

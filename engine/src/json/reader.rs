@@ -1,4 +1,4 @@
-//! A pull reader, for files whose fields need their spans, their spelling or their repetitions.
+//! Reads a text whole, or piece by piece for files whose fields need their spans, their spelling or their repetitions.
 
 use std::ops::Range;
 
@@ -6,14 +6,23 @@ use bumpalo::Bump;
 
 use super::cursor::Cursor;
 use super::error::{Fault, Parsed, SyntaxError};
-use super::parser::{Key, Open, Parser};
-use super::text::END;
+use super::limits::{MAX_ENTRIES, MAX_VALUES};
+use super::parser::{END, Key, Open, Parser};
 use super::{Dialect, Oddities, Value};
 
-/// The most values in one text, by [`most_values`]. A value takes far more memory in a tree than in a zip.
-pub const MAX_VALUES: usize = 4_000_000;
-/// The most elements of a root array that is read one by one, as a patch file is.
-pub(super) const MAX_ENTRIES: usize = 250_000;
+/// A parsed text.
+#[derive(Clone, Debug)]
+pub struct Document<'a> {
+    pub root: Value<'a>,
+    pub oddities: Oddities,
+}
+
+/// Parses a whole text. The tree borrows from `text` wherever it can.
+pub fn parse<'a>(arena: &'a Bump, text: &'a str, dialect: Dialect) -> Result<Document<'a>, SyntaxError> {
+    let mut reader = Reader::new(arena, text, dialect);
+    let (root, _) = reader.value()?;
+    Ok(Document { root, oddities: reader.finish()? })
+}
 
 /// The number of commas and opening brackets, which no count of a text's values can pass.
 pub fn most_values(text: &str) -> usize {

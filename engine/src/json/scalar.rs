@@ -4,11 +4,9 @@ use bumpalo::Bump;
 
 use super::cursor::{IS_NUMBER_BYTE, fill};
 use super::error::{Fault, Parsed};
+use super::limits::MAX_INTEGER_LENGTH;
 use super::parser::Parser;
 use super::{Dialect, Value};
-
-/// Newtonsoft.Json's limit on an integer's characters.
-pub(super) const MAX_INTEGER_LENGTH: usize = 380;
 
 /// A number this short with no exponent is finite as a float, and within the limit as an integer.
 const SURELY_IN_RANGE: usize = 300;

@@ -7,14 +7,8 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 use super::Dialect;
 use super::cursor::Cursor;
 use super::error::{Fault, Parsed};
-use super::parser::Parser;
+use super::parser::{Parser, Token};
 use super::scan::{self, byte_at};
-
-/// What [`Parser::token`] gives at the end of the text. A NUL in the text is white space, so it is never a token.
-pub(super) const END: u8 = 0;
-
-/// A token's offset and first byte.
-pub(super) type Token = (usize, u8);
 
 fn is_space(character: char) -> bool {
     character == '\0' || character.is_whitespace()
@@ -35,10 +29,6 @@ fn is_word_character(character: char) -> bool {
 
 fn is_gson_key_character(character: char) -> bool {
     !is_space(character) && !matches!(character, '{' | '}' | '[' | ']' | ':' | ',' | ';' | '=' | '/' | '\\' | '#')
-}
-
-pub(super) fn is_typographic_quote(character: char) -> bool {
-    matches!(character, '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '`')
 }
 
 impl<'a> Parser<'a> {

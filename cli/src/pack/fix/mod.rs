@@ -12,8 +12,7 @@ use serde::Serialize;
 
 pub use self::text::account;
 use super::args::PackArgs;
-use crate::Outcome;
-use crate::console::{Answer, Console, Format, with_progress};
+use crate::console::{Answer, Console, Format, Outcome, with_progress};
 
 const EXAMPLES: &str = "\
 Examples:

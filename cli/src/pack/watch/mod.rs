@@ -11,8 +11,7 @@ use packmill::Diagnostic;
 use packmill::pack::Manifest;
 
 use super::args::PackArgs;
-use crate::Outcome;
-use crate::console::{Console, Failure, count, printable};
+use crate::console::{Console, Failure, Outcome, count, printable};
 
 const MENDED_LISTED: usize = 10;
 

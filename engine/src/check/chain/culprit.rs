@@ -1,6 +1,6 @@
 //! Names the mods that changed a path behind its author's back.
 
-use super::{PARTIES_SHOWN, Subject};
+use super::study::{PARTIES_SHOWN, Subject};
 use crate::check::listed;
 use crate::diagnostic::{Location, Related};
 use crate::edit::Field;

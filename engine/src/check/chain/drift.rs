@@ -1,7 +1,7 @@
 //! `index-drift`: an index reaches another element in the pack than in its author's view.
 
 use super::culprit::{Culprit, account};
-use super::{Study, View};
+use super::study::{Study, View};
 use crate::check::reach::{Reach, is_far_past};
 use crate::diagnostic::{Code, Correction, Diagnostic, Severity};
 use crate::edit::Remark;

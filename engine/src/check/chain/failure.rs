@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::culprit::account;
-use super::{Study, Subject};
+use super::study::{Study, Subject};
 use crate::check::known_mods::compatibility_folder;
 use crate::check::reach::{Reach, is_far_past};
 use crate::diagnostic::{Code, Correction, Diagnostic, Related};

@@ -1,7 +1,7 @@
 //! For a path that leads nowhere: what its author probably meant, tried against the document as it then stood.
 
 use super::failure::Explanation;
-use super::{Study, Subject};
+use super::study::{Study, Subject};
 use crate::check::accept::name_in_mod;
 use crate::diagnostic::{Correction, Part};
 use crate::edit::patch::{Patch, Path};

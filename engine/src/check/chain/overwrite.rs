@@ -2,7 +2,7 @@
 
 use ahash::AHashSet;
 
-use super::{PARTIES_SHOWN, Study, Subject};
+use super::study::{PARTIES_SHOWN, Study, Subject};
 use crate::check::known_mods::is_base;
 use crate::check::listed;
 use crate::diagnostic::{Code, Correction, Diagnostic, Part, Severity};

@@ -1,6 +1,6 @@
 //! The wrong operation for the job: an `add` that wipes an object, and an `addmerge` that doubles a list's entry.
 
-use super::Subject;
+use super::study::Subject;
 use crate::check::known_mods::is_base;
 use crate::check::listed;
 use crate::diagnostic::{Code, Correction, Diagnostic, Part};

@@ -1,6 +1,6 @@
 //! `type-change`: an edit puts another kind of value in a place.
 
-use super::Subject;
+use super::study::Subject;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::edit::{Action, Field, Remark};
 use crate::json::{Step, Value, spell_pointer};

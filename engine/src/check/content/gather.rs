@@ -4,69 +4,16 @@ use std::collections::BTreeSet;
 
 use ahash::{AHashMap, AHashSet};
 use bumpalo::Bump;
-use rayon::prelude::*;
 
+use super::gathered::{Gathered, LANDFORMS, STRATA, each, lasting_tree};
 use super::{recipes, schematics};
-use crate::check::searches::{Found, Searches};
-use crate::diagnostic::{Diagnostic, Location};
-use crate::json::{Dialect, Peek, Reader, Value};
+use crate::check::searches::Searches;
+use crate::json::{Dialect, Peek, Reader};
 use crate::pack::category::{asset_name, asset_path, split_asset};
 use crate::pack::documents::{Documents, Reading, home};
 use crate::pack::plan::{Asset, FileKey};
-use crate::registry::references::{self, Document, Facts, RecipeKind, Remaps, Usage, Wildcards, WorldFile, WorldNames};
-use crate::registry::{Place, Registry, split_code};
-
-pub const LANDFORMS: &str = "game:worldgen/landforms.json";
-const STRATA: &str = "game:worldgen/rockstrata.json";
-pub const REMAPS: &str = "game:config/remaps.json";
-
-#[derive(Default)]
-pub struct Gathered<'a> {
-    pub facts: Facts<'a>,
-    /// Problems with whole files, which need no blame.
-    pub problems: Vec<Diagnostic>,
-    /// The places whose lines are known without a replay.
-    pub locations: AHashMap<Place<'a>, Location>,
-}
-
-impl<'a> Gathered<'a> {
-    fn join(mut self, mut other: Self) -> Self {
-        self.facts.append(other.facts);
-        self.problems.append(&mut other.problems);
-        self.locations.extend(other.locations);
-        self
-    }
-}
-
-impl Found for Gathered<'_> {
-    fn is_nothing(&self) -> bool {
-        self.facts == Facts::default() && self.problems.is_empty()
-    }
-}
-
-impl<'a> From<Facts<'a>> for Gathered<'a> {
-    fn from(facts: Facts<'a>) -> Self {
-        Self { facts, ..Self::default() }
-    }
-}
-
-/// Runs `job` on each item with an empty arena, and joins the results in the items' order.
-pub fn each<'a, T: Sync>(items: &[T], job: impl Fn(&T, &Bump) -> Gathered<'a> + Sync) -> Gathered<'a> {
-    let run = |scratch: &mut Bump, item: &T| {
-        scratch.reset();
-        job(item, scratch)
-    };
-    items.par_iter().map_init(Bump::new, run).reduce(Gathered::default, Gathered::join)
-}
-
-/// A patched asset that stays in memory.
-pub fn lasting_tree<'a>(documents: Documents<'a>, name: &str) -> Option<&'a Value<'a>> {
-    Some(documents.read(documents.find(name)?, documents.plan.workspace.arena(), Reading::Usual).ok()?.root)
-}
-
-pub fn remaps(documents: Documents<'_>) -> Remaps<'_> {
-    lasting_tree(documents, REMAPS).map(Remaps::read).unwrap_or_default()
-}
+use crate::registry::references::{self, Document, RecipeKind, Usage, Wildcards, WorldFile, WorldNames};
+use crate::registry::{Registry, split_code};
 
 pub fn everything<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches: &Searches<'a>) -> Gathered<'a> {
     let jobs = Jobs { documents, searches, codes: Wildcards::new(registry) };

@@ -7,6 +7,7 @@ mod client;
 mod cure;
 mod domains;
 mod gather;
+mod gathered;
 mod history;
 mod recipes;
 mod schematics;
@@ -16,7 +17,7 @@ mod update;
 mod usage;
 mod writer;
 
-pub use gather::remaps;
+pub use gathered::remaps;
 pub use history::History;
 pub use types::caveats;
 pub use update::difference;

@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 use bumpalo::Bump;
 
-use super::gather::{self, Gathered, each};
+use super::gathered::{self, Gathered, each};
 use crate::check::searches::Searches;
 use crate::diagnostic::SourceText;
 use crate::json::Step;
@@ -23,7 +23,7 @@ pub fn gather<'a>(
     searches: &Searches,
     in_structures: &AHashSet<FileKey>,
 ) -> Gathered<'a> {
-    let (remaps, others) = (&gather::remaps(documents), searches.files(&[gather::REMAPS]));
+    let (remaps, others) = (&gathered::remaps(documents), searches.files(&[gathered::REMAPS]));
     let versions = remaps.versions.iter().map(|version| Version::parse(version.trim_start_matches('v'))).collect();
     let jobs = Jobs { documents, registry, remaps, versions };
     each(&documents.below("worldgen/schematics/"), |&asset, scratch| {

@@ -2,7 +2,7 @@
 
 use super::authors::Culprit;
 use super::cure::{Cure, applicability};
-use super::gather::LANDFORMS;
+use super::gathered::LANDFORMS;
 use super::usage::{Consequence, Loss, consequence, is_resolved_at_start};
 use super::writer::Writer;
 use crate::check::known_mods::is_base;
@@ -229,4 +229,13 @@ fn message(miss: &Miss, consequence: &Consequence, code_mod: Option<&str>, other
         None => String::new(),
     };
     format!("{subject} names {missing}, so {effect}{ending}")
+}
+
+/// "the block `a`", "the block `a` and 3 more".
+pub fn some_codes(class: Class, codes: &[&str]) -> String {
+    match codes {
+        [] => format!("this {class}"),
+        [only] => format!("the {class} `{only}`"),
+        [first, rest @ ..] => format!("the {class} `{first}` and {} more", rest.len()),
+    }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use ahash::AHashSet;
 
 use super::authors::Authors;
-use super::gather::{self, Gathered};
+use super::gather;
+use super::gathered::Gathered;
 use super::unknown::some_of;
 use super::writer::Writer;
 use crate::check::searches::Searches;

@@ -3,7 +3,7 @@
 use super::authors::{Authors, Culprit};
 use super::cure::Cures;
 use super::domains::Domains;
-use super::gather::{self, Gathered};
+use super::gathered::{self, Gathered};
 use super::history::History;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::pack::documents::Documents;
@@ -27,7 +27,7 @@ impl<'r, 'a> Writer<'r, 'a> {
             authors: Authors::new(documents),
             history: History::new(documents, registry),
             domains: Domains::new(documents, registry),
-            cures: Cures { registry, similar: Similar::new(registry), remaps: gather::remaps(documents) },
+            cures: Cures { registry, similar: Similar::new(registry), remaps: gathered::remaps(documents) },
         }
     }
 

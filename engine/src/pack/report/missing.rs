@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::diagnose;
+use super::edits::diagnose;
 use super::names::Names;
 use crate::diagnostic::{Cause, Code, Correction, Diagnostic, Part, Severity, nearest};
 use crate::edit::{Field, Remark};

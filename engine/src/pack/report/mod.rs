@@ -1,5 +1,6 @@
 //! Turns what planning and the jobs found into diagnostics and counts, in an order that no scheduler can change.
 
+mod edits;
 mod missing;
 mod names;
 
@@ -7,14 +8,14 @@ use ahash::AHashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use edits::{diagnose, entry_of, query_note};
 pub use missing::what_was_meant;
 
-use super::category::asset_name;
 use super::dialect;
 use super::plan::{EditId, Plan, Script, Status};
 use super::{Loader, Side};
-use crate::diagnostic::{Code, Diagnostic, EditEntry, Error, Result, Severity, SourceText};
-use crate::edit::{Coverage, Field, Remark};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, Severity, SourceText};
+use crate::edit::{Coverage, Remark};
 use crate::json::Oddities;
 
 /// The problems that a job met, and its counts.
@@ -179,7 +180,7 @@ fn script_problems(
         let mut add = |problem| problems.push((Some(id), problem));
         match &edit.status {
             Status::Skipped(reason) if detail.skips => {
-                add(note(plan, id, Code::Skipped, format!("Skipped, because {reason}")))
+                add(edits::note(plan, id, Code::Skipped, format!("Skipped, because {reason}")))
             }
             Status::Skipped(_) => {}
             Status::Failed(remark) => add(diagnose(plan, id, None, Remark::clone(remark))),
@@ -196,42 +197,6 @@ fn script_problems(
 
 fn has_blank_entry(script: &Script) -> bool {
     script.edits.iter().any(|edit| edit.patch().is_some_and(|patch| patch.blank))
-}
-
-/// Gives a remark its mod and its place. `target` is an output path.
-pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -> Diagnostic {
-    let (script, edit, target) = (plan.script(id), plan.edit(id), target.map(asset_name));
-    let mut message = match (edit.modifier(), &target) {
-        (Some(_), Some(target)) => format!("entry {} on {target}: {}", edit.index, remark.message),
-        (None, Some(target)) => format!("in {target}, {}", remark.message),
-        (_, None) => remark.message,
-    };
-    if script.origins.is_some() {
-        message += &format!(" (entry {} of this file, as other patches left it)", edit.index);
-    }
-    let mut problem = Diagnostic::new(remark.severity, remark.code, message).with_help(remark.help);
-    problem.target = target;
-    problem.facts.edit = Some(entry_of(plan, id));
-    problem.in_mod(plan.owner(script.asset.file)).at(plan.locate_edit(id, remark.field))
-}
-
-pub fn entry_of(plan: &Plan, id: EditId) -> EditEntry {
-    let (script, edit) = (plan.script(id), plan.edit(id));
-    EditEntry { file: script.asset.file.path.clone(), index: edit.index, span: script.span(edit, Field::Entry) }
-}
-
-/// A line in the words of Patch Wars' log.
-fn note(plan: &Plan, id: EditId, code: Code, text: String) -> Diagnostic {
-    let script = plan.script(id);
-    Diagnostic::note(code, format!("Patch {} in {}: {text}", plan.edit(id).index, asset_name(script.asset.path)))
-        .in_mod(plan.owner(script.asset.file))
-        .at(plan.locate_edit(id, Field::Entry))
-}
-
-pub fn query_note(plan: &Plan, id: EditId, target: &str, pointers: &[String]) -> Diagnostic {
-    let query = plan.edit(id).path_text();
-    let text = format!("Found {} paths using supplied JPath ({query}): {}", pointers.len(), pointers.join(", "));
-    note(plan, id, Code::QueryMatches, text).with_target(asset_name(target))
 }
 
 /// Where packmill reads a file's values otherwise than the game does.

@@ -6,7 +6,7 @@ use ahash::AHashSet;
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-use super::some_codes;
+use crate::check::content::unknown::some_codes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::pack::documents::Documents;
 use crate::pack::provenance::Provenance;

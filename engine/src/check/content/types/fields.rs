@@ -3,8 +3,8 @@
 use bumpalo::Bump;
 use rayon::prelude::*;
 
-use super::some_codes;
 use crate::check::content::authors::Pending;
+use crate::check::content::unknown::some_codes;
 use crate::check::searches::Searches;
 use crate::diagnostic::{Code, Correction, Diagnostic, Part, nearest};
 use crate::pack::documents::Documents;

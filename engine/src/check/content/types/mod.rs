@@ -9,7 +9,7 @@ use crate::check::known_mods::is_base;
 use crate::check::searches::Searches;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::pack::documents::Documents;
-use crate::registry::{Class, Registry};
+use crate::registry::Registry;
 
 pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches: &Searches) -> Vec<Diagnostic> {
     let mut pending = faults::matching(registry, |_| true);
@@ -28,13 +28,4 @@ pub fn findings<'a>(documents: Documents<'a>, registry: &Registry<'a>, searches:
 /// The faults that keep whole types out of the registry, or out of the game.
 pub fn caveats<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnostic> {
     blame_all(documents, faults::matching(registry, |kind| kind.aborts() || kind.is_limit() || kind.loses_file()))
-}
-
-/// "the block `a`", "the block `a` and 3 more".
-pub fn some_codes(class: Class, codes: &[&str]) -> String {
-    match codes {
-        [] => format!("this {class}"),
-        [only] => format!("the {class} `{only}`"),
-        [first, rest @ ..] => format!("the {class} `{first}` and {} more", rest.len()),
-    }
 }
