@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::compile::Reads;
 use super::container::Container;
 use super::evaluator::Evaluator;
-use super::lines::{BoardId, BoardLines, Chunk};
+use super::lines::{BoardId, BoardLines, Chunk, RecordedHooks};
 use super::program::Program;
 use super::results::Results;
 #[cfg(feature = "arrow")]
@@ -139,7 +139,7 @@ impl<'a> BoardSource<'a> {
     }
 
     /// Counts the hooks that the boards were recorded for. Ask it once they have been read.
-    pub fn recorded_hooks(&self) -> super::RecordedHooks {
+    pub fn recorded_hooks(&self) -> RecordedHooks {
         match &self.0 {
             Input::Lines(lines) => lines.recorded_hooks(),
             #[cfg(feature = "arrow")]

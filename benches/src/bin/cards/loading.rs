@@ -24,15 +24,40 @@ pub fn run(timer: &Timer, parents: &[Board], boards: &[Board]) -> Fallible {
     let columns = owned.borrow(boards.len());
     load(timer, "`append` of columns", &program, boards, |batch| batch.append(&columns))?;
     #[cfg(feature = "arrow")]
-    {
-        use packmill::cards::BoardSource;
-        let table = packmill::internals::cards::board_table(boards);
-        load(timer, "loading from Arrow", &program, boards, |batch| {
-            let batches = arrow_array::RecordBatchIterator::new([Ok(table.clone())], table.schema());
-            BoardSource::from_batches("boards", batches).fill(batch)
-        })?;
-    }
+    from_arrow(timer, &program, boards)?;
     Ok(())
+}
+
+#[cfg(feature = "arrow")]
+fn from_arrow(timer: &Timer, program: &Program, boards: &[Board]) -> Fallible {
+    use arrow_array::{RecordBatch, RecordBatchIterator, StringArray};
+    use packmill::cards::BoardSource;
+    use std::sync::Arc;
+
+    let load_table = |name, table: &RecordBatch, boards: &[Board]| {
+        load(timer, name, program, boards, |batch| {
+            BoardSource::from_batches("boards", RecordBatchIterator::new([Ok(table.clone())], table.schema()))
+                .fill(batch)
+        })
+    };
+    let table = packmill::internals::cards::board_table(boards);
+    load_table("loading from Arrow", &table, boards)?;
+    // Each board's target is now the opponent's first minion, or else the hero, and the table only points at it.
+    let mut boards = boards.to_vec();
+    let targets = StringArray::from_iter_values(boards.iter_mut().map(|board| {
+        let has_minion = !board.zone(Side::Opp, Zone::Minions).is_empty();
+        let (zone, reference) = if has_minion { (Zone::Minions, "opp.minions.0") } else { (Zone::Hero, "opp.hero") };
+        board.add(Side::Opp, Zone::Target, board.zone(Side::Opp, zone)[0].clone());
+        reference
+    }));
+    let names = Vec::from_iter(table.schema_ref().fields().iter().map(|field| field.name()));
+    let mut columns = table.columns().to_vec();
+    columns[table.schema_ref().index_of("target")?] = Arc::new(targets);
+    load_table(
+        "loading from Arrow with references",
+        &RecordBatch::try_from_iter(names.into_iter().zip(columns))?,
+        &boards,
+    )
 }
 
 /// Each parent is copied to some children, as in a search.

@@ -13,8 +13,9 @@ use arrow_schema::{Fields, Schema, SchemaRef};
 use rayon::prelude::*;
 
 use crate::cards::board::{Board, Entity, Field, Flag, Flags, Side, Word, Zone};
+use crate::cards::lines::BoardId;
+use crate::cards::results::{Column, Results};
 use crate::cards::table::{VERSION, VERSION_KEY, side_zones};
-use crate::cards::{BoardId, Column, Results};
 
 type Named<'a> = (&'a str, ArrayRef);
 

@@ -87,6 +87,54 @@ fn reading_only_the_columns_in_use_changes_no_answer() {
     }
 }
 
+/// Some entity of the board, in a zone that is no action.
+fn random_reference(rng: &mut Rng, board: &Board) -> String {
+    let is_usable = |&place: &Place| !place.zone.is_action() && !board.at(place).is_empty();
+    let place @ Place { side, zone } = random::pick(rng, &Vec::from_iter(Place::all().filter(is_usable)));
+    let index = rng.usize(..board.at(place).len());
+    if zone.is_single() { format!("{side}.{zone}") } else { format!("{side}.{zone}.{index}") }
+}
+
+#[test]
+fn references_give_the_same_answers_by_column_as_by_row() {
+    let mut rng = Rng::with_seed(3);
+    let (boards, whole) = random_table(&mut rng, 120);
+    let single = |rng: &mut Rng| -> ArrayRef {
+        Arc::new(StringArray::from_iter(boards.iter().map(|board| rng.bool().then(|| random_reference(rng, board)))))
+    };
+    let (acting, target) = (single(&mut rng), single(&mut rng));
+    let offers = boards.iter().flat_map(|board| [board; 2]).map(|board| random_reference(&mut rng, board));
+    let offers = lists(Arc::new(StringViewArray::from_iter_values(offers)), &[2; 120], &[true; 120]);
+    let side = |name| (name, Arc::clone(whole.column_by_name(name).unwrap()));
+    let table = table([side("my"), side("opp"), ("self", acting), ("target", target), ("discover", offers)]);
+    let (boards, _) = read(source(&table));
+    let program = Program::expressions([
+        "my_self(sum(attack), minion) - opp_self(count(), taunt)",
+        "my_target(max(health), friendly) + my_target(count(), cardid = A_1)",
+        "my_discover(sum(cost)) + my_discover(min(attack), friendly) + my_hand(count(), beast)",
+    ])
+    .unwrap();
+    let (mut evaluator, mut batch) = (Evaluator::new(&program), Batch::new(program.reads()));
+    // Short slices, since one reference into a wide zone sends its whole chunk the way of rows.
+    for first in (0..120).step_by(4) {
+        source(&table.slice(first, 4)).fill(&mut batch).unwrap();
+    }
+    let expected = evaluator.boards(&boards).clone();
+    assert_eq!((evaluator.batch(&batch).unwrap(), expected.len()), (&expected, 120));
+}
+
+#[test]
+fn a_batch_gets_the_rows_before_a_bad_reference() {
+    let program = Program::expressions(["my_target(max(health))"]).unwrap();
+    for (bad, message) in [("opp.minions.0", "refers to nothing"), ("opp.self", "a reference such as")] {
+        let table = table([("target", Arc::new(StringArray::from(vec![Some("opp.hero"), None, Some(bad)])))]);
+        let mut batch = Batch::new(program.reads());
+        let error = source(&table).fill(&mut batch).unwrap_err();
+        assert!(error.to_string().contains("row 3, `target`") && format!("{error:?}").contains(message), "{error}");
+        assert_eq!(Evaluator::new(&program).batch(&batch).unwrap().column(0).as_numbers(), Some(&[30.0, 0.0][..]));
+    }
+}
+
 #[test]
 fn what_lies_under_a_null_is_not_looked_at() {
     let types = Arc::new(DictionaryArray::<Int8Type>::from_iter([Some("junk"), Some("Spell"), None, Some("junk")]));

@@ -13,9 +13,13 @@ use super::encode::{Rows, Section, integer_ids, results_with, text_ids};
 use super::parquet_file::ParquetFile;
 use crate::AtomicFile;
 use crate::atomic::write_error;
+use crate::cards::board::Board;
+use crate::cards::lines::BoardId;
 use crate::cards::lines::fault::quote;
 use crate::cards::lines::recorded::HOOKS_KEY;
-use crate::cards::{Board, BoardId, BoardSource, Program, Results};
+use crate::cards::program::Program;
+use crate::cards::results::Results;
+use crate::cards::source::BoardSource;
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 
 /// A row group is one thread's work when the file is read. The first group settles the type of the ids.

@@ -96,7 +96,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Where a board's entities are in a zone's columns.
-    #[inline]
+    #[inline(always)]
     fn range(&self, place: Place, board: usize) -> Range<usize> {
         match self.offsets[place.index()] {
             Some(offsets) => offsets[board] as usize..offsets[board + 1] as usize,

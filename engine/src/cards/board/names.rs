@@ -44,6 +44,7 @@ named! {
 impl Side {
     /// The other player.
     #[must_use]
+    #[inline]
     pub const fn other(self) -> Self {
         match self {
             Self::My => Self::Opp,
@@ -73,15 +74,18 @@ named! {
 
 impl Zone {
     /// Whether it holds at most one entity.
+    #[inline]
     pub const fn is_single(self) -> bool {
         matches!(self, Self::Player | Self::Hero | Self::HeroPower | Self::HeroWeapon | Self::Acting | Self::Target)
     }
 
     /// Whether it describes the action in hand rather than a place on the table.
+    #[inline]
     pub const fn is_action(self) -> bool {
         matches!(self, Self::Acting | Self::Target | Self::Discover)
     }
 
+    #[inline]
     pub(crate) const fn is_never_empty(self) -> bool {
         matches!(self, Self::Player | Self::Hero)
     }
@@ -249,6 +253,12 @@ impl Field {
                 .or_else(|| SideStat::from_name(name).map(Self::SideStat))
                 .or_else(|| SideFlag::from_name(name).map(Self::SideFlag)),
         }
+    }
+
+    /// Whether [`from_name`](Self::from_name) gives it, which takes longer to ask.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn is_named(self, name: &str) -> bool {
+        name == self.name() || (self == Self::Flag(Flag::SpellPowerDouble) && name == MISSPELT_SPELL_POWER)
     }
 
     /// Whether it belongs to a whole side.

@@ -72,11 +72,6 @@ impl Configs {
         self.files.len()
     }
 
-    /// How many rules they hold.
-    pub fn rule_count(&self) -> usize {
-        self.lists().map(|list| list.rules.len()).sum()
-    }
-
     pub(crate) fn lists(&self) -> impl Iterator<Item = &Arc<RuleList>> {
         self.files.values().flatten()
     }

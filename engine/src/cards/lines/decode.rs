@@ -5,7 +5,7 @@ use simd_json::{Node, StaticNode};
 use super::chunk::BoardId;
 use super::fault::{Checked, Fault, Within};
 use super::recorded::HOOK_NOTE;
-use crate::cards::board::{Board, Dictionary, Entity, Field, Flag, Flags, Side, Word, Zone};
+use crate::cards::board::{Board, Dictionary, Entity, Field, Flag, Flags, Place, Side, Word, Zone};
 use crate::cards::config::Hook;
 
 /// The most hidden cards that a count may stand for.
@@ -256,20 +256,23 @@ impl Decoder<'_> {
     }
 }
 
-pub fn resolve(board: &Board, reference: &str) -> Checked<(Side, Entity)> {
-    let parse = || {
-        let mut parts = reference.splitn(3, '.');
-        let (side, zone) =
-            (Side::from_name(parts.next()?)?, Zone::from_name(parts.next()?).filter(|zone| !zone.is_action())?);
-        let index = match parts.next() {
-            None if zone.is_single() => 0,
-            Some(index) if !zone.is_single() && !index.starts_with('+') => index.parse::<usize>().ok()?,
-            _ => return None,
-        };
-        Some((side, zone, index))
+/// The zone and the index that a text such as `my.minions.0` names.
+pub fn parse_reference(reference: &str) -> Option<(Place, usize)> {
+    let mut parts = reference.splitn(3, '.');
+    let side = Side::from_name(parts.next()?)?;
+    let zone = Zone::from_name(parts.next()?).filter(|zone| !zone.is_action())?;
+    let index = match parts.next() {
+        None if zone.is_single() => 0,
+        Some(index) if !zone.is_single() && !index.starts_with('+') => index.parse().ok()?,
+        _ => return None,
     };
+    Some((Place { side, zone }, index))
+}
+
+pub fn resolve(board: &Board, reference: &str) -> Checked<(Side, Entity)> {
     let what = "a reference such as \"opp.hero\" or \"my.minions.0\"";
-    let (side, zone, index) = parse().ok_or_else(|| Fault::expected(what, &Node::String(reference)))?;
+    let (Place { side, zone }, index) =
+        parse_reference(reference).ok_or_else(|| Fault::expected(what, &Node::String(reference)))?;
     let entities = board.zone(side, zone);
     entities.get(index).map(|entity| (side, entity.clone())).ok_or_else(|| {
         let message = format!("`{reference}` refers to nothing: {side}.{zone} holds {}", entities.len());

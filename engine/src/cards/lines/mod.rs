@@ -84,7 +84,7 @@ impl<'a> BoardLines<'a> {
     /// Programs that are already compiled give the same answers, reading is faster, and memory stays bounded however
     /// many distinct ids there are.
     #[must_use]
-    pub fn known_words_only(self) -> Self {
+    pub(super) fn known_words_only(self) -> Self {
         Self { keeps_new_words: false, ..self }
     }
 

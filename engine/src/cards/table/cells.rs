@@ -1,5 +1,6 @@
 //! Reads the cells of a column, in whichever Arrow type a data frame chose for it. Null cells are passed over.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 
@@ -72,10 +73,9 @@ pub fn element_type(kind: &DataType) -> Option<&DataType> {
 
 #[inline(always)]
 pub fn each_valid(array: &dyn Array, range: Range<usize>, mut visit: impl FnMut(usize)) {
-    match array.nulls().filter(|nulls| nulls.null_count() > 0) {
-        None => range.for_each(visit),
-        Some(nulls) => BitIndexIterator::new(nulls.validity(), nulls.offset() + range.start, range.len())
-            .for_each(|index| visit(range.start + index)),
+    let Some(nulls) = array.nulls().filter(|nulls| nulls.null_count() > 0) else { return range.for_each(visit) };
+    for index in BitIndexIterator::new(nulls.validity(), nulls.offset() + range.start, range.len()) {
+        visit(range.start + index);
     }
 }
 
@@ -119,26 +119,59 @@ pub fn each_text<'a, T: Copy>(
     array: &'a dyn Array,
     range: Range<usize>,
     meaning: impl Fn(&'a str) -> T,
-    mut visit: impl FnMut(usize, T),
+    visit: impl FnMut(usize, T),
 ) {
-    let Some(dictionary) = array.as_any_dictionary_opt() else {
-        let Some(texts) = Texts::of(array) else { return };
-        let mut recent = vec![None; (range.len() / 8).clamp(16, 1024).next_power_of_two()];
-        return each_valid(
+    Recent::new((range.len() / 8).clamp(16, 512)).each_text(array, range, meaning, visit);
+}
+
+/// What some short texts meant, by their [keys](Texts::key).
+pub struct Recent<T>(Vec<Cell<Option<(u128, T)>>>);
+
+impl<T: Copy> Recent<T> {
+    pub fn new(room: usize) -> Self {
+        Self(vec![Cell::new(None); room.next_power_of_two()])
+    }
+
+    /// As [`each_text`]. A text must mean the same in every call.
+    pub fn each_text<'a>(
+        &self,
+        array: &'a dyn Array,
+        range: Range<usize>,
+        meaning: impl Fn(&'a str) -> T,
+        mut visit: impl FnMut(usize, T),
+    ) {
+        let Some(texts) = Texts::of(array) else { return each_coded_text(array, range, meaning, visit) };
+        let recent = &self.0[..];
+        each_valid(
             array,
             range,
             #[inline(always)]
             |index| {
                 let Some(key) = texts.key(index) else { return visit(index, meaning(texts.get(index))) };
                 let hash = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
-                let slot = hash & (recent.len() - 1);
-                match recent[slot] {
+                let slot = &recent[hash & (recent.len() - 1)];
+                match slot.get() {
                     Some((known, found)) if known == key => visit(index, found),
-                    _ => visit(index, recent[slot].insert((key, meaning(texts.get(index)))).1),
+                    _ => {
+                        std::hint::cold_path();
+                        let found = meaning(texts.get(index));
+                        slot.set(Some((key, found)));
+                        visit(index, found);
+                    }
                 }
             },
         );
-    };
+    }
+}
+
+/// The same for a column of keys into a dictionary of texts.
+fn each_coded_text<'a, T: Copy>(
+    array: &'a dyn Array,
+    range: Range<usize>,
+    meaning: impl Fn(&'a str) -> T,
+    mut visit: impl FnMut(usize, T),
+) {
+    let Some(dictionary) = array.as_any_dictionary_opt() else { return };
     let entries = dictionary.values().as_ref();
     let Some(texts) = Texts::of(entries) else { return };
     let look_up = |key: usize| entries.is_valid(key).then(|| meaning(texts.get(key)));
@@ -203,8 +236,11 @@ impl<'a> Texts<'a> {
         match self {
             Self::Small(texts) => of(texts.value_data(), texts.value_offsets(), index),
             Self::Large(texts) => of(texts.value_data(), texts.value_offsets(), index),
-            // A view holds a short text itself, and else says where the text is.
-            Self::Views(texts) => Some(texts.views()[index]),
+            // A view holds the length, and then a text of up to 12 bytes itself.
+            Self::Views(texts) => {
+                let view = texts.views()[index];
+                (view as u32 <= 12).then_some(view >> 32 | view << 120)
+            }
         }
     }
 

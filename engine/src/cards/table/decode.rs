@@ -6,21 +6,20 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, RecordBatch};
 
 use super::cells::{Lists, each_number, each_text, element_type, is_number, is_text};
-use super::entities::ZoneDecoder;
+use super::entities::{Words, ZoneDecoder};
 use super::fault::{FirstFault, ZoneCells};
 use super::survey::Wanted;
-use crate::cards::board::{Dictionary, Place, Side, Zone};
+use crate::cards::board::{Place, Side, Zone};
 use crate::cards::lines::BoardId;
-use crate::cards::lines::decode::{LARGEST_COUNT, resolve};
-use crate::cards::tile::{BoardSink, RowSink};
+use crate::cards::lines::decode::{LARGEST_COUNT, parse_reference, resolve};
+use crate::cards::tile::{BoardSink, FlatBoards, RowSink};
 
 /// Lists of nothing cost a file nothing, so a mistaken length must not ask for all the memory there is.
 const LONGEST_ZONE: usize = 100_000;
 
 pub struct Decoder<'a, S> {
     pub wanted: &'a Wanted,
-    /// With a dictionary, words that it lacks are read as no word. Without one they are made.
-    pub known_words: Option<&'a Dictionary>,
+    pub words: Words<'a>,
     pub batch: &'a RecordBatch,
     pub rows: Range<usize>,
     /// It has a board `{}` for each row.
@@ -29,7 +28,7 @@ pub struct Decoder<'a, S> {
 }
 
 /// The actions that are read, and are given as references to entities in other zones.
-pub fn references<'a>(wanted: &'a Wanted, batch: &'a RecordBatch) -> impl Iterator<Item = (Zone, &'a dyn Array)> {
+fn references<'a>(wanted: &'a Wanted, batch: &'a RecordBatch) -> impl Iterator<Item = (Zone, &'a dyn Array)> {
     Zone::ALL.iter().filter(|zone| zone.is_action() && wanted.column(zone.name())).filter_map(|&zone| {
         let array = batch.column_by_name(zone.name())?;
         is_text(element_type(array.data_type()).unwrap_or(array.data_type())).then_some((zone, &**array))
@@ -50,6 +49,28 @@ impl Decoder<'_, RowSink> {
             };
             each_text(cells.lists.elements, cells.lists.all(), |reference| reference, add);
         }
+    }
+}
+
+impl Decoder<'_, FlatBoards> {
+    /// Writes everything. `None` if a reference is bad or leads to a wide zone, which takes rows to sort out.
+    pub fn decode_with_references(&mut self, ids: &mut [BoardId]) -> Option<()> {
+        let (mut actions, mut is_referenced) = (Vec::new(), [false; Place::COUNT]);
+        for (zone, array) in references(self.wanted, self.batch) {
+            let cells = self.cells(zone.to_string(), array, self.presence(array, None));
+            let all = cells.lists.all();
+            let mut parsed = vec![None; all.len()];
+            each_text(cells.lists.elements, all.clone(), parse_reference, |index, found| {
+                parsed[index - all.start] = found
+            });
+            parsed.iter().flatten().for_each(|(place, _)| is_referenced[place.index()] = true);
+            actions.push((zone, cells, parsed));
+        }
+        if !actions.is_empty() {
+            self.sink.keep_for_references(is_referenced);
+        }
+        self.decode(ids);
+        actions.iter().try_for_each(|(zone, cells, parsed)| self.sink.copy_referenced(*zone, cells.spans(), parsed))
     }
 }
 
@@ -109,7 +130,7 @@ impl<S: BoardSink> Decoder<'_, S> {
 
     fn zone(&mut self, place: Place, array: &dyn Array, parent: Option<&dyn Array>) {
         let Place { side, zone } = place;
-        let Some(fields) = self.wanted.fields(side, zone) else { return };
+        let Some(fields) = self.wanted.fields(side, zone).filter(|_| self.sink.keeps(place)) else { return };
         let path = if zone.is_action() { zone.to_string() } else { format!("{side}.{zone}") };
         let is_present = self.presence(array, parent);
         if is_number(array.data_type()) {
@@ -117,7 +138,7 @@ impl<S: BoardSink> Decoder<'_, S> {
         }
         let cells = self.cells(path, array, is_present);
         if let Some(structs) = cells.lists.elements.as_struct_opt() {
-            let decoder = ZoneDecoder { place, cells: &cells, known_words: self.known_words, fault: &mut self.fault };
+            let decoder = ZoneDecoder { place, cells: &cells, words: self.words, fault: &mut self.fault };
             decoder.decode(structs, fields, self.sink);
         }
     }

@@ -1,10 +1,12 @@
 //! Builds the entities of one zone a field at a time, and then deals them out to their boards.
 
+use std::ops::Range;
+
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, StructArray};
 use arrow_buffer::bit_iterator::BitIndexIterator;
 
-use super::cells::{Lists, Number, each_number, each_text, element_type};
+use super::cells::{Lists, Number, Recent, each_number, each_text, element_type};
 use super::fault::{FirstFault, ZoneCells};
 use crate::cards::board::{Dictionary, Entity, Field, Flag, Flags, Place, Side, Word};
 use crate::cards::lines::fault::quote;
@@ -14,27 +16,42 @@ const A_NUMBER: &str = "a whole number from -2147483648 to 2147483647";
 const A_FLAG: &str = "true, false, 1 or 0";
 const A_TYPE: &str = "minion, spell, weapon, hero, heropower or location";
 
+/// Turns card ids and deck types into words.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    /// With a dictionary, words that it lacks are read as no word. Without one they are made.
+    pub known: Option<&'a Dictionary>,
+    pub recent: &'a Recent<Word>,
+}
+
+impl Words<'_> {
+    fn each(self, array: &dyn Array, range: Range<usize>, visit: impl FnMut(usize, Word)) {
+        let word = |text| self.known.map_or_else(|| Word::new(text), |known| known.find(text));
+        self.recent.each_text(array, range, word, visit);
+    }
+}
+
 pub struct ZoneDecoder<'a> {
     pub place: Place,
     pub cells: &'a ZoneCells<'a>,
-    pub known_words: Option<&'a Dictionary>,
+    pub words: Words<'a>,
     pub fault: &'a mut FirstFault,
 }
 
 impl ZoneDecoder<'_> {
     pub fn decode(mut self, structs: &StructArray, wanted: &[Field], sink: &mut impl BoardSink) {
-        let columns = structs.fields().iter().zip(structs.columns()).filter_map(|(column, array)| {
-            Field::from_name(column.name()).filter(|field| wanted.contains(field)).map(|field| (field, array))
-        });
+        let columns = Vec::from_iter(structs.fields().iter().zip(structs.columns()).filter_map(|(column, array)| {
+            wanted.iter().find(|field| field.is_named(column.name())).map(|&field| (field, array))
+        }));
         let all = self.cells.lists.all();
         let entities = sink.entities(self.place, all.len());
-        for (field, array) in columns.clone() {
+        for &(field, array) in &columns {
             self.field(field, array, entities);
         }
-        for (field, array) in columns.filter(|(field, _)| field.is_side_field()) {
+        for (field, array) in columns.into_iter().filter(|(field, _)| field.is_side_field()) {
             self.side_field(field, array, sink);
         }
-        let spans = self.cells.spans().map(|(row, span)| (row, span.start - all.start..span.end - all.start));
+        let spans = self.cells.spans();
         if self.place.zone.is_action() {
             sink.deal_to_owners(self.place.zone, spans, &self.owners(structs));
         } else {
@@ -61,7 +78,7 @@ impl ZoneDecoder<'_> {
             }
             Field::CardId => {
                 let mut set = entities.card();
-                each_text(array, range, |text| word(self.known_words, text), |index, card| set(index - first, card));
+                self.words.each(array, range, |index, card| set(index - first, card));
             }
             Field::Type => self.types(array, entities.traits(Flags::TYPES)),
             Field::Race => self.names(array, Flags::of_race, entities.traits(Flags::RACES)),
@@ -136,7 +153,7 @@ impl ZoneDecoder<'_> {
                 sink.header(row).side_mut(side).deck_type = label;
             }
         };
-        each_text(array, range.clone(), |text| word(self.known_words, text), set_label);
+        self.words.each(array, range.clone(), set_label);
         each_number(array, range.clone(), |index, number| {
             let Some(row) = row_of(index) else { return };
             let state = sink.header(row).side_mut(side);
@@ -170,9 +187,4 @@ impl ZoneDecoder<'_> {
 #[inline]
 fn truth(number: Number) -> Option<bool> {
     number.whole().filter(|&value: &u8| value <= 1).map(|value| value == 1)
-}
-
-#[inline]
-fn word(known_words: Option<&Dictionary>, text: &str) -> Word {
-    known_words.map_or_else(|| Word::new(text), |known| known.find(text))
 }

@@ -48,9 +48,13 @@ impl ZoneCells<'_> {
         self.is_present[row]
     }
 
-    /// The rows that have the zone, each with its elements.
-    pub fn spans(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        (0..self.lists.offsets.len() - 1).filter(|&row| self.has(row)).map(|row| (row, self.lists.span(row)))
+    /// The rows that have the zone, each with its range of the elements in hand.
+    #[inline]
+    pub fn spans(&self) -> impl Iterator<Item = (usize, Range<usize>)> + Clone {
+        let first = self.lists.offsets[0];
+        let rows = self.lists.offsets.array_windows().zip(&self.is_present).enumerate();
+        rows.filter(|(_, (_, is_present))| **is_present)
+            .map(move |(row, ([start, end], _))| (row, start - first..end - first))
     }
 
     /// `None` for an element that lies under a null.

@@ -4,18 +4,23 @@ use std::ops::Range;
 
 use arrow_array::RecordBatch;
 
-use super::decode::{Decoder, references};
+use super::cells::Recent;
+use super::decode::Decoder;
+use super::entities::Words;
 use super::fault::{FirstFault, RowFault};
 use super::parts::Part;
 use super::survey::Wanted;
 use crate::cards::batch::Batch;
-use crate::cards::board::Dictionary;
+use crate::cards::board::{Dictionary, Word};
 use crate::cards::lines::{BoardId, Chunk};
 use crate::cards::tile::{BoardSink, FlatBoards, RowSink};
 use crate::diagnostic::{Code, Diagnostic, Location, Result};
 
 /// Few enough that the boards stay in cache while one column after another is written into them.
 const BOARDS_PER_CHUNK: usize = 128;
+
+/// A few times the cards that a run of games shows.
+const RECENT_WORDS: usize = 4096;
 
 /// A part, with the index of its first row in the table.
 pub type Numbered = Result<(usize, Part)>;
@@ -26,7 +31,13 @@ pub struct Settings {
     pub keeps_new_words: bool,
 }
 
-impl Settings {
+/// Decodes rows on one thread.
+struct Reader<'a> {
+    settings: &'a Settings,
+    recent_words: Recent<Word>,
+}
+
+impl Reader<'_> {
     fn decode<S: BoardSink>(
         &self,
         batch: &RecordBatch,
@@ -34,9 +45,10 @@ impl Settings {
         sink: &mut S,
         work: impl FnOnce(&mut Decoder<S>),
     ) -> FirstFault {
-        let known_words = (!self.keeps_new_words).then(Dictionary::read);
-        let (wanted, known_words) = (&self.wanted, known_words.as_deref());
-        let mut decoder = Decoder { wanted, known_words, batch, rows, sink, fault: FirstFault::default() };
+        let Settings { wanted, keeps_new_words, .. } = self.settings;
+        let known = (!keeps_new_words).then(Dictionary::read);
+        let words = Words { known: known.as_deref(), recent: &self.recent_words };
+        let mut decoder = Decoder { wanted, words, batch, rows, sink, fault: FirstFault::default() };
         work(&mut decoder);
         decoder.fault
     }
@@ -54,17 +66,18 @@ impl Settings {
             decoder.resolve_references();
         })
     }
+}
 
+impl Settings {
     /// Calls `read` for each chunk of a part, with the number of rows before it, until one has a bad row.
     fn each_chunk(
         &self,
         part: Numbered,
-        size: impl Fn(&RecordBatch) -> usize,
+        size: usize,
         mut read: impl FnMut(&RecordBatch, Range<usize>, usize) -> Result<FirstFault>,
     ) -> Result<()> {
         let (mut done, part) = part?;
         part.read(&self.name, |batch, rows| {
-            let size = size(batch);
             for first in rows.clone().step_by(size) {
                 let rows = first..rows.end.min(first + size);
                 let fault = read(batch, rows.clone(), done)?;
@@ -81,28 +94,32 @@ impl Settings {
 }
 
 pub struct Worker<'a> {
-    settings: &'a Settings,
+    reader: Reader<'a>,
     sink: RowSink,
     ids: Vec<BoardId>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, sink: RowSink::default(), ids: Vec::new() }
+        Self {
+            reader: Reader { settings, recent_words: Recent::new(RECENT_WORDS) },
+            sink: RowSink::default(),
+            ids: Vec::new(),
+        }
     }
 
     pub fn read_boards(&mut self, part: Numbered, work: &mut dyn FnMut(Chunk<'_>) -> Result<()>) -> Result<()> {
-        let settings = self.settings;
+        let settings = self.reader.settings;
         let read = |table: &RecordBatch, rows: Range<usize>, done| {
             self.number_rows(done, rows.len());
-            let fault = settings.decode_rows(table, rows.clone(), &mut self.sink, &mut self.ids);
+            let fault = self.reader.decode_rows(table, rows.clone(), &mut self.sink, &mut self.ids);
             let good = fault.good_rows(rows.len());
             if good > 0 {
                 work(Chunk { boards: &self.sink.boards[..good], ids: &self.ids[..good] })?;
             }
             Ok(fault)
         };
-        settings.each_chunk(part, |_| BOARDS_PER_CHUNK, read)
+        settings.each_chunk(part, BOARDS_PER_CHUNK, read)
     }
 
     /// Adds the rows to `batch`, and calls `added` after each chunk, with its ids if they are wanted.
@@ -112,23 +129,22 @@ impl<'a> Worker<'a> {
         batch: &mut Batch,
         added: &mut dyn FnMut(&mut Batch, &[BoardId]) -> Result<()>,
     ) -> Result<()> {
-        let settings = self.settings;
-        // A reference copies an entity from any zone, which takes a whole board.
-        let needs_rows = |table: &RecordBatch| references(&settings.wanted, table).next().is_some();
+        let settings = self.reader.settings;
         let read = |table: &RecordBatch, rows: Range<usize>, done| {
             self.number_rows(done, if settings.wanted.ids { rows.len() } else { 0 });
-            let mut fault = FirstFault::default();
-            if needs_rows(table) {
-                fault = settings.decode_rows(table, rows.clone(), &mut self.sink, &mut self.ids);
-                batch.extend(&self.sink.boards[..fault.good_rows(rows.len())]);
-            } else {
-                let write_flat = |flat: &mut FlatBoards| {
-                    fault = settings.decode(table, rows.clone(), flat, |decoder| decoder.decode(&mut self.ids));
-                    fault.good_rows(rows.len())
-                };
-                batch.add_columns(rows.len(), write_flat, |some, sink| {
-                    settings.decode_rows(table, rows.start + some.start..rows.start + some.end, sink, &mut []);
+            let (reader, mut fault, mut is_written) = (&self.reader, FirstFault::default(), false);
+            let write_flat = |flat: &mut FlatBoards| {
+                fault = reader.decode(table, rows.clone(), flat, |decoder| {
+                    is_written = decoder.decode_with_references(&mut self.ids).is_some();
                 });
+                if is_written { fault.good_rows(rows.len()) } else { 0 }
+            };
+            batch.add_columns(rows.len(), write_flat, |some, sink| {
+                reader.decode_rows(table, rows.start + some.start..rows.start + some.end, sink, &mut []);
+            });
+            if !is_written {
+                fault = reader.decode_rows(table, rows.clone(), &mut self.sink, &mut self.ids);
+                batch.extend(&self.sink.boards[..fault.good_rows(rows.len())]);
             }
             self.ids.truncate(fault.good_rows(rows.len()));
             if fault.good_rows(rows.len()) > 0 {
@@ -136,11 +152,7 @@ impl<'a> Worker<'a> {
             }
             Ok(fault)
         };
-        settings.each_chunk(
-            part,
-            |table| if needs_rows(table) { BOARDS_PER_CHUNK } else { FlatBoards::MOST_ROWS },
-            read,
-        )
+        settings.each_chunk(part, FlatBoards::MOST_ROWS, read)
     }
 
     /// Makes the ids the numbers of `count` rows, which follow `done` others.

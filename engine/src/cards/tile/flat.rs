@@ -19,13 +19,14 @@ type Span = Option<(u32, i8)>;
 
 /// It keeps what some programs read. [`reset`](Self::reset) it, write to it as a [`BoardSink`], and transpose it.
 pub struct FlatBoards {
-    places: Vec<Place>,
     pub(super) headers: Vec<Header>,
     pub(super) zones: [FlatZone; Place::COUNT],
 }
 
 #[derive(Default)]
 pub struct FlatZone {
+    is_read: bool,
+    is_referenced: bool,
     planes: Planes,
     count: usize,
     /// Each plane, then two spare ones that take the writes to planes that are not kept.
@@ -50,20 +51,66 @@ impl FlatBoards {
             let shared = if place.zone.is_action() { Place { side: place.side.other(), ..place } } else { place };
             zones[place.index()].planes = planes[place.index()].union(planes[shared.index()]).of_entity();
         }
-        Self { places, headers: Vec::new(), zones }
+        places.iter().for_each(|place| zones[place.index()].is_read = true);
+        Self { headers: Vec::new(), zones }
     }
 
     /// Makes it `rows` times the board `{}`.
     pub fn reset(&mut self, rows: usize) {
         self.headers.clear();
         self.headers.resize(rows, Header::DEFAULT);
-        for &place in &self.places {
-            self.zones[place.index()].start(place, 0, rows);
+        for (place, zone) in Place::all().zip(&mut self.zones).filter(|(_, zone)| zone.is_kept()) {
+            zone.start(place, 0, rows);
         }
     }
 }
 
+#[cfg(feature = "arrow")]
+impl FlatBoards {
+    /// Keeps these zones too, with what the actions' zones keep, so that their entities can be copied there. It resets
+    /// the boards.
+    pub fn keep_for_references(&mut self, is_referenced: [bool; Place::COUNT]) {
+        let actions = Place::all().filter(|place| place.zone.is_action());
+        let planes = actions.fold(Planes::default(), |all, place| all.union(self.zones[place.index()].planes));
+        for (zone, is_referenced) in self.zones.iter_mut().zip(is_referenced) {
+            zone.is_referenced = is_referenced;
+            if is_referenced {
+                zone.planes = zone.planes.union(planes);
+            }
+        }
+        self.reset(self.headers.len());
+    }
+
+    /// Fills an action's zone with copies: each row has a range of the references. `None` if one of those is `None`,
+    /// or points at nothing or into a wide zone.
+    pub fn copy_referenced(
+        &mut self,
+        zone: Zone,
+        spans: impl Iterator<Item = (usize, Range<usize>)> + Clone,
+        references: &[Option<(Place, usize)>],
+    ) -> Option<()> {
+        let (action, mut owners) = (Place { side: Side::My, zone }, vec![Side::My; references.len()]);
+        self.entities(action, references.len());
+        for (row, nth) in spans.clone().flat_map(|(row, span)| span.map(move |nth| (row, nth))) {
+            let (place, index) = references[nth]?;
+            let [from, to] = self.zones.get_disjoint_mut([place.index(), action.index()]).ok()?;
+            let (start, _) = from.spans[row].filter(|&(_, len)| index < len as usize)?;
+            let stride = to.stride();
+            for (rank, plane) in to.planes.iter().enumerate() {
+                to.bytes[rank * stride + nth] = from.plane(plane)[start as usize + index];
+            }
+            owners[nth] = place.side;
+        }
+        self.deal_to_owners(zone, spans, &owners);
+        Some(())
+    }
+}
+
 impl FlatZone {
+    fn is_kept(&self) -> bool {
+        self.is_read || self.is_referenced
+    }
+
     fn start(&mut self, Place { zone, .. }: Place, count: usize, rows: usize) {
         let default = Entity::default_in(zone);
         self.count = count;
@@ -79,6 +126,7 @@ impl FlatZone {
         self.default_traits = default.flags().traits();
     }
 
+    #[inline]
     fn stride(&self) -> usize {
         self.count + PADDING
     }
@@ -176,9 +224,16 @@ impl BoardSink for FlatBoards {
     fn deal(&mut self, place: Place, spans: impl Iterator<Item = (usize, Range<usize>)>) {
         let (zone, keeps_default) = (&mut self.zones[place.index()], place.zone.is_never_empty());
         zone.settle();
-        for (row, span) in spans.filter(|(_, span)| !(keeps_default && span.is_empty())) {
-            zone.spans[row] = zone.span(span);
+        for (row, span) in spans {
+            if !(keeps_default && span.is_empty()) {
+                zone.spans[row] = zone.span(span);
+            }
         }
+    }
+
+    #[cfg(feature = "arrow")]
+    fn keeps(&self, place: Place) -> bool {
+        place.zone.is_action() || self.zones[place.index()].is_kept()
     }
 
     #[cfg(feature = "arrow")]

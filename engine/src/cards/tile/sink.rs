@@ -18,6 +18,12 @@ pub trait EntitySink {
 pub trait BoardSink {
     fn header(&mut self, row: usize) -> &mut Header;
 
+    /// Whether a zone is worth writing.
+    #[cfg(feature = "arrow")]
+    fn keeps(&self, _: Place) -> bool {
+        true
+    }
+
     /// Starts a zone with `count` default entities.
     fn entities(&mut self, place: Place, count: usize) -> &mut impl EntitySink;
 
