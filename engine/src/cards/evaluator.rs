@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::board::{Board, Word};
-use super::forks::{Forks, ZoneEdits};
+use super::forks::{Forks, Pending};
 use super::kernel::{Lanes, Machine, SinglePlan, TileRun};
 use super::program::{Goal, Program};
 use super::results::{Answer, Results};
@@ -21,7 +21,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 const TILES_PER_JOB: usize = 64;
 const BLOCKS_PER_JOB: usize = 4;
 /// A tile costs the same however few of its lanes are used, so fewer boards than this are evaluated one by one.
-const FEWEST_FOR_TILE: usize = 10;
+const FEWEST_FOR_TILE: usize = 12;
 
 /// One thread's working memory for a [`Program`]. Once warm it does not allocate.
 ///
@@ -30,7 +30,7 @@ pub struct Evaluator {
     runner: Runner,
     /// Holds one tile at a time, which so stays in cache between its fill and its use.
     tile: Box<OpenTile>,
-    edits: Box<ZoneEdits>,
+    pending: Box<Pending>,
     /// For a fork that has to be evaluated as a board.
     built: Box<Board>,
     /// Made when a batch first has a block.
@@ -57,7 +57,7 @@ impl Evaluator {
         Self {
             runner: Runner::new(program, level),
             tile: Box::new(OpenTile::new(program.reads())),
-            edits: Box::default(),
+            pending: Box::default(),
             built: Box::default(),
             block_machine: None,
         }
@@ -75,6 +75,7 @@ impl Evaluator {
 
     /// Evaluates one board, with the least delay.
     pub fn board(&mut self, board: &Board) -> Answer<'_> {
+        self.runner.prefetch(board);
         let rule = self.runner.answer(board).map(|rule| rule as u32);
         Answer { values: &self.runner.values, rule }
     }
@@ -85,8 +86,9 @@ impl Evaluator {
         let acting_card = |index: usize| boards[index].acting().map(|(_, entity)| entity.card());
         runner.in_groups(boards.len(), acting_card, |runner, indexes| {
             if indexes.len() < FEWEST_FOR_TILE {
-                return indexes.iter().for_each(|&index| runner.run_board(&boards[index], index));
+                return runner.run_one_by_one(boards, indexes);
             }
+            tile.prefetch(indexes.iter().map(|&index| &boards[index]));
             let lanes: [_; LANES] = std::array::from_fn(|lane| &boards[*indexes.get(lane).unwrap_or(&0)]);
             dispatch!(runner.level, simd => {
                 tile.clear();
@@ -103,14 +105,14 @@ impl Evaluator {
 
     /// Evaluates the children of some forks, in their order. They can be edited further, and evaluated again.
     pub fn forks(&mut self, forks: &Forks) -> &Results {
-        let Self { runner, tile, edits, built, .. } = self;
+        let Self { runner, tile, pending, built, .. } = self;
         runner.in_groups(
             forks.child_count(),
             |child| forks.acting_card(child),
             |runner, children| {
                 dispatch!(runner.level, simd => {
                     tile.clear();
-                    forks.fill(simd, children, tile, edits);
+                    forks.fill(simd, children, tile, pending);
                     tile.finish(simd);
                 });
                 runner.run_tile(&tile.view(), children[0], |lane| children[lane]);
@@ -221,18 +223,33 @@ impl Runner {
         mut run: impl FnMut(&mut Self, &[usize]),
     ) {
         self.results.reset(count);
-        let (mut indexes, mut chosen) = ([0; LANES], 0);
+        let mut indexes = [0; LANES];
+        if !self.program.is_hook() {
+            for first in (0..count).step_by(LANES) {
+                let indexes = &mut indexes[..LANES.min(count - first)];
+                indexes.iter_mut().zip(first..).for_each(|(slot, index)| *slot = index);
+                run(self, indexes);
+            }
+            return;
+        }
+        let mut chosen = 0;
         for index in 0..count {
             indexes[chosen] = index;
             // Most acting cards have no rules, and their boards need no lane.
-            chosen += match &self.program.0.goal {
-                Goal::Hook(cards) => acting_card(index).is_some_and(|card| cards.list_of(card).is_some()).into(),
-                _ => 1,
-            };
+            chosen += usize::from(acting_card(index).is_some_and(|card| self.program.has_hook_for(card)));
             if chosen == LANES || (chosen > 0 && index + 1 == count) {
                 run(self, &indexes[..chosen]);
                 chosen = 0;
             }
+        }
+    }
+
+    /// Starts loading what [`answer`](Self::answer) reads, if it has a plan by now.
+    fn prefetch(&self, board: &Board) {
+        if let Goal::Expressions { single, .. } = &self.program.0.goal
+            && let Some(plan) = single.get()
+        {
+            plan.prefetch(board);
         }
     }
 
@@ -251,9 +268,17 @@ impl Runner {
         program.interpret(board, values)
     }
 
-    fn run_board(&mut self, board: &Board, index: usize) {
-        let rule = self.answer(board);
-        self.results.set(index, &self.values, rule);
+    /// Each board arrives from memory while the one before it is evaluated.
+    fn run_one_by_one(&mut self, boards: &[Board], indexes: &[usize]) {
+        indexes.iter().for_each(|&index| boards[index].prefetch_spans());
+        self.prefetch(&boards[indexes[0]]);
+        for (nth, &index) in indexes.iter().enumerate() {
+            if let Some(&next) = indexes.get(nth + 1) {
+                self.prefetch(&boards[next]);
+            }
+            let rule = self.answer(&boards[index]);
+            self.results.set(index, &self.values, rule);
+        }
     }
 
     fn interpret(&mut self, board: &Board, index: usize) {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::board::{Board, Place, Side, Zone};
+use super::board::{Board, Place, Side, Word, Zone};
 use super::compile::{Actions, Compiler, Context, Graph, NodeId, Reads, Root};
 use super::config::weight::FEATURES;
 use super::config::{Configs, Hook};
@@ -136,6 +136,12 @@ impl Program {
     /// Whether it is a hook, whose results say which rule matched.
     pub fn is_hook(&self) -> bool {
         matches!(self.0.goal, Goal::Hook(_))
+    }
+
+    /// Whether it is a hook with rules for this card.
+    #[inline]
+    pub(super) fn has_hook_for(&self, card: Word) -> bool {
+        matches!(&self.0.goal, Goal::Hook(cards) if cards.list_of(card).is_some())
     }
 
     /// Answers with the plain interpreter: fills `values`, and returns the matching rule.

@@ -126,7 +126,9 @@ impl Results {
         if self.rules.is_some() {
             self.resize(0);
         }
-        self.resize(len);
+        if len != self.len {
+            self.resize(len);
+        }
     }
 
     fn resize(&mut self, len: usize) {

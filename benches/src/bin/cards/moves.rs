@@ -1,6 +1,6 @@
 //! The moves of the search benchmark, made in the same way on a fork, a row board and the rival's struct.
 
-use packmill::cards::{Board, Flag, Fork, Side, SideStat, Stat, Zone};
+use packmill::cards::{Board, Entity, Flag, Fork, Side, SideStat, Stat, Zone};
 
 use crate::plain;
 
@@ -33,30 +33,21 @@ impl Move {
     }
 
     #[inline]
-    pub fn on_fork(self, parent: &Board, fork: &mut Fork) -> Option<()> {
+    pub fn on_fork(self, fork: &mut Fork) -> Option<()> {
         match self {
             Self::Play(index) => {
-                let card = &parent.zone(Side::My, Zone::Hand)[index];
-                let mana = parent.side_stat(Side::My, SideStat::Mana) - card.stat(Stat::Cost);
+                let card = fork.entity(Side::My, Zone::Hand, index)?;
+                let mana = fork.side_stat(Side::My, SideStat::Mana) - card.stat(Stat::Cost);
+                let stays = card.has(Flag::Minion) && fork.count(Side::My, Zone::Minions) < MOST_MINIONS;
                 fork.set_side_stat(Side::My, SideStat::Mana, mana);
-                let stays = card.has(Flag::Minion) && parent.zone(Side::My, Zone::Minions).len() < MOST_MINIONS;
                 let zone = if stays { Zone::Minions } else { Zone::Graveyard };
                 fork.move_to((Side::My, Zone::Hand), index, (Side::My, zone))?.set(Flag::Tired, true);
             }
             Self::Attack(mine, zone, theirs) => {
-                let attack = parent.zone(Side::My, Zone::Minions)[mine].stat(Stat::Attack);
+                let attack = fork.entity(Side::My, Zone::Minions, mine)?.stat(Stat::Attack);
                 let defence = fork.copy_to((Side::Opp, zone), theirs, (Side::Opp, Zone::Target))?.stat(Stat::Attack);
-                for (side, zone, index, damage) in
-                    [(Side::My, Zone::Minions, mine, defence), (Side::Opp, zone, theirs, attack)]
-                {
-                    let entity = fork.entity_mut(side, zone, index)?;
-                    let health = entity.stat(Stat::Health) - damage;
-                    entity.set_stat(Stat::Health, health);
-                    entity.set(Flag::Tired, side == Side::My);
-                    if health <= 0 && zone == Zone::Minions {
-                        fork.move_to((side, zone), index, (side, Zone::Graveyard));
-                    }
-                }
+                hurt_on_fork(fork, (Side::My, Zone::Minions, mine), defence)?;
+                hurt_on_fork(fork, (Side::Opp, zone, theirs), attack)?;
             }
         }
         Some(())
@@ -77,18 +68,8 @@ impl Move {
                 let target = board.zone(Side::Opp, zone)[theirs].clone();
                 let defence = target.stat(Stat::Attack);
                 board.add(Side::Opp, Zone::Target, target);
-                for (side, zone, index, damage) in
-                    [(Side::My, Zone::Minions, mine, defence), (Side::Opp, zone, theirs, attack)]
-                {
-                    let entity = &mut board.zone_mut(side, zone)[index];
-                    let health = entity.stat(Stat::Health) - damage;
-                    entity.set_stat(Stat::Health, health);
-                    entity.set(Flag::Tired, side == Side::My);
-                    if health <= 0 && zone == Zone::Minions {
-                        let dead = board.remove(side, zone, index)?;
-                        board.add(side, Zone::Graveyard, dead);
-                    }
-                }
+                hurt_on_board(board, (Side::My, Zone::Minions, mine), defence)?;
+                hurt_on_board(board, (Side::Opp, zone, theirs), attack)?;
             }
         }
         Some(())
@@ -124,4 +105,33 @@ impl Move {
             }
         }
     }
+}
+
+/// The attacker gets tired, and a minion that dies goes to its graveyard.
+#[inline(always)]
+fn hurt_on_fork(fork: &mut Fork, (side, zone, index): (Side, Zone, usize), damage: i32) -> Option<()> {
+    if hurt(fork.entity_mut(side, zone, index)?, side, damage) <= 0 && zone == Zone::Minions {
+        fork.move_to((side, zone), index, (side, Zone::Graveyard));
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn hurt_on_board(board: &mut Board, (side, zone, index): (Side, Zone, usize), damage: i32) -> Option<()> {
+    if hurt(&mut board.zone_mut(side, zone)[index], side, damage) <= 0 && zone == Zone::Minions {
+        let dead = board.remove(side, zone, index)?;
+        board.add(side, Zone::Graveyard, dead);
+    }
+    Some(())
+}
+
+/// Returns the health that is left.
+#[inline(always)]
+fn hurt(entity: &mut Entity, side: Side, damage: i32) -> i32 {
+    let health = entity.stat(Stat::Health) - damage;
+    entity.set_stat(Stat::Health, health);
+    if side == Side::My {
+        entity.set(Flag::Tired, true);
+    }
+    health
 }

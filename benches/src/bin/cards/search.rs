@@ -107,7 +107,7 @@ impl OnForks<'_> {
                     let (zone, index) = made.actor();
                     child.copy_to((Side::My, zone), index, (Side::My, Zone::Acting));
                 }
-                made.on_fork(&level.parents[parent], &mut child);
+                made.on_fork(&mut child);
             }
             black_box(evaluator.forks(forks));
             forks.keep(level.survivors.iter().copied());

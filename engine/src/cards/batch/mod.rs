@@ -85,6 +85,7 @@ impl Batch {
         for rows in self.parts(boards.len()) {
             let part = &boards[rows];
             let lanes: [_; LANES] = std::array::from_fn(|lane| part.get(lane).unwrap_or(&part[0]));
+            self.open.prefetch(part.iter());
             dispatch!(self.level, simd => self.open.push_boards(simd, &lanes[..part.len()]));
             self.finish_part(part.len(), || part);
         }

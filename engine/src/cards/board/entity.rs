@@ -29,7 +29,9 @@ pub(crate) const fn number_byte(number: usize) -> usize {
     if byte < FIRST_FLAG_BYTE { byte } else { byte + FLAG_BITS / 8 }
 }
 
-const _: () = assert!(number_byte(DAMAGE) < BYTES && WIDE_MASK == 0x80 && size_of::<Entity>() == 32);
+const _: () = assert!(
+    number_byte(DAMAGE) < BYTES && FIRST_FLAG_BYTE + 16 == BYTES && WIDE_MASK == 0x80 && size_of::<Entity>() == 32
+);
 
 /// A card, hero or player.
 ///
@@ -58,6 +60,7 @@ struct Wide {
 
 impl Entity {
     /// An entity with no card id, no flags and every number 0.
+    #[inline]
     pub const fn new() -> Self {
         Self { bytes: [0; BYTES], wide: None }
     }
@@ -113,7 +116,7 @@ impl Entity {
     /// The bytes from the first flag on.
     #[inline]
     fn flag_word(&self) -> u128 {
-        u128::from_le_bytes(std::array::from_fn(|byte| self.bytes[FIRST_FLAG_BYTE + byte]))
+        u128::from_le_bytes(*self.bytes.last_chunk().expect("the flags start 16 bytes from the end"))
     }
 
     /// Turns flags on or off.

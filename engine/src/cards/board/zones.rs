@@ -70,6 +70,11 @@ impl Board {
         &self.entities[self.spans[place.index()].range()]
     }
 
+    #[inline]
+    pub(crate) fn len_at(&self, place: Place) -> usize {
+        self.spans[place.index()].len as usize
+    }
+
     /// Starts loading what says where each zone is.
     #[inline]
     pub(crate) fn prefetch_spans(&self) {

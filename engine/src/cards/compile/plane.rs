@@ -90,6 +90,12 @@ impl Plane {
         entity.bytes()[usize::from(self.0)].cast_signed()
     }
 
+    /// Which of an entity's bytes it is, for a plane that is not of the side. The bound spares a loop its checks.
+    #[inline]
+    pub fn entity_byte(self) -> usize {
+        usize::from(self.0).min(BYTES - 1)
+    }
+
     /// The byte of a side, or `None` if its field does not fit.
     #[inline(always)]
     pub fn read_side(self, board: &Board, side: Side) -> Option<i8> {

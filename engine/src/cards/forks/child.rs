@@ -2,70 +2,78 @@
 
 use std::fmt;
 
-use super::log::Log;
+use super::log::{Child, Log, Source};
 use crate::cards::board::tags::OVERLOAD_OWED;
-use crate::cards::board::{Entity, Place, Side, SideFlag, SideStat, Stat, Word, Zone};
+use crate::cards::board::{Board, Entity, Header, Place, Side, SideFlag, SideStat, Stat, Word, Zone};
 
 /// One child of some [`Forks`](super::Forks), for reading and editing.
 ///
-/// Its methods mean what those of a [`Board`](crate::cards::Board) mean: zones keep their order, a single zone holds
+/// Its methods mean what those of a [`Board`] mean: zones keep their order, a single zone holds
 /// one entity, and a board has one acting card and one target.
 pub struct Fork<'a> {
     pub(super) log: &'a mut Log,
-    pub(super) child: usize,
+    pub(super) child: &'a mut Child,
+    pub(super) parent: &'a Board,
+    pub(super) index: usize,
 }
 
-impl Fork<'_> {
+impl<'a> Fork<'a> {
     /// Its index among the children, and so among their results.
     #[inline]
     pub fn index(&self) -> usize {
-        self.child
+        self.index
     }
 
     /// Its parent's index.
     #[inline]
     pub fn parent(&self) -> usize {
-        self.log.children[self.child].parent as usize
+        self.child.parent as usize
     }
 
     /// How many entities a zone holds.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, side: Side, zone: Zone) -> usize {
-        self.log.len(self.child, Place { side, zone })
+        self.find(Place { side, zone }, 0).0
     }
 
     /// An entity, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn entity(&self, side: Side, zone: Zone, index: usize) -> Option<&Entity> {
-        (index < self.count(side, zone)).then(|| self.log.entity(self.child, Place { side, zone }, index))
+        let place = Place { side, zone };
+        Some(self.log.entity(self.child, self.parent, place, self.find(place, index).1?))
     }
 
     /// An entity for changing, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn entity_mut(&mut self, side: Side, zone: Zone, index: usize) -> Option<&mut Entity> {
-        let len = self.count(side, zone);
-        (index < len).then(|| self.log.entity_mut(self.child, Place { side, zone }, index, len))
+        let place = Place { side, zone };
+        let (len, source) = self.find(place, index);
+        match source? {
+            Source::Written(written) => Some(&mut self.log.entities[written]),
+            source => {
+                let entity = self.log.entity(self.child, self.parent, place, source).clone();
+                Some(self.log.write(self.child, self.parent, (place, index, len), entity))
+            }
+        }
     }
 
     /// Puts an entity at the end of a zone, and returns it. In a [single](Zone::is_single) zone it replaces the one
     /// that was there.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, side: Side, zone: Zone, entity: Entity) -> &mut Entity {
         if zone.is_single() && zone.is_action() {
             self.remove(side.other(), zone, 0);
         }
         let index = if zone.is_single() { 0 } else { self.count(side, zone) };
-        self.log.write(self.child, Place { side, zone }, index, index + 1, entity)
+        self.log.write(self.child, self.parent, (Place { side, zone }, index, index + 1), entity)
     }
 
     /// Takes an entity out of a zone. False if it is not there. A player or hero is replaced by the default one.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, side: Side, zone: Zone, index: usize) -> bool {
-        let (place, len) = (Place { side, zone }, self.count(side, zone));
-        if index < len && zone.is_never_empty() {
-            self.log.write(self.child, place, 0, 1, Entity::default_in(zone));
-        } else if index < len {
-            self.log.remove(self.child, place, index, len - 1);
+        let len = self.count(side, zone);
+        if index < len {
+            self.remove_among(Place { side, zone }, index, len);
         }
         index < len
     }
@@ -78,24 +86,26 @@ impl Fork<'_> {
     }
 
     /// [Removes](Self::remove) an entity and [adds](Self::add) it to a zone, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, from: (Side, Zone), index: usize, to: (Side, Zone)) -> Option<&mut Entity> {
-        let entity = self.entity(from.0, from.1, index)?.clone();
-        self.remove(from.0, from.1, index);
+        let place = Place { side: from.0, zone: from.1 };
+        let (len, source) = self.find(place, index);
+        let entity = self.log.entity(self.child, self.parent, place, source?).clone();
+        self.remove_among(place, index, len);
         Some(self.add(to.0, to.1, entity))
     }
 
     /// [Adds](Self::add) a copy of an entity to a zone, if it is there. This is how `self` and `target` are set.
-    #[inline]
+    #[inline(always)]
     pub fn copy_to(&mut self, from: (Side, Zone), index: usize, to: (Side, Zone)) -> Option<&mut Entity> {
         let entity = self.entity(from.0, from.1, index)?.clone();
         Some(self.add(to.0, to.1, entity))
     }
 
-    /// Sets a GameTag, as [`Board::set_tag`](crate::cards::Board::set_tag) does. False if the entity is not there.
+    /// Sets a GameTag, as [`Board::set_tag`] does. False if the entity is not there.
     pub fn set_tag(&mut self, side: Side, zone: Zone, index: usize, tag: u32, value: i32) -> bool {
         if (zone, index) == (Zone::Player, 0) && tag != OVERLOAD_OWED {
-            self.log.header_mut(self.child).side_mut(side).set_tag(tag, value);
+            self.header_mut().side_mut(side).set_tag(tag, value);
             return true;
         }
         let Some(entity) = self.entity_mut(side, zone, index) else { return false };
@@ -109,64 +119,89 @@ impl Fork<'_> {
     /// My own turn count.
     #[inline]
     pub fn turn(&self) -> i32 {
-        self.log.header(self.child).turn
+        self.header().turn
     }
 
     /// Sets the turn.
     #[inline]
     pub fn set_turn(&mut self, turn: i32) {
-        self.log.header_mut(self.child).turn = turn;
+        self.header_mut().turn = turn;
     }
 
     /// The number added to the board value.
     #[inline]
     pub fn bonus(&self) -> f64 {
-        self.log.header(self.child).bonus
+        self.header().bonus
     }
 
     /// Sets the bonus. One that is not finite counts as 0.
     #[inline]
     pub fn set_bonus(&mut self, bonus: f64) {
-        self.log.header_mut(self.child).set_bonus(bonus);
+        self.header_mut().set_bonus(bonus);
     }
 
     /// One of a side's numbers.
     #[inline]
     pub fn side_stat(&self, side: Side, stat: SideStat) -> i32 {
-        self.log.header(self.child).side(side).stats[stat as usize]
+        self.header().side(side).stats[stat as usize]
     }
 
     /// Sets one of a side's numbers.
     #[inline]
     pub fn set_side_stat(&mut self, side: Side, stat: SideStat, value: i32) {
-        self.log.header_mut(self.child).side_mut(side).stats[stat as usize] = value;
+        self.header_mut().side_mut(side).stats[stat as usize] = value;
     }
 
     /// One of a side's flags.
     #[inline]
     pub fn side_flag(&self, side: Side, flag: SideFlag) -> bool {
-        self.log.header(self.child).side(side).flags[flag as usize]
+        self.header().side(side).flags[flag as usize]
     }
 
     /// Sets one of a side's flags.
     #[inline]
     pub fn set_side_flag(&mut self, side: Side, flag: SideFlag, on: bool) {
-        self.log.header_mut(self.child).side_mut(side).flags[flag as usize] = on;
+        self.header_mut().side_mut(side).flags[flag as usize] = on;
     }
 
     /// The label of a side's deck.
     pub fn deck_type(&self, side: Side) -> Word {
-        self.log.header(self.child).side(side).deck_type
+        self.header().side(side).deck_type
     }
 
     /// Sets the label of a side's deck.
     pub fn set_deck_type(&mut self, side: Side, label: Word) {
-        self.log.header_mut(self.child).side_mut(side).deck_type = label;
+        self.header_mut().side_mut(side).deck_type = label;
+    }
+
+    #[inline(always)]
+    fn find(&self, place: Place, index: usize) -> (usize, Option<Source<'a>>) {
+        self.log.find(self.child, self.parent, place, index)
+    }
+
+    /// The entity is one of the zone's `len`.
+    #[inline(always)]
+    fn remove_among(&mut self, place: Place, index: usize, len: usize) {
+        if place.zone.is_never_empty() {
+            self.log.write(self.child, self.parent, (place, 0, 1), Entity::default_in(place.zone));
+        } else {
+            self.log.remove(self.child, self.parent, (place, index, len - 1));
+        }
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        self.log.changed_header(self.child).unwrap_or(&self.parent.header)
+    }
+
+    #[inline]
+    fn header_mut(&mut self) -> &mut Header {
+        self.log.header_mut(self.child, self.parent)
     }
 }
 
 impl fmt::Debug for Fork<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fork").field("index", &self.child).field("parent", &self.parent()).finish_non_exhaustive()
+        f.debug_struct("Fork").field("index", &self.index).field("parent", &self.parent()).finish_non_exhaustive()
     }
 }

@@ -2,16 +2,18 @@
 
 mod child;
 mod log;
+mod pool;
 
-use std::{fmt, ptr};
+use std::{fmt, mem};
 
 use fearless_simd::Simd;
 
 pub use child::Fork;
 
 use super::board::{Board, Place, Side, Word, Zone};
-use super::tile::{LANES, LaneEdit, OpenTile};
-use log::{BoardPool, Edit, EditKind, Log};
+use super::tile::{Edit, Gaps, LANES, OpenTile};
+use log::{Child, Log};
+use pool::BoardPool;
 
 /// One level of a search: some parent boards, and children that differ from them by a few edits.
 ///
@@ -35,10 +37,14 @@ use log::{BoardPool, Edit, EditKind, Log};
 /// ```
 #[derive(Default)]
 pub struct Forks {
+    parents: BoardPool,
+    children: Vec<Child>,
     log: Log,
     /// The parents of the level before, whose memory serves the level after.
     spare: BoardPool,
-    survivors: Vec<usize>,
+    survivors: Vec<Child>,
+    /// For each parent, the survivor that may take its board.
+    heirs: Vec<Option<usize>>,
 }
 
 impl Forks {
@@ -49,14 +55,14 @@ impl Forks {
 
     /// Adds a copy of a board as a parent, and returns its index.
     pub fn add_parent(&mut self, board: &Board) -> usize {
-        self.log.parents.grow().clone_from(board);
+        self.parents.grow().clone_from(board);
         self.parents().len() - 1
     }
 
     /// The parents.
     #[inline]
     pub fn parents(&self) -> &[Board] {
-        self.log.parents.boards()
+        &self.parents
     }
 
     /// Adds a child that equals its parent so far.
@@ -66,8 +72,8 @@ impl Forks {
     #[inline]
     pub fn fork(&mut self, parent: usize) -> Fork<'_> {
         assert!(parent < self.parents().len(), "there is no parent {parent}");
-        self.log.add_child(parent);
-        Fork { child: self.log.children.len() - 1, log: &mut self.log }
+        let (index, child) = (self.children.len(), self.children.push_mut(self.log.new_child(parent)));
+        Fork { log: &mut self.log, child, parent: &self.parents[parent], index }
     }
 
     /// A child, for more edits.
@@ -77,13 +83,14 @@ impl Forks {
     #[inline]
     pub fn child(&mut self, child: usize) -> Fork<'_> {
         assert!(child < self.child_count(), "there is no child {child}");
-        Fork { child, log: &mut self.log }
+        let (index, child) = (child, &mut self.children[child]);
+        Fork { log: &mut self.log, parent: &self.parents[child.parent as usize], child, index }
     }
 
     /// How many children there are.
     #[inline]
     pub fn child_count(&self) -> usize {
-        self.log.children.len()
+        self.children.len()
     }
 
     /// A child as a board of its own.
@@ -101,15 +108,33 @@ impl Forks {
     /// # Panics
     /// If one of the children is not there.
     pub fn keep(&mut self, children: impl IntoIterator<Item = usize>) {
-        self.survivors.clear();
-        self.survivors.extend(children);
-        self.log.promote(&self.survivors, &mut self.spare);
+        let Self { parents, log, spare, survivors, heirs, .. } = self;
+        survivors.clear();
+        survivors.extend(children.into_iter().map(|child| self.children[child]));
+        heirs.clear();
+        heirs.resize(parents.len(), None);
+        for (nth, child) in survivors.iter().enumerate().filter(|(_, child)| child.own_board.is_none()) {
+            heirs[child.parent as usize] = Some(nth);
+        }
+        spare.clear();
+        for (nth, child) in survivors.iter().enumerate() {
+            let (board, parent) = (spare.grow(), child.parent as usize);
+            // The heir is its parent's last survivor, so it can take the board uncopied.
+            if heirs[parent] == Some(nth) {
+                mem::swap(board, &mut parents[parent]);
+            } else {
+                board.clone_from(log.base(child, &parents[parent]));
+            }
+            log.replay(child, board);
+        }
+        mem::swap(parents, spare);
         self.clear_children();
     }
 
     /// Drops the children, and keeps the parents.
     pub fn clear_children(&mut self) {
-        self.log.clear_children();
+        self.children.clear();
+        self.log.clear();
     }
 
     /// Drops the parents and the children.
@@ -117,53 +142,75 @@ impl Forks {
         self.keep([]);
     }
 
+    /// Overwrites `board` with a child.
     pub(super) fn build(&self, child: usize, board: &mut Board) {
-        self.log.build(child, board);
+        board.clone_from(self.base(&self.children[child]));
+        self.log.replay(&self.children[child], board);
+    }
+
+    #[inline(always)]
+    fn base(&self, child: &Child) -> &Board {
+        self.log.base(child, &self.parents[child.parent as usize])
     }
 
     #[inline]
     pub(super) fn acting_card(&self, child: usize) -> Option<Word> {
-        let mut places = Side::ALL.iter().map(|&side| Place { side, zone: Zone::Acting });
-        places.find(|&place| self.log.len(child, place) > 0).map(|place| self.log.entity(child, place, 0).card())
+        let child = &self.children[child];
+        let parent = &self.parents[child.parent as usize];
+        Side::ALL.iter().find_map(|&side| {
+            let place = Place { side, zone: Zone::Acting };
+            let (_, source) = self.log.find(child, parent, place, 0);
+            Some(self.log.entity(child, parent, place, source?).card())
+        })
     }
 
     /// Gives each of these children a lane of an empty tile.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&self, simd: S, children: &[usize], tile: &mut OpenTile, edits: &mut ZoneEdits) {
-        let log = &self.log;
-        let (mut families, mut last) = ([(log.base(children[0]), 0); LANES], 0);
-        for base in children.iter().map(|&child| log.base(child)) {
-            last += usize::from(!ptr::eq(base, families[last].0));
-            families[last] = (base, families[last].1 + 1);
-        }
-        tile.push_copies(simd, &families[..=last]);
-        for (lane, &child) in (0..).zip(children) {
-            if let Some(header) = log.changed_header(child) {
-                tile.set_header(lane.into(), header);
+    pub(super) fn fill<S: Simd>(&self, simd: S, children: &[usize], tile: &mut OpenTile, pending: &mut Pending) {
+        // Each family's board is read once, into one lane, and then spread over the lanes of its children.
+        let mut eldest = &self.children[children[0]];
+        let (mut bases, mut sources, mut last) = ([self.base(eldest); LANES], [0; LANES], 0);
+        for (source, child) in sources.iter_mut().zip(children.iter().map(|&child| &self.children[child])) {
+            if (child.parent, child.own_board) != (eldest.parent, eldest.own_board) {
+                (eldest, last) = (child, last + 1);
+                bases[last] = self.base(child);
             }
-            for &Edit { kind, place, index, len, entity } in log.edits(child) {
-                edits[place.index()].push(LaneEdit {
-                    lane,
-                    removes: kind == EditKind::Remove,
-                    slot: index,
-                    len,
-                    entity,
-                });
-            }
+            *source = last as u8;
         }
-        for &side in Side::ALL {
-            for &zone in Zone::ALL {
-                let place = Place { side, zone };
-                if !edits[place.index()].is_empty() {
-                    tile.edit(simd, place, &mut edits[place.index()], &log.entities);
+        tile.push_boards(simd, &bases[..=last]);
+        tile.spread(simd, &sources[..children.len()]);
+        self.edit_lanes(children, tile, pending);
+        let Pending { gaps, edits } = pending;
+        tile.close_gaps(simd, gaps);
+        while !edits.is_empty() {
+            edits.retain(|(lane, edit)| !tile.edit(*lane, edit, &self.log.entities, gaps));
+            tile.close_gaps(simd, gaps);
+        }
+    }
+
+    /// Out of line, since it is the same at every SIMD level.
+    #[inline(never)]
+    fn edit_lanes(&self, children: &[usize], tile: &mut OpenTile, pending: &mut Pending) {
+        for (lane, child) in (0..LANES).zip(children.iter().map(|&child| &self.children[child])) {
+            if let Some(header) = self.log.changed_header(child) {
+                tile.set_header(lane, header);
+            }
+            for edit in self.log.edits(child) {
+                if !tile.edit(lane, edit, &self.log.entities, &mut pending.gaps) {
+                    pending.edits.push((lane, *edit));
                 }
             }
         }
     }
 }
 
-/// Working memory: one tile's edits, by place.
-pub(super) type ZoneEdits = [Vec<LaneEdit>; Place::COUNT];
+/// Working memory for filling a tile: the gaps that removals left, and the edits that wait for them to close.
+#[derive(Default)]
+pub(super) struct Pending {
+    gaps: Gaps,
+    /// Each with its lane.
+    edits: Vec<(usize, Edit)>,
+}
 
 impl fmt::Debug for Forks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -87,7 +87,7 @@ impl Machine {
         tile: &Tile,
         acting: Option<&ZoneView>,
     ) -> Lanes<'_> {
-        if !root.steps.is_empty() {
+        if !root.steps.is_empty() && !self.has_run(graph, root.node) {
             self.run_steps(simd, graph, &root.steps, tile, acting, &[]);
         }
         self.lanes(graph, root.node)
@@ -108,6 +108,11 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
+    fn has_run(&self, graph: &Graph, node: NodeId) -> bool {
+        self.ran_at[node] >= if graph.nodes[node].reads_acting { self.clock } else { self.tile_began }
+    }
+
     /// Out of line, so that the kernels exist once for each SIMD level.
     #[inline(never)]
     fn run_steps<S: Simd>(
@@ -126,8 +131,7 @@ impl Machine {
                 let mut upcoming = upcoming.chunks(upcoming.len().div_ceil(steps.len().max(1)).max(1));
                 for &id in steps {
                     upcoming.next().into_iter().flatten().for_each(|lanes| prefetch(lanes));
-                    let valid_from = if graph.nodes[id].reads_acting { self.clock } else { self.tile_began };
-                    if self.ran_at[id] < valid_from {
+                    if !self.has_run(graph, id) {
                         self.ran_at[id] = self.clock;
                         self.step(simd, graph, id, tile, acting);
                     }

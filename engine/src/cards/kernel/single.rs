@@ -79,10 +79,14 @@ impl SinglePlan {
         self.blank_cells.len() - 1
     }
 
+    #[inline]
+    pub fn prefetch(&self, board: &Board) {
+        self.groups.iter().for_each(|(group, _)| group.prefetch(board));
+    }
+
     /// Writes each root's value. `None` if the board is wide.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, board: &Board, cells: &mut [f64], out: &mut [f64]) -> Option<()> {
-        self.groups.iter().for_each(|(group, _)| group.prefetch(board));
         for &(place, cell) in &self.lengths {
             cells[cell] = board.at(place).len() as u32 as f64;
         }

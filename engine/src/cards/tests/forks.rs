@@ -87,8 +87,10 @@ fn a_search_on_forks_equals_one_on_boards() {
         }
         for _ in 0..3 {
             let (mut boards, mut parent) = (Vec::new(), 0);
+            // A tile then has a few parents, or one for nearly every lane.
+            let family = pick(rng, &[1, 3, 8, 8, 40]);
             for _ in 0..pick(rng, &[1, 63, 64, 65, 130]) {
-                parent = if rng.u8(..8) == 0 { rng.usize(..forks.parents().len()) } else { parent };
+                parent = if rng.u8(..family) == 0 { rng.usize(..forks.parents().len()) } else { parent };
                 let mut board = forks.parents()[parent].clone();
                 let mut fork = forks.fork(parent);
                 // A few children get enough edits to outgrow their lists.

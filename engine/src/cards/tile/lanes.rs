@@ -1,7 +1,5 @@
 //! Vectors with a lane for each board of a tile.
 
-use std::ops::Range;
-
 use fearless_simd::{i8x64, prelude::*};
 
 /// Boards in a tile.
@@ -17,11 +15,6 @@ pub fn lanes_in(mut set: LaneSet) -> impl Iterator<Item = usize> {
         set &= set.wrapping_sub(1);
         lane
     })
-}
-
-#[inline]
-pub fn lane_set(lanes: Range<usize>) -> LaneSet {
-    (!LaneSet::MAX.unbounded_shl(lanes.len() as u32)).unbounded_shl(lanes.start as u32)
 }
 
 /// One byte for each board of a tile.

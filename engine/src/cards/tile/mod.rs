@@ -4,6 +4,7 @@
 //! lanes for every slot, up to the longest zone in the tile. An empty slot's bytes are 0. A board with a value or a
 //! length that does not fit a signed byte is *wide*, and its lane means nothing.
 
+mod copy;
 mod edit;
 mod flat;
 mod lanes;
@@ -13,7 +14,7 @@ mod sink;
 mod transpose;
 mod view;
 
-pub use edit::LaneEdit;
+pub use edit::{Edit, Gaps};
 pub use flat::FlatBoards;
 pub use lanes::{ByteLanes, LANES, LaneSet, lanes_in};
 pub use open::OpenTile;

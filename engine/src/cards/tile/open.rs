@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i8x64, mask8x64, prelude::*};
+use fearless_simd::{i8x64, prelude::*};
 
-use super::lanes::{ByteLanes, LANES, LaneSet, lane_set};
+use super::lanes::{ByteLanes, LANES, LaneSet};
 use super::view::{Extent, Layout, Tile};
 use crate::cards::board::{Board, Header, Place, Side, Zone};
 use crate::cards::compile::{LONGEST_NARROW_ZONE, Plane, Planes, Reads};
@@ -17,8 +17,8 @@ pub struct OpenTile {
     /// For each side, the planes of the header that any zone reads, and their bytes.
     header_planes: [Planes; 2],
     header_bytes: [[ByteLanes; Plane::IN_HEADER]; 2],
-    keeps_bonus: bool,
-    bonuses: [f64; LANES],
+    pub(super) keeps_bonus: bool,
+    pub(super) bonuses: [f64; LANES],
     pub(super) len: usize,
     pub(super) wide: LaneSet,
 }
@@ -94,12 +94,13 @@ impl OpenTile {
     /// Gives a zone that is read at least this many slots.
     #[inline(always)]
     pub(super) fn reserve(&mut self, place: Place, slots: usize) -> Extent {
-        if slots > self.extents[place.index()].stride.into() {
-            self.widen(place, slots);
+        if slots > self.extents[place.index()].slots.into() {
+            if slots > self.extents[place.index()].stride.into() {
+                self.widen(place, slots);
+            }
+            self.extents[place.index()].slots = slots as u16;
         }
-        let extent = &mut self.extents[place.index()];
-        extent.slots = extent.slots.max(slots as u16);
-        *extent
+        self.extents[place.index()]
     }
 
     #[cold]
@@ -119,26 +120,27 @@ impl OpenTile {
 
     /// Starts loading the zones that are read of these boards.
     #[inline(always)]
-    pub(super) fn prefetch<'a>(&self, boards: impl Iterator<Item = &'a Board> + Clone) {
+    pub fn prefetch<'a>(&self, boards: impl Iterator<Item = &'a Board> + Clone) {
         boards.clone().for_each(Board::prefetch_spans);
         boards.for_each(|board| board.prefetch_zones(self.layout.places.iter().copied()));
     }
 
-    /// Gives several lanes one header.
+    /// Visits all that has been written: the lengths, the entities' own bytes and the headers' bytes.
     #[inline(always)]
-    pub(super) fn set_headers<S: Simd>(&mut self, simd: S, lanes: Range<usize>, header: &Header) {
-        let set = lane_set(lanes.clone());
-        let chosen = mask8x64::from_bitmask(simd, set).to_vector();
-        for &side in Side::ALL {
-            for plane in self.header_planes[side as usize].iter() {
-                let byte = plane.read_header(header, side);
-                self.wide |= if byte.is_none() { set } else { 0 };
-                let bytes = &mut self.header_bytes[side as usize][plane.header_index()];
-                (bytes.load(simd) & !chosen | chosen & byte.unwrap_or(0)).store_array(&mut bytes.0);
+    pub(super) fn for_each_vector(&mut self, mut visit: impl FnMut(&mut ByteLanes)) {
+        for &place in &self.layout.places {
+            let extent = self.extents[place.index()];
+            visit(&mut self.bytes[extent.lengths()]);
+            for plane in 0..self.layout.entity_planes(place).len() {
+                for bytes in &mut self.bytes[extent.slot(plane, 0)..][..extent.slots.into()] {
+                    visit(bytes);
+                }
             }
         }
-        if self.keeps_bonus {
-            self.bonuses[lanes].fill(header.bonus);
+        for (planes, bytes) in self.header_planes.iter().zip(&mut self.header_bytes) {
+            for plane in planes.iter() {
+                visit(&mut bytes[plane.header_index()]);
+            }
         }
     }
 

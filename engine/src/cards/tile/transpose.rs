@@ -14,25 +14,26 @@ use crate::cards::compile::LONGEST_NARROW_ZONE;
 
 const SQUARE: usize = 16;
 
-/// Fewer boards are quicker to add one by one.
-const FEWEST_BOARDS: usize = 12;
+/// Fewer boards are quicker to copy byte by byte.
+const FEWEST_BOARDS: usize = 16;
 
 /// Stands in for an empty zone, so that every lane has an entity to read.
 static BLANK: [Entity; 1] = [Entity::new()];
 
 impl OpenTile {
     /// Adds at least one board, and at most as many as there are free lanes.
+    ///
+    /// It goes zone by zone, which keeps the loops predictable. [`prefetch`](Self::prefetch) boards that may have left
+    /// the cache: in that order memory is several times slower.
     #[inline(always)]
     pub fn push_boards<S: Simd>(&mut self, simd: S, boards: &[&Board]) {
-        if boards.len() < FEWEST_BOARDS {
-            let singles: [_; FEWEST_BOARDS] = std::array::from_fn(|nth| (*boards.get(nth).unwrap_or(&boards[0]), 1));
-            return self.push_copies(simd, &singles[..boards.len()]);
-        }
-        // The transposition takes one entity of each board in turn, an order in which memory is several times slower.
-        self.prefetch(boards.iter().copied());
         let lanes = self.take_lanes(boards.len());
-        for nth in 0..self.layout.places.len() {
-            self.push_zone(simd, boards, lanes.clone(), self.layout.places[nth]);
+        if boards.len() < FEWEST_BOARDS {
+            self.copy_zones(boards, lanes.start);
+        } else {
+            for nth in 0..self.layout.places.len() {
+                self.transpose_zone(simd, boards, lanes.clone(), self.layout.places[nth]);
+            }
         }
         for (lane, board) in lanes.zip(boards) {
             self.set_header(lane, &board.header);
@@ -40,7 +41,7 @@ impl OpenTile {
     }
 
     #[inline(always)]
-    fn push_zone<S: Simd>(&mut self, simd: S, boards: &[&Board], lanes: Range<usize>, place: Place) {
+    fn transpose_zone<S: Simd>(&mut self, simd: S, boards: &[&Board], lanes: Range<usize>, place: Place) {
         let mut zones: [&[Entity]; LANES] = [&BLANK; LANES];
         let mut lengths = ByteLanes::ZERO;
         for (lane, board) in lanes.clone().zip(boards) {
