@@ -9,7 +9,9 @@ use super::{BAKED, Baked, PATCH_WARS, Sandbox, add_mod, differing, empty_pack, f
 const SEEDS: u64 = 12;
 const MODS: [&str; 4] = ["ash", "birch", "cedar", "yew"];
 const DOMAINS: [&str; 3] = ["game", "ash", "yew"];
-const PATHS: [&str; 6] = ["config/a", "config/b", "shapes/a", "itemtypes/a", "itemtypes/B", "dialog/a"];
+/// The game's file of this name loses its capital, and only on Linux can one output folder hold both spellings.
+const CAPITALISED: &str = if cfg!(target_os = "linux") { "itemtypes/B" } else { "itemtypes/b" };
+const PATHS: [&str; 6] = ["config/a", "config/b", "shapes/a", "itemtypes/a", CAPITALISED, "dialog/a"];
 const PHASES: [&str; 4] = ["prepatches", "patches", "patches", "postpatches"];
 const EDITS: [&str; 8] = [
     r#"op: "add", path: "/list/-""#,
