@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, SystemTime};
 
 use notify_debouncer_full::notify::event::ModifyKind;
-use notify_debouncer_full::notify::{EventKind, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::notify::{self, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, DebouncedEvent, Debouncer, NoCache, new_debouncer_opt};
 use packmill::Code;
 
@@ -90,7 +90,9 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(paths: Paths) -> Result<Self, Failure> {
         let (sender, events) = mpsc::channel();
-        let config = Config::default().with_timeout(SETTLING_TIME);
+        // Each file that the job itself opens would otherwise be an event.
+        let only_changes = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let config = Config::default().with_timeout(SETTLING_TIME).with_notify_config(only_changes);
         let started = new_debouncer_opt(config, sender, NoCache).and_then(|mut debouncer| {
             let mut watches = paths.watches().into_iter();
             // What has just gone shows as a change to the folder that held it.
@@ -121,9 +123,11 @@ impl Watcher {
         let paths = (std::mem::take(&mut self.may_have_other_inputs) || self.is_outdated).then(paths);
         let mut has_changed = self.take_waiting();
         if let Some(paths) = paths.filter(|paths| self.is_outdated || *paths != self.paths) {
-            *self = Self::new(paths)?;
-            // The old watcher's last events are lost, and it never saw the new inputs.
-            has_changed |= self.has_changed_since(start);
+            let mut old = std::mem::replace(self, Self::new(paths)?);
+            // The old watcher's last events are still settling, and it never saw the new inputs.
+            std::thread::sleep(2 * SETTLING_TIME);
+            has_changed |= old.take_waiting() || self.has_changed_since(start);
+            self.is_outdated = old.is_outdated && has_changed;
         }
         on_idle();
         while !has_changed && let Ok(events) = self.events.recv() {
@@ -160,7 +164,6 @@ impl Watcher {
 
 fn changed_paths(event: &DebouncedEvent) -> &[PathBuf] {
     match event.kind {
-        EventKind::Access(_) => &[],
         // Windows reports a folder as modified whenever anything is written into it.
         EventKind::Modify(ModifyKind::Any) if event.paths.iter().all(|path| path.is_dir()) => &[],
         _ => &event.paths,
