@@ -109,6 +109,11 @@ impl Place {
     pub const fn index(self) -> usize {
         self.side as usize * Zone::ALL.len() + self.zone as usize
     }
+
+    #[inline]
+    pub const fn at(index: usize) -> Self {
+        Self { side: Side::ALL[index / Zone::ALL.len()], zone: Zone::ALL[index % Zone::ALL.len()] }
+    }
 }
 
 named! {

@@ -137,14 +137,14 @@ impl Board {
         self.spans[index] = Span { start: start as u32, len: self.rooms[index] };
     }
 
-    /// Grows a full span in place if it is the last, and else moves it to the end with room to double.
+    /// Grows a full span in place if it is the last, and else moves it to the end with a quarter to spare.
     #[inline]
     fn make_room(&mut self, index: usize) {
         let (old, end) = (self.spans[index].range(), self.entities.len());
         let start = if old.end == end { old.start } else { end };
         if start != old.start {
             self.entities.extend_from_within(old.clone());
-            self.entities.resize(end + 2 * old.len(), Entity::new());
+            self.entities.resize(end + old.len() + old.len() / 4, Entity::new());
         }
         self.entities.push(Entity::new());
         let total = u32::try_from(self.entities.len()).expect("a board holds fewer than 2^32 entities");

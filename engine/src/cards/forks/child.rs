@@ -17,7 +17,7 @@ pub struct Fork<'a> {
     pub(super) index: usize,
 }
 
-impl<'a> Fork<'a> {
+impl Fork<'_> {
     /// Its index among the children, and so among their results.
     #[inline]
     pub fn index(&self) -> usize {
@@ -33,7 +33,7 @@ impl<'a> Fork<'a> {
     /// How many entities a zone holds.
     #[inline(always)]
     pub fn count(&self, side: Side, zone: Zone) -> usize {
-        self.find(Place { side, zone }, 0).0
+        self.find(Place { side, zone }, 0).0 as usize
     }
 
     /// An entity, if it is there.
@@ -49,10 +49,10 @@ impl<'a> Fork<'a> {
         let place = Place { side, zone };
         let (len, source) = self.find(place, index);
         match source? {
-            Source::Written(written) => Some(&mut self.log.entities[written]),
+            Source::Written(written) => Some(&mut self.log.entities[written as usize]),
             source => {
                 let entity = self.log.entity(self.child, self.parent, place, source).clone();
-                Some(self.log.write(self.child, self.parent, (place, index, len), entity))
+                Some(self.log.write(self.child, self.parent, (place, index as u32, len), entity))
             }
         }
     }
@@ -64,18 +64,18 @@ impl<'a> Fork<'a> {
         if zone.is_single() && zone.is_action() {
             self.remove(side.other(), zone, 0);
         }
-        let index = if zone.is_single() { 0 } else { self.count(side, zone) };
+        let index = if zone.is_single() { 0 } else { self.find(Place { side, zone }, 0).0 };
         self.log.write(self.child, self.parent, (Place { side, zone }, index, index + 1), entity)
     }
 
     /// Takes an entity out of a zone. False if it is not there. A player or hero is replaced by the default one.
     #[inline(always)]
     pub fn remove(&mut self, side: Side, zone: Zone, index: usize) -> bool {
-        let len = self.count(side, zone);
-        if index < len {
+        let (len, source) = self.find(Place { side, zone }, index);
+        if source.is_some() {
             self.remove_among(Place { side, zone }, index, len);
         }
-        index < len
+        source.is_some()
     }
 
     /// Empties a zone. A player or hero is replaced by the default one.
@@ -175,17 +175,17 @@ impl<'a> Fork<'a> {
     }
 
     #[inline(always)]
-    fn find(&self, place: Place, index: usize) -> (usize, Option<Source<'a>>) {
+    fn find(&self, place: Place, index: usize) -> (u32, Option<Source>) {
         self.log.find(self.child, self.parent, place, index)
     }
 
     /// The entity is one of the zone's `len`.
     #[inline(always)]
-    fn remove_among(&mut self, place: Place, index: usize, len: usize) {
+    fn remove_among(&mut self, place: Place, index: usize, len: u32) {
         if place.zone.is_never_empty() {
             self.log.write(self.child, self.parent, (place, 0, 1), Entity::default_in(place.zone));
         } else {
-            self.log.remove(self.child, self.parent, (place, index, len - 1));
+            self.log.remove(self.child, self.parent, (place, index as u32, len - 1));
         }
     }
 

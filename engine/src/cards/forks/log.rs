@@ -37,12 +37,13 @@ pub struct Log {
 
 /// Where one of a child's entities is kept.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Parent(&'a Entity),
-    /// At this index of the zone in the child's own board.
-    OwnBoard(usize),
+pub enum Source {
+    /// At this index of the zone in the parent.
+    Parent(u32),
+    /// The same in the child's own board.
+    OwnBoard(u32),
     /// At this index of [`Log::entities`].
-    Written(usize),
+    Written(u32),
 }
 
 #[inline]
@@ -91,56 +92,39 @@ impl Log {
 
     /// A zone's length, and where its entity at `index` is, if it has one.
     #[inline(always)]
-    pub fn find<'a>(
-        &self,
-        child: &Child,
-        parent: &'a Board,
-        place: Place,
-        index: usize,
-    ) -> (usize, Option<Source<'a>>) {
+    pub fn find(&self, child: &Child, parent: &Board, place: Place, index: usize) -> (u32, Option<Source>) {
         if child.edited >> place.index() & 1 == 0 {
-            let zone = parent.at(place);
-            return (zone.len(), zone.get(index).map(Source::Parent));
+            let len = parent.len_at(place);
+            return (len as u32, (index < len).then_some(Source::Parent(index as u32)));
         }
-        self.trace(child, parent, place, index)
+        self.trace(child, parent, place, index.try_into().unwrap_or(u32::MAX))
     }
 
     /// The same for a zone with edits: follows the entity back through them.
     #[inline]
-    fn trace<'a>(
-        &self,
-        child: &Child,
-        parent: &'a Board,
-        place: Place,
-        mut index: usize,
-    ) -> (usize, Option<Source<'a>>) {
-        let mut len = None;
-        for edit in self.edits(child).iter().rev().filter(|edit| edit.place == place) {
-            let len = match len {
-                Some(len) => len,
-                None if index < edit.len as usize => *len.insert(edit.len as usize),
-                None => return (edit.len as usize, None),
-            };
+    fn trace(&self, child: &Child, parent: &Board, place: Place, mut index: u32) -> (u32, Option<Source>) {
+        let mut edits =
+            self.edits(child).iter().rev().filter(|edit| usize::from(edit.place) == place.index()).peekable();
+        let len = edits.peek().map_or_else(|| self.base(child, parent).len_at(place) as u32, |latest| latest.len);
+        if index >= len {
+            return (len, None);
+        }
+        for edit in edits {
             if edit.removes {
-                index += usize::from(edit.index as usize <= index);
-            } else if edit.index as usize == index {
-                return (len, Some(Source::Written(edit.entity as usize)));
+                index += u32::from(edit.index <= index);
+            } else if edit.index == index {
+                return (len, Some(Source::Written(edit.entity)));
             }
         }
-        let zone = self.base(child, parent).at(place);
-        let source = match child.own_board {
-            None => parent.at(place).get(index).map(Source::Parent),
-            Some(_) => (index < zone.len()).then_some(Source::OwnBoard(index)),
-        };
-        (len.unwrap_or(zone.len()), source)
+        (len, Some(if child.own_board.is_some() { Source::OwnBoard(index) } else { Source::Parent(index) }))
     }
 
     #[inline(always)]
-    pub fn entity<'a>(&'a self, child: &Child, parent: &'a Board, place: Place, source: Source<'a>) -> &'a Entity {
+    pub fn entity<'a>(&'a self, child: &Child, parent: &'a Board, place: Place, source: Source) -> &'a Entity {
         match source {
-            Source::Parent(entity) => entity,
-            Source::OwnBoard(index) => &self.base(child, parent).at(place)[index],
-            Source::Written(written) => &self.entities[written],
+            Source::Parent(index) => &parent.at(place)[index as usize],
+            Source::OwnBoard(index) => &self.base(child, parent).at(place)[index as usize],
+            Source::Written(written) => &self.entities[written as usize],
         }
     }
 
@@ -150,19 +134,18 @@ impl Log {
         &mut self,
         child: &mut Child,
         parent: &Board,
-        (place, index, len): (Place, usize, usize),
+        (place, index, len): (Place, u32, u32),
         entity: Entity,
     ) -> &mut Entity {
-        let (index, len, written) = (small(index), small(len), small(self.entities.len()));
-        self.push(child, parent, Edit { place, removes: false, index, len, entity: written });
+        let written = small(self.entities.len());
+        self.push(child, parent, Edit { place: place.index() as u8, removes: false, index, len, entity: written });
         self.entities.push_mut(entity)
     }
 
     /// The zone then holds `len`.
     #[inline(always)]
-    pub fn remove(&mut self, child: &mut Child, parent: &Board, (place, index, len): (Place, usize, usize)) {
-        let (index, len) = (small(index), small(len));
-        self.push(child, parent, Edit { place, removes: true, index, len, entity: 0 });
+    pub fn remove(&mut self, child: &mut Child, parent: &Board, (place, index, len): (Place, u32, u32)) {
+        self.push(child, parent, Edit { place: place.index() as u8, removes: true, index, len, entity: 0 });
     }
 
     #[inline(always)]
@@ -175,7 +158,7 @@ impl Log {
             self.edits[at] = edit;
         }
         child.edit_count += 1;
-        child.edited |= 1 << edit.place.index();
+        child.edited |= 1 << edit.place;
     }
 
     /// Finds the place for one more edit, in a list that is full or that other children's edits follow.
@@ -186,11 +169,11 @@ impl Log {
             self.apply_to_own_board(child, parent);
         }
         if child.room == 0 {
-            // The list moves to the end, with room to double and more.
+            // The list moves to the end, with room to grow.
             let (old, first) = (child.first_edit as usize, self.edits.len());
             self.edits.extend_from_within(old..old + usize::from(child.edit_count));
             (child.first_edit, child.room) = (small(first), (child.edit_count + 4).min(MOST_EDITS - child.edit_count));
-            self.edits.resize(self.edits.len() + usize::from(child.room), Edit::BLANK);
+            self.edits.resize(self.edits.len() + usize::from(child.room), Edit::default());
         }
         child.room -= 1;
         child.first_edit as usize + usize::from(child.edit_count)
@@ -209,7 +192,8 @@ impl Log {
 
     /// Turns a copy of a child's [`base`](Self::base) into the child.
     pub fn replay(&self, child: &Child, board: &mut Board) {
-        for &Edit { removes, place: Place { side, zone }, index, entity, .. } in self.edits(child) {
+        for &Edit { removes, place, index, entity, .. } in self.edits(child) {
+            let Place { side, zone } = Place::at(place.into());
             match (removes, board.zone_mut(side, zone).get_mut(index as usize)) {
                 (false, Some(old)) => old.clone_from(&self.entities[entity as usize]),
                 (false, None) => board.add(side, zone, self.entities[entity as usize].clone()),

@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 pub use child::Fork;
 
 use super::board::{Board, Place, Side, Word, Zone};
-use super::tile::{Edit, Gaps, LANES, OpenTile};
+use super::tile::{Gaps, LANES, OpenTile};
 use log::{Child, Log};
 use pool::BoardPool;
 
@@ -180,10 +180,10 @@ impl Forks {
         tile.push_boards(simd, &bases[..=last]);
         tile.spread(simd, &sources[..children.len()]);
         self.edit_lanes(children, tile, pending);
-        let Pending { gaps, edits } = pending;
+        let Pending { gaps, lanes } = pending;
         tile.close_gaps(simd, gaps);
-        while !edits.is_empty() {
-            edits.retain(|(lane, edit)| !tile.edit(*lane, edit, &self.log.entities, gaps));
+        while !lanes.is_empty() {
+            self.resume_edits(children, tile, gaps, lanes);
             tile.close_gaps(simd, gaps);
         }
     }
@@ -195,21 +195,30 @@ impl Forks {
             if let Some(header) = self.log.changed_header(child) {
                 tile.set_header(lane, header);
             }
-            for edit in self.log.edits(child) {
-                if !tile.edit(lane, edit, &self.log.entities, &mut pending.gaps) {
-                    pending.edits.push((lane, *edit));
-                }
+            let edits = self.log.edits(child);
+            let done = tile.edit(lane, edits, &self.log.entities, &mut pending.gaps);
+            if done < edits.len() {
+                pending.lanes.push((lane, done));
             }
         }
     }
+
+    #[inline(never)]
+    fn resume_edits(&self, children: &[usize], tile: &mut OpenTile, gaps: &mut Gaps, lanes: &mut Vec<(usize, usize)>) {
+        lanes.retain_mut(|(lane, done)| {
+            let edits = self.log.edits(&self.children[children[*lane]]);
+            *done += tile.edit(*lane, &edits[*done..], &self.log.entities, gaps);
+            *done < edits.len()
+        });
+    }
 }
 
-/// Working memory for filling a tile: the gaps that removals left, and the edits that wait for them to close.
+/// Working memory for filling a tile: the gaps that removals left, and the lanes that wait for them to close.
 #[derive(Default)]
 pub(super) struct Pending {
     gaps: Gaps,
-    /// Each with its lane.
-    edits: Vec<(usize, Edit)>,
+    /// Each with how many of its edits are made.
+    lanes: Vec<(usize, usize)>,
 }
 
 impl fmt::Debug for Forks {

@@ -6,13 +6,14 @@ use fearless_simd::{i8x16, i8x64, mask8x64, prelude::*, u8x64};
 
 use super::lanes::{ByteLanes, LANES, LaneSet};
 use super::open::OpenTile;
-use crate::cards::board::{Entity, Place, Side, Zone};
+use crate::cards::board::{Entity, Place};
 use crate::cards::compile::LONGEST_NARROW_ZONE;
 
 /// A removal from a zone, or a write, which replaces the entity at the index or adds one if that is the zone's end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Edit {
-    pub place: Place,
+    /// The [index](Place::index) of the zone.
+    pub place: u8,
     pub removes: bool,
     pub index: u32,
     /// The zone's length afterwards.
@@ -21,23 +22,19 @@ pub struct Edit {
     pub entity: u32,
 }
 
-impl Edit {
-    pub const BLANK: Self =
-        Self { place: Place { side: Side::My, zone: Zone::Hand }, removes: false, index: 0, len: 0, entity: 0 };
-}
-
 /// The slots that removals have emptied. They wait to be closed, which costs as much for one lane as for all.
 pub struct Gaps {
-    /// For each place, the lanes that have a gap, and its slot in each.
-    lanes: [LaneSet; Place::COUNT],
+    /// For each place, the slot in each lane.
     slots: [ByteLanes; Place::COUNT],
+    /// A bit for each place that has any.
+    places: u32,
 }
 
 const NO_GAPS: ByteLanes = ByteLanes([i8::MAX; LANES]);
 
 impl Default for Gaps {
     fn default() -> Self {
-        Self { lanes: [0; Place::COUNT], slots: [NO_GAPS; Place::COUNT] }
+        Self { slots: [NO_GAPS; Place::COUNT], places: 0 }
     }
 }
 
@@ -75,52 +72,61 @@ impl OpenTile {
         self.len = sources.len();
     }
 
-    /// Makes an edit in one lane, unless its zone has a gap there. Then it returns false.
+    /// Makes one lane's edits in their order, up to the first whose zone has a gap, and says how many it made.
     #[inline(always)]
-    pub fn edit(&mut self, lane: usize, edit: &Edit, entities: &[Entity], gaps: &mut Gaps) -> bool {
-        let (lane, place) = (lane % LANES, edit.place);
-        if gaps.lanes[place.index()] >> lane & 1 != 0 {
-            return false;
-        }
-        // One test serves for a zone that is not read, and so has no slots, and for one that must grow.
-        let needed = edit.len as usize + usize::from(edit.removes);
-        let mut extent = self.extents[place.index()];
-        if needed > extent.slots.into() {
-            if !self.is_read(place) {
-                return true;
+    pub fn edit(&mut self, lane: usize, edits: &[Edit], entities: &[Entity], gaps: &mut Gaps) -> usize {
+        let (lane, mut own_gaps, mut done) = (lane % LANES, 0_u32, 0);
+        for edit in edits {
+            let place = usize::from(edit.place);
+            if own_gaps >> place & 1 != 0 {
+                break;
             }
-            if needed > LONGEST_NARROW_ZONE {
+            done += 1;
+            // One test serves for a zone that must grow, and for one that is not read and so has no slots.
+            let needed = edit.len as usize + usize::from(edit.removes);
+            if needed > self.extents[place].slots.into()
+                && (self.extents[place].stride == 0 || !self.grow(place, needed, lane))
+            {
+                continue;
+            }
+            let extent = self.extents[place];
+            let bytes = &mut self.bytes[..];
+            bytes[extent.lengths()].0[lane] = edit.len as i8;
+            if edit.removes {
+                gaps.slots[place].0[lane] = edit.index as i8;
+                own_gaps |= 1 << place;
+                continue;
+            }
+            let entity = &entities[edit.entity as usize];
+            if entity.is_wide() {
                 self.wide |= 1 << lane;
-                return true;
             }
-            extent = self.reserve(place, needed);
+            let mut at = extent.slot(0, edit.index as usize);
+            for plane in &self.layout.entity_planes[place] {
+                bytes[at].0[lane] = plane.read_entity(entity);
+                at += usize::from(extent.stride);
+            }
         }
-        let bytes = &mut self.bytes[..];
-        bytes[extent.lengths()].0[lane] = edit.len as i8;
-        if edit.removes {
-            gaps.slots[place.index()].0[lane] = edit.index as i8;
-            gaps.lanes[place.index()] |= 1 << lane;
-            return true;
-        }
-        let (entity, planes) = (&entities[edit.entity as usize], self.layout.entity_planes(place));
-        if entity.is_wide() && !planes.is_empty() {
+        gaps.places |= own_gaps;
+        done
+    }
+
+    /// False if that is too many slots, which makes the lane wide.
+    #[cold]
+    fn grow(&mut self, place: usize, slots: usize, lane: usize) -> bool {
+        if slots <= LONGEST_NARROW_ZONE {
+            self.reserve(Place::at(place), slots);
+        } else {
             self.wide |= 1 << lane;
         }
-        let mut at = extent.slot(0, edit.index as usize);
-        for plane in planes {
-            bytes[at].0[lane] = plane.read_entity(entity);
-            at += usize::from(extent.stride);
-        }
-        true
+        slots <= LONGEST_NARROW_ZONE
     }
 
     /// Moves up the entities that follow each gap.
     #[inline(always)]
     pub fn close_gaps<S: Simd>(&mut self, simd: S, gaps: &mut Gaps) {
-        for &place in &self.layout.places {
-            if mem::take(&mut gaps.lanes[place.index()]) == 0 {
-                continue;
-            }
+        let places = mem::take(&mut gaps.places);
+        for &place in self.layout.places.iter().filter(|place| places >> place.index() & 1 != 0) {
             let removed = mem::replace(&mut gaps.slots[place.index()], NO_GAPS).load(simd);
             let extent = self.extents[place.index()];
             for plane in 0..self.layout.entity_planes(place).len() {

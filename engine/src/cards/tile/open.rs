@@ -157,11 +157,6 @@ impl OpenTile {
         self.bonuses[lane] = header.bonus;
     }
 
-    #[inline(always)]
-    pub(super) fn is_read(&self, place: Place) -> bool {
-        self.extents[place.index()].stride != 0
-    }
-
     /// Gives each entity the bytes of its side.
     #[inline(always)]
     pub fn finish<S: Simd>(&mut self, simd: S) {

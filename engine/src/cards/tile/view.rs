@@ -9,7 +9,7 @@ use crate::cards::compile::{Plane, Planes, Reads};
 pub struct Layout {
     pub places: Vec<Place>,
     pub planes: [Planes; Place::COUNT],
-    entity_planes: [Vec<Plane>; Place::COUNT],
+    pub entity_planes: [Vec<Plane>; Place::COUNT],
 }
 
 impl Layout {
