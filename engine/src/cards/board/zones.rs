@@ -156,7 +156,8 @@ impl Board {
     pub fn remove(&mut self, side: Side, zone: Zone, index: usize) -> Option<Entity> {
         let rest = self.zone_mut(side, zone).get_mut(index..)?;
         let entity = mem::take(rest.first_mut()?);
-        rest.rotate_left(1);
+        // Zones are short, and `rotate_left` takes longer to start than this takes to finish.
+        (1..rest.len()).for_each(|later| rest.swap(later - 1, later));
         if zone.is_single() {
             self.clear(side, zone);
         } else {

@@ -66,7 +66,9 @@ fn failing<S: Simd, const N: usize>(simd: S, probes: &[Probe<S>; N], slot: usize
 
 /// Empty slots hold zeros, so they add nothing to a sum, and a count can be mended for them afterwards.
 #[inline(always)]
-fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, probes: [Probe<S>; N], out: &mut Integers) {
+fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, mut probes: [Probe<S>; N], out: &mut Integers) {
+    // This changes nothing, but spares the loops their bounds checks.
+    probes.iter_mut().for_each(|probe| probe.slots = &probe.slots[..zone.slots]);
     let (zero, slots) = (i8x64::splat(simd, 0), i8x64::splat(simd, zone.slots as i8));
     let present = (zone.lengths.load(simd) - zone.first_slot as i8).max(zero).min(slots);
     let (low, high) = match term.fold {

@@ -88,7 +88,7 @@ impl Machine {
         acting: Option<&ZoneView>,
     ) -> Lanes<'_> {
         if !root.steps.is_empty() && !self.has_run(graph, root.node) {
-            self.run_steps(simd, graph, &root.steps, tile, acting, &[]);
+            self.run_steps(simd, graph, &root.steps, tile, acting, None);
         }
         self.lanes(graph, root.node)
     }
@@ -96,7 +96,7 @@ impl Machine {
     /// Runs every step, and meanwhile fetches the next tile from memory.
     #[inline(always)]
     pub fn run_all<S: Simd>(&mut self, simd: S, graph: &Graph, schedule: &[NodeId], tile: &Tile) {
-        self.run_steps(simd, graph, schedule, tile, None, tile.following);
+        self.run_steps(simd, graph, schedule, tile, None, Some(tile.following));
     }
 
     /// The value of a node that has run.
@@ -113,7 +113,7 @@ impl Machine {
         self.ran_at[node] >= if graph.nodes[node].reads_acting { self.clock } else { self.tile_began }
     }
 
-    /// Out of line, so that the kernels exist once for each SIMD level.
+    /// Out of line, so that the kernels exist once for each SIMD level. With `upcoming`, every step runs.
     #[inline(never)]
     fn run_steps<S: Simd>(
         &mut self,
@@ -122,19 +122,23 @@ impl Machine {
         steps: &[NodeId],
         tile: &Tile,
         acting: Option<&ZoneView>,
-        upcoming: &[ByteLanes],
+        upcoming: Option<&[ByteLanes]>,
     ) {
         simd.vectorize(
             #[inline(always)]
             || {
+                let (runs_all, upcoming) = (upcoming.is_some(), upcoming.unwrap_or_default());
                 // Spread evenly, since a burst of prefetches stalls as loads would.
                 let mut upcoming = upcoming.chunks(upcoming.len().div_ceil(steps.len().max(1)).max(1));
                 for &id in steps {
                     upcoming.next().into_iter().flatten().for_each(|lanes| prefetch(lanes));
-                    if !self.has_run(graph, id) {
+                    if !runs_all {
+                        if self.has_run(graph, id) {
+                            continue;
+                        }
                         self.ran_at[id] = self.clock;
-                        self.step(simd, graph, id, tile, acting);
                     }
+                    self.step(simd, graph, id, tile, acting);
                 }
             },
         );
