@@ -159,22 +159,12 @@ fn expressions_agree_on_blocks() {
         let count = random::pick(rng, &[1, 12, 40]);
         let [program, other] =
             [count, 3].map(|count| Program::expressions((0..count).map(|_| random::expression(rng, 2))).unwrap());
-        let (mut batch, answers) = (Batch::new(&program.reads().union(other.reads())), plain(&program, &boards));
-        let mut expected = Vec::new();
         // The first block holds few different boards, so the two differ in layout.
-        for (end, choices) in [(BOARDS_IN_BLOCK, boards.len().min(3)), (2 * BOARDS_IN_BLOCK + LANES + 1, boards.len())]
-        {
-            let mut order = Vec::from_iter((0..choices + LANES).map(|at| at % choices));
-            rng.shuffle(&mut order);
-            let pool = Vec::from_iter(order.iter().map(|&index| boards[index].clone()));
-            while batch.len() < end {
-                // Runs of boards, since adding them one by one takes most of the time of an unoptimised build.
-                let first = rng.usize(..pool.len());
-                let run = first..pool.len().min(first + rng.usize(1..=15).min(end - batch.len()));
-                batch.extend(&pool[run.clone()]);
-                expected.extend(order[run].iter().map(|&index| answers[index].clone()));
-            }
-        }
+        let choose = |at| if at < BOARDS_IN_BLOCK { at % boards.len().min(3) } else { rng.usize(..boards.len()) };
+        let order = Vec::from_iter((0..2 * BOARDS_IN_BLOCK + LANES + 1).map(choose));
+        let (mut batch, answers) = (Batch::new(&program.reads().union(other.reads())), plain(&program, &boards));
+        order.iter().for_each(|&index| batch.push(&boards[index]));
+        let expected = Vec::from_iter(order.iter().map(|&index| answers[index].clone()));
         assert_eq!(batch.blocks.block_count(), 2);
         for level in levels() {
             let found = rows(&program, Evaluator::at_level(&program, level).batch(&batch).unwrap());
