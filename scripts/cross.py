@@ -98,8 +98,7 @@ def cargo(verb: str, triple: str, *words: str, env: dict[str, str]) -> None:
     run(programs / "cargo", verb, "--quiet", "--locked", "-Zbuild-std", "--target", triple, *words, env=env)
 
 
-def set_up(platform: Platform) -> dict[str, str]:
-    """Installs the platform's tools, and returns the environment that tells Cargo of them."""
+def install(platform: Platform) -> None:
     if not all(shutil.which(program) for program in (platform.linker, platform.runner.split()[0])):
         run("apt-get", "update", "-qq")
         packages = platform.debian_packages.split()
@@ -111,6 +110,11 @@ def set_up(platform: Platform) -> dict[str, str]:
             *packages,
             env={"DEBIAN_FRONTEND": "noninteractive"},
         )
+
+
+def set_up(platform: Platform) -> dict[str, str]:
+    """Installs the platform's tools, and returns the environment that tells Cargo of them."""
+    install(platform)
     prefix = f"CARGO_TARGET_{platform.triple.upper().replace('-', '_')}"
     env = {f"{prefix}_LINKER": platform.linker, f"{prefix}_RUNNER": platform.runner}
     if platform is WINDOWS:
@@ -169,6 +173,8 @@ def build(platform: Platform, profile: str, package: str) -> Path:
 
 
 def clippy() -> None:
+    # Windows' standard library needs MinGW's dlltool even to be checked.
+    install(WINDOWS)
     HOME.mkdir(parents=True, exist_ok=True)
     tool = HOME / "idle-c-tool"
     tool.write_text(IDLE_C_TOOL)
