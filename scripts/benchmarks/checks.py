@@ -76,13 +76,14 @@ def watch(bench: Bench) -> Iterator[Row]:
 
 
 def tenfold(bench: Bench) -> Iterator[Row]:
-    def runner(scale: int, command: str, output: str) -> Runner:
+    def runner(scale: float, command: str, output: str) -> Runner:
         pack, extension = bench.generated("modpack", scale), "html" if output == "--report" else "zip"
         return lambda: [bench.packmill, command, pack, *([output, f"{bench.fresh()}.{extension}"] if output else [])]
 
     for command, output in (("check", ""), ("check", "--report"), ("bake", "--out"), ("fix", "--out")):
-        # The generated mods collide far more than real ones, so `fix` takes minutes.
-        runs = 1 if command == "fix" else bench.runs
-        timed = side_by_side(runs, small=runner(1, command, output), large=runner(10, command, output))
+        # The generated mods collide far more than real ones, and `fix` would take many minutes on 710 of them.
+        scale = 1 if command == "fix" else 10
+        small, large = (runner(size, command, output) for size in (scale / 10, scale))
+        timed = side_by_side(min(bench.runs, 3), small=small, large=large)
         tenth = f"a tenth of it ({timed['small'].peak_mb:.0f} MB)"
-        yield Row(f"`{command} {output}`, 700 mods", timed["large"], tenth, timed["small"], at_most=12)
+        yield Row(f"`{command} {output}`, {71 * scale} mods", timed["large"], tenth, timed["small"], at_most=12)
