@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use base64::prelude::*;
 use bumpalo::Bump;
+use rayon::prelude::*;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -21,8 +22,7 @@ fn with_floats_respelled(value: Value) -> Value {
 
 #[test]
 fn agrees_with_every_recorded_case() {
-    let cases = include_str!("../../../../corpora/cases/json.jsonl");
-    for line in cases.lines() {
+    let fails = |line: &&str| {
         let case: HashMap<&str, &RawValue> = serde_json::from_str(line).unwrap();
         let field = |name| case.get(name).map(|raw| serde_json::from_str::<String>(raw.get()).unwrap());
         let bytes = field("text").map_or_else(|| BASE64_STANDARD.decode(field("base64").unwrap()).unwrap(), Vec::from);
@@ -30,10 +30,10 @@ fn agrees_with_every_recorded_case() {
         let found = parse(&arena, &text, Dialect::Game).ok().map(|document| document.root);
         let expected = case.get("expect").map(|raw| raw.get());
         let strict = |text| parse(&arena, text, Dialect::Cards).unwrap().root;
-        assert_eq!(found, expected.map(strict), "{line}");
-
-        // A second opinion, so that a fault on both sides of the comparison above cannot hide.
+        // A second opinion, so that a fault on both sides of the first comparison cannot hide.
         let independent = |text: &str| serde_json::from_str(text).ok().map(with_floats_respelled);
-        assert_eq!(found.map(|root| independent(&root.to_string())), expected.map(independent), "{line}");
-    }
+        found != expected.map(strict) || found.map(|root| independent(&root.to_string())) != expected.map(independent)
+    };
+    let failures: Vec<_> = include_str!("../../../../corpora/cases/json.jsonl").par_lines().filter(fails).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

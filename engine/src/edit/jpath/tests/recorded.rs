@@ -1,5 +1,6 @@
 //! Queries with the results that Newtonsoft.Json gave.
 
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -14,9 +15,13 @@ struct Case<'a> {
 
 #[test]
 fn agrees_with_every_recorded_case() {
-    for line in include_str!("../../../../../corpora/cases/jpath.jsonl").lines() {
+    let failure = |line: &str| {
         let case: Case<'_> = serde_json::from_str(line).unwrap();
         let found = super::run(&case.query, case.doc.get());
-        assert_eq!(found.as_ref().ok(), case.pointers.as_ref(), "{}: {}: {found:?}", case.name, case.query);
-    }
+        let report = || format!("{}: {} gives {found:?}, not {:?}", case.name, case.query, case.pointers);
+        (found.as_ref().ok() != case.pointers.as_ref()).then(report)
+    };
+    let cases = include_str!("../../../../../corpora/cases/jpath.jsonl");
+    let failures: Vec<_> = cases.par_lines().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
