@@ -25,6 +25,11 @@ pub use diagnostic::{
     Cause, Code, Correction, Diagnostic, EditEntry, Error, Excerpt, Facts, Location, Part, Related, Result, Severity,
 };
 
+/// Compiles the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../docs/rust.md"), include_str!("../../docs/guides/bot.md"))]
+struct Manual;
+
 /// Private parts, for this workspace's benchmarks and fuzz targets. They may change in any release.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
