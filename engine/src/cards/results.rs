@@ -205,7 +205,8 @@ impl Results {
 /// The answers of a tile's boards. Those of the tile after next start loading: a processor follows only so many columns.
 #[inline(always)]
 fn for_tile<T>(column: &mut [T], boards: Range<usize>) -> &mut [T] {
-    let later = column.get(boards.start + 2 * LANES..).and_then(<[T]>::first_chunk::<LANES>);
-    later.into_iter().for_each(|later| later.iter().step_by(LINE / size_of::<T>()).for_each(|answer| prefetch(answer)));
+    if let Some(later) = column.get(boards.start + 2 * LANES..).and_then(<[T]>::first_chunk::<LANES>) {
+        later.iter().step_by(LINE / size_of::<T>()).for_each(|answer| prefetch(answer));
+    }
     &mut column[boards]
 }

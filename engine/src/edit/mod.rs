@@ -18,7 +18,7 @@ mod spans;
 pub use action::Action;
 pub use editor::Editor;
 pub use journal::{Change, ChangeKind, Journal, Observer, steps_of};
-pub use obstacle::path_not_found;
+pub use obstacle::{meant_key, path_not_found};
 pub use op::{Op, Operation};
 pub use outcome::{Coverage, Field, Outcome, Remark, Survey};
 pub use spans::FieldSpans;

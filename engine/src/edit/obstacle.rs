@@ -118,10 +118,7 @@ pub(super) fn place(pointer: Pointer) -> String {
 
 /// `op` is the operation that is to act on the path, if one is.
 pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>) -> Remark {
-    let (mut found, mut depth) = (root, 0);
-    while let Some(child) = path.get(depth).and_then(|piece| pointer::child(found, piece)) {
-        (found, depth) = (child, depth + 1);
-    }
+    let (found, depth) = deepest(root, path);
     let (reached, piece) = (place(&path[..depth]), path.get(depth).copied().unwrap_or_default());
     let (problem, help) = if let Some(object) = found.as_object() {
         (
@@ -152,6 +149,21 @@ pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>)
         )
     };
     Remark::error(Code::PathNotFound, field, format!("{reached} {problem}"), help)
+}
+
+/// The key that was probably meant where `path` leaves the document.
+pub fn meant_key<'a>(root: &Value<'a>, path: Pointer) -> Option<&'a str> {
+    let (found, depth) = deepest(root, path);
+    similar_key(found.as_object()?, path.get(depth)?)
+}
+
+/// The last value that `path` reaches, and how many of its pieces lead there.
+fn deepest<'v, 'a>(root: &'v Value<'a>, path: Pointer) -> (&'v Value<'a>, usize) {
+    let (mut found, mut depth) = (root, 0);
+    while let Some(child) = path.get(depth).and_then(|piece| pointer::child(found, piece)) {
+        (found, depth) = (child, depth + 1);
+    }
+    (found, depth)
 }
 
 pub(super) fn list_keys(object: Object) -> String {

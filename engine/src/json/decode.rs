@@ -1,9 +1,11 @@
-//! Bytes to text, for every file that packmill reads whole. A byte order mark picks the encoding; else it is UTF-8.
+//! Bytes to text, for every file that packmill reads. A byte order mark picks the encoding; else it is UTF-8.
 
 use std::borrow::Cow;
+use std::io::Read;
 
 use bumpalo::Bump;
 use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::{Code, Diagnostic, Location, Result, SourceText};
 
@@ -18,6 +20,11 @@ pub fn decode_in<'a>(arena: &'a Bump, bytes: &'a [u8]) -> &'a str {
         Cow::Borrowed(text) => text,
         Cow::Owned(text) => arena.alloc_str(&text),
     }
+}
+
+/// For a file that is too large to read whole. UTF-16 is converted; bad bytes in UTF-8 are left for the parser to find.
+pub fn decode_stream(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 /// As [`decode`], but refuses what it would garble. `file` is the name for the message.

@@ -25,7 +25,7 @@ mod value;
 mod write;
 
 pub use date::is_date_like;
-pub use decode::{decode, decode_in, decode_strict};
+pub use decode::{decode, decode_in, decode_stream, decode_strict};
 pub use dialect::Dialect;
 pub use error::{SyntaxError, holds_secrets};
 pub use limits::{MAX_DEPTH, MAX_VALUES};

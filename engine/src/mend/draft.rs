@@ -15,7 +15,7 @@ use crate::pack::plan::Plan;
 use crate::pack::source::{MemoryMod, SourceKind, digest};
 use crate::pack::workspace::Workspace;
 use crate::pack::written::{Basis, Record};
-use crate::pack::{Loader, Pack, Phase, Report};
+use crate::pack::{Pack, Phase, Report};
 
 pub const MODINFO: &str = "modinfo.json";
 
@@ -148,7 +148,7 @@ impl Draft {
 fn dependable([server, client]: [&Workspace; 2]) -> Vec<&Mod> {
     let cycles = server.problems.iter().filter(|problem| problem.code == Code::DependencyCycle);
     let mut unfit: AHashSet<&str> = cycles.filter_map(|problem| problem.mod_id.as_deref()).collect();
-    if server.loader == Loader::PatchWars && server.real_loader() == Loader::Game {
+    if server.loader != server.real_loader() {
         unfit.insert(PATCH_WARS);
     }
     // The game leaves out whatever needs an absent Patch Wars, directly or not.

@@ -46,7 +46,7 @@ impl Category {
 
     pub fn named(name: &str, loader: Loader) -> Option<Self> {
         let &(_, sides, open_to_themes) = CATEGORIES.iter().find(|(known, ..)| *known == name)?;
-        let exists = loader == Loader::PatchWars || !matches!(name, "prepatches" | "postpatches");
+        let exists = loader.has_phases() || !matches!(name, "prepatches" | "postpatches");
         exists.then_some(Self { sides, open_to_themes })
     }
 

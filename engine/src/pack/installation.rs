@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::Pack;
 use super::install::{WorldSource, data_around};
 use super::mods::Reason;
 use super::setup::Setup;
 use super::source::Disk;
-use super::{Loader, Pack};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, display_path};
 
 /// The game, folders, world and mods of a pack. It displays as the first line of `packmill check`.
@@ -51,8 +51,7 @@ impl Pack {
     pub fn installation(&self) -> Result<Installation> {
         let disk = Arc::new(Disk::default());
         let setup = Setup::read(self, &disk)?;
-        let has_user = setup.found.mods.iter().any(|found| found.uses_patch_wars());
-        let loader = self.loader.unwrap_or(if has_user { Loader::PatchWars } else { Loader::Game });
+        let loader = self.loader.unwrap_or_else(|| setup.found.loader());
         let read = setup.load(self, loader, &disk)?;
         let shown = |path: &PathBuf| display_path(path);
         let mut loaded: Vec<_> = read.mods.iter().filter(|one| !one.is_built_in()).map(|one| one.id.clone()).collect();

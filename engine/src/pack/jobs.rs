@@ -75,7 +75,9 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     let catalog = &plan.workspace.catalog;
     let mut due: Vec<&File> = plan.assets.placed().map(|asset| asset.file).collect();
     if all {
-        catalog.folder("").into_iter().for_each(|root| catalog.preload(root));
+        if let Some(root) = catalog.folder("") {
+            catalog.preload(root);
+        }
         due.extend(catalog.files_with_prefix(""));
     } else {
         due.extend(

@@ -126,6 +126,13 @@ impl Pack {
     }
 }
 
+impl Loader {
+    /// Whether it reads `prepatches` and `postpatches`.
+    pub(crate) fn has_phases(self) -> bool {
+        self == Self::PatchWars
+    }
+}
+
 impl Phase {
     pub(crate) const ALL: [Self; 3] = [Self::Pre, Self::Normal, Self::Post];
 

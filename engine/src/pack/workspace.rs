@@ -65,9 +65,8 @@ impl Workspace {
         let found = &mut setup.found;
         let written = found.mods.iter().filter_map(WrittenMod::of).collect();
         let loader_of_bake = keep_or_leave_out_bake(pack, found);
-        let loader = loader.or(loader_of_bake);
+        let loader = loader.or(loader_of_bake).unwrap_or_else(|| found.loader());
         let user = found.mods.iter().find(|found| found.uses_patch_wars());
-        let loader = loader.unwrap_or(if user.is_some() { Loader::PatchWars } else { Loader::Game });
         let dependency = user.and_then(|user| {
             Some(FeatureUse { feature: "a dependency", owner: user.id.clone(), location: user.location.clone()? })
         });

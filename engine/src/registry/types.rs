@@ -129,7 +129,9 @@ impl<'a> Type<'a> {
             self.axes = axes.unwrap_or_default();
             return Ok(());
         }
-        skipped.into_iter().for_each(|found| self.report(found));
+        for found in skipped {
+            self.report(found);
+        }
         self.axes = axes?;
         if self.axes.count() > Limit::Combinations.most() {
             self.refuse(Limit::Combinations);

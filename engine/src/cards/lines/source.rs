@@ -6,9 +6,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::time::SystemTime;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use super::parser::LONGEST_LINE;
+use crate::json::decode_stream;
 
 const READ_SIZE: usize = 1 << 18;
 
@@ -41,9 +40,8 @@ impl<'a> Source<'a> {
         Ok(Self { file: watched, ..Self::of_reader(file) })
     }
 
-    /// UTF-16 with a byte order mark is converted; anything else passes unchanged.
     pub fn of_reader(reader: impl Read + 'a) -> Self {
-        let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
+        let reader = Box::new(decode_stream(reader));
         Self { reader, unfinished: Vec::new(), file: None }
     }
 

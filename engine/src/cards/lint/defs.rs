@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
+use crate::json::decode_stream;
 
 /// The `enumID`s of the tags that hold a card's type and name.
 const TYPE_TAG: &str = "202";
@@ -60,7 +60,7 @@ impl CardDefs {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?;
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+        let text = decode_stream(file);
         let cards = read(BufReader::with_capacity(1 << 16, text)).map_err(|reason| {
             Diagnostic::error(Code::BadCardDefs, format!("cannot read the cards from this file: {reason}"))
                 .at(Location::file(display_path(path)))

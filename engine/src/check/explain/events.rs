@@ -8,7 +8,7 @@ use super::history::{Event, EventOutcome, History, LibrarySetting};
 use crate::check::JsonText;
 use crate::check::reach::Reach;
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::edit::{ChangeKind, Field, Journal, Op, path_not_found, pointer, steps_of};
+use crate::edit::{ChangeKind, Field, Journal, Op, meant_key, path_not_found, pointer, steps_of};
 use crate::json::{Step, Value, spell_pointer};
 use crate::pack::catalog::File;
 use crate::pack::dialect;
@@ -64,9 +64,10 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
         && history.events.iter().all(|event| event.outcome == EventOutcome::Shifted);
     if pointer.is_some() && was_never_there {
         let remark = path_not_found(last, path, Field::Path, None);
-        // The remark's advice is for a patch, unless it is a guess.
-        let guess = Some(&*remark.help).filter(|help| help.ends_with('?'));
-        let help = guess.unwrap_or("shorten the pointer, or leave it out to see every edit to the file");
+        let help = match meant_key(last, path) {
+            Some(key) => format!("did you mean `{key}`?"),
+            None => "shorten the pointer, or leave it out to see every edit to the file".to_owned(),
+        };
         return Err(Diagnostic::error(remark.code, &remark.message).with_help(help).into());
     }
     Ok(history)

@@ -81,7 +81,9 @@ pub fn draft(pack: &Pack, out: &Path) -> Result<Drafted> {
             blamed.extend(world.0.iter().map(|(setting, _)| *setting));
         }
     }
-    blamed.into_iter().for_each(pin);
+    for setting in blamed {
+        pin(setting);
+    }
     Ok(drafted)
 }
 

@@ -12,7 +12,7 @@ use crate::pack::catalog::File;
 use crate::pack::category::{asset_path, split_asset};
 use crate::pack::mods::PATCH_WARS;
 use crate::pack::plan::Plan;
-use crate::pack::{Loader, Phase, Side};
+use crate::pack::{Phase, Side};
 
 const NO_PATCHES: &[u8] = b"[]\n";
 
@@ -57,7 +57,7 @@ pub fn add(draft: &mut Draft, pair: Pair, problems: &mut Vec<Diagnostic>) -> Res
 fn is_loaded(kind: PathKind, pair: Pair) -> bool {
     match kind {
         PathKind::Asset(_) => kind.is_asset_on(pair.side()),
-        PathKind::PatchFile(phase) => phase == Phase::Normal || pair.game.workspace.loader == Loader::PatchWars,
+        PathKind::PatchFile(phase) => phase == Phase::Normal || pair.game.workspace.loader.has_phases(),
         PathKind::UnknownCategory => true,
         PathKind::OutsideAssets => false,
     }

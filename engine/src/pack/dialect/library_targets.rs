@@ -47,7 +47,9 @@ impl<'w> Targets<'w> {
         let assets = self.named.entry(prefix).or_insert_with_key(|prefix| {
             plan.assets.with_prefix(prefix).into_iter().map(|asset| (asset_name(asset.path), asset.file)).collect()
         });
-        let (mut files, mut other_file, mut seen) = (Vec::new(), None, AHashSet::new());
+        let mut files = Vec::new();
+        let mut other_file = None;
+        let mut seen = AHashSet::new();
         for (name, file) in assets {
             if !pattern.matches(compared(name, library))? {
                 continue;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::layout::{self, modinfo};
 use super::{BUILT_IN, LeftOut, Mod, Reason, lone};
 use crate::diagnostic::{Code, Diagnostic, Location, Result, display_path};
+use crate::pack::Loader;
 use crate::pack::source::{Disk, Entry, MemoryMod, Store, has_extension};
 
 #[derive(Default)]
@@ -88,6 +89,11 @@ fn is_other_archive(name: &str) -> bool {
 }
 
 impl Found {
+    /// The loader that their `modinfo.json` files ask for.
+    pub fn loader(&self) -> Loader {
+        if self.mods.iter().any(Mod::uses_patch_wars) { Loader::PatchWars } else { Loader::Game }
+    }
+
     pub fn add_from_memory(&mut self, added: &MemoryMod) {
         let store = added.store();
         let name = file_name(&store.root);

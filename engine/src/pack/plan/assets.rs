@@ -120,7 +120,9 @@ impl<'w> Assets<'w> {
             .flat_map_iter(|folder| &catalog.listing(folder).folders)
             .collect();
         folders.par_iter().filter(|folder| workspace.has_mod(folder.name())).for_each(|folder| catalog.preload(folder));
-        folders.into_iter().for_each(|folder| roots.entry(folder.name()).or_default().push(folder));
+        for folder in folders {
+            roots.entry(folder.name()).or_default().push(folder);
+        }
         let mut has_nested = false;
         for id in workspace.mods.iter().map(|found| &*found.id) {
             let roots = roots.remove(id).unwrap_or_default();

@@ -44,7 +44,9 @@ impl Basis {
             is_guard_met || basis.plans().all(|plan| plan.assets.get(path).is_none())
         });
         if kind == WrittenKind::Bake {
-            basis.needing_patch_wars().into_iter().for_each(|path| record.rest_on(path));
+            for path in basis.needing_patch_wars() {
+                record.rest_on(path);
+            }
         }
         basis.fill_paths(&mut record.assets);
         for (pattern, known) in &mut record.patterns {

@@ -168,7 +168,9 @@ impl<'a> Walk<'_, 'a> {
 
     fn follow(&mut self, start: Node, rules: &[Rule]) {
         for &(steps, usage, home) in rules {
-            reach(start, steps).into_iter().for_each(|stack| self.stack(stack, usage, home));
+            for stack in reach(start, steps) {
+                self.stack(stack, usage, home);
+            }
         }
     }
 
