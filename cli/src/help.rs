@@ -9,7 +9,8 @@ use crate::{cards, generate, pack, rules};
 const START: &str = "New here? Run `packmill check`, and then `packmill fix`. `packmill COMMAND --help` has examples.";
 
 fn group<S: Subcommand>(title: &str, top: &Command, text: &mut String) {
-    let (heading, name) = (top.get_styles().get_header(), top.get_styles().get_literal());
+    let heading = top.get_styles().get_header();
+    let name = top.get_styles().get_literal();
     let _ = writeln!(text, "{heading}{title}:{heading:#}");
     for command in S::augment_subcommands(Command::new("")).get_subcommands() {
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();

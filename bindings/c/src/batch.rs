@@ -54,7 +54,9 @@ pub unsafe extern "C" fn packmill_batch_add(
         let mut next = 0;
         while next < count {
             // Ending on a multiple of the chunk lets the batch take every later chunk whole.
-            let (first, wanted, words) = (next, (count - next).min(CHUNK - batch.len() % CHUNK), Words::read());
+            let first = next;
+            let wanted = (count - next).min(CHUNK - batch.len() % CHUNK);
+            let words = Words::read();
             let read = chunk[..wanted].iter_mut().try_for_each(|board| {
                 // SAFETY: `next` is below `count`, and the contract covers the rest.
                 unsafe { reader.read(boards, next, &words, board) }.map(|()| next += 1)

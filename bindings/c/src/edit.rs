@@ -63,7 +63,8 @@ pub fn apply(
         Ok(index) if index < given_count => given(index).map(|entity| entity.with(own_flags(zone))),
         _ => Err(bad_value("give an index into `entities`")),
     };
-    let (mut fork, index) = (forks.child(edit.child as usize), edit.index as usize);
+    let mut fork = forks.child(edit.child as usize);
+    let index = edit.index as usize;
     let found = match kind {
         EditKind::SetTag => fork.set_tag(side, zone, index, edit.key, number()?),
         EditKind::SetStat => match (STATS.get(edit.key as usize), number()?) {

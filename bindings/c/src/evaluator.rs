@@ -85,7 +85,8 @@ pub unsafe extern "C" fn packmill_evaluate_forks(
 ) -> PackmillStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let (handle, forks) = (pointer::exclusive(evaluator, "evaluator")?, &pointer::shared(forks, "forks")?.forks);
+        let handle = pointer::exclusive(evaluator, "evaluator")?;
+        let forks = &pointer::shared(forks, "forks")?.forks;
         let needed = handle.evaluator.program().output_count().saturating_mul(forks.child_count());
         let values = pointer::buffer(values, capacity, needed, "values")?;
         let results = handle.evaluator.forks(forks);

@@ -163,7 +163,8 @@ pub unsafe extern "C" fn packmill_forks_read_zone(
 ) -> PackmillStatus {
     // SAFETY: the crate's contract, and no index reaches `capacity`.
     guard(|| unsafe {
-        let (handle, words) = (pointer::shared(forks, "forks")?, Words::read());
+        let handle = pointer::shared(forks, "forks")?;
+        let words = Words::read();
         let (side, zone) = place(owner, zone).ok_or_else(|| no_place(owner, zone))?;
         let found = parent_of(&handle.forks, parent)?.zone(side, zone);
         pointer::check_array(entities, capacity, handle.reader.entity_size, "entities")?;

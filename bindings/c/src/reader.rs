@@ -159,13 +159,18 @@ impl Reader {
     /// The list has passed [`check_list`].
     unsafe fn read_list(&self, list: &PackmillList, words: &Words, board: &mut Board) -> Checked {
         let (owner, zone) = (usize::from(list.owner), usize::from(list.zone));
-        let (need, implied, side, zone) = (self.needs[owner][zone], self.implied[zone], OWNERS[owner], ZONES[zone]);
+        let need = self.needs[owner][zone];
+        let implied = self.implied[zone];
+        let side = OWNERS[owner];
+        let zone = ZONES[zone];
         // An acting card or target displaces the other side's, so even one that nobody reads has an effect.
         if need != Need::Nothing || zone.is_action() {
             (0..list.count).for_each(|_| board.add(side, zone, const { Entity::new() }));
         }
         if need == Need::Entities {
-            let (flags, traits, entities) = (&*FLAG_BITS, &*TRAIT_BITS, board.zone_mut(side, zone));
+            let flags = &*FLAG_BITS;
+            let traits = &*TRAIT_BITS;
+            let entities = board.zone_mut(side, zone);
             let first = entities.len() - list.count as usize;
             // In place: moving an entity just after its bytes were written one by one stalls the processor.
             for (index, entity) in entities[first..].iter_mut().enumerate() {

@@ -155,7 +155,8 @@ pub unsafe fn write<T: Growable>(array: *mut T, index: usize, size: usize, value
 
 #[cold]
 unsafe fn read_resized<T: Growable>(item: *const u8, size: usize) -> Option<T> {
-    let (mut value, known) = (MaybeUninit::<T>::zeroed(), size.min(size_of::<T>()));
+    let mut value = MaybeUninit::<T>::zeroed();
+    let known = size.min(size_of::<T>());
     // SAFETY: as in `read`.
     unsafe {
         ptr::copy_nonoverlapping(item, value.as_mut_ptr().cast(), known);

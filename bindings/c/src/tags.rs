@@ -30,7 +30,8 @@ pub unsafe extern "C" fn packmill_entity_set_tags(
 ) -> PackmillStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let (reader, words) = (Reader::of_everything(sizes)?, Words::read());
+        let reader = Reader::of_everything(sizes)?;
+        let words = Words::read();
         let tags = Vec::from_iter(pointer::array(tags, count, "tags")?.iter().map(|tag| (tag.tag, tag.value)));
         pointer::check_array(entity, 1, reader.entity_size, "entity")?;
         let tagged = reader.entity(entity, 0, &words, &"entity")?.with_tags(&tags);
@@ -51,7 +52,9 @@ pub unsafe extern "C" fn packmill_side_set_tags(
 ) -> PackmillStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let (reader, words, mut board) = (Reader::of_everything(sizes)?, Words::read(), Board::new());
+        let reader = Reader::of_everything(sizes)?;
+        let words = Words::read();
+        let mut board = Board::new();
         pointer::check_array(side, 1, reader.side_size, "side")?;
         reader.my_side(side, &words, &mut board)?;
         if !player.is_null() {

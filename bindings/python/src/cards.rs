@@ -43,7 +43,8 @@ impl Program {
     #[staticmethod]
     fn of_cards(py: Python, layers: Vec<Layer>, hook: Option<&str>) -> PyResult<Self> {
         Self::compile(py, || {
-            let (hook, mut configs) = (hook.map(str::parse::<Hook>).transpose()?, Configs::default());
+            let hook = hook.map(str::parse::<Hook>).transpose()?;
+            let mut configs = Configs::default();
             for layer in &layers {
                 configs = configs.overlay(match layer {
                     Layer::Files(files) => Configs::from_texts(files)?,
@@ -59,7 +60,8 @@ impl Program {
     }
 
     fn evaluate(&self, py: Python, boards: &Bound<PyAny>, keeps_ids: bool, threads: Threads) -> PyResult<Results> {
-        let (boards, mut ids) = (Boards::of(boards)?, keeps_ids.then(Vec::new));
+        let boards = Boards::of(boards)?;
+        let mut ids = keeps_ids.then(Vec::new);
         let results = threads::run(py, threads, || boards.open()?.evaluate(&self.program, ids.as_mut()))?;
         Ok(Results::owned(results, ids))
     }
@@ -92,7 +94,8 @@ impl Batch {
     #[new]
     fn new(py: Python, boards: &Bound<PyAny>, programs: Vec<Py<Program>>, threads: Threads) -> PyResult<Self> {
         let reads = programs.iter().fold(Reads::default(), |reads, one| reads.union(one.get().program.reads()));
-        let (boards, mut batch) = (Boards::of(boards)?, cards::Batch::new(&reads));
+        let boards = Boards::of(boards)?;
+        let mut batch = cards::Batch::new(&reads);
         threads::run(py, threads, || boards.open()?.fill(&mut batch))?;
         Ok(Self(batch))
     }

@@ -66,7 +66,8 @@ impl Speller {
             // NumPy's scalars and arrays.
             self.value(&value.call_method0("tolist")?, depth + 1)
         } else {
-            let (board, kind) = (self.board, value.get_type().name()?);
+            let board = self.board;
+            let kind = value.get_type().name()?;
             Err(PyTypeError::new_err(format!("board {board} holds a {kind}, which a board line cannot")))
         }
     }

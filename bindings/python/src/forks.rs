@@ -60,7 +60,8 @@ impl Forks {
         mut visit: impl FnMut(usize, &mut Fork, usize) -> PyResult<()>,
     ) -> PyResult<()> {
         self.each_child(children, &[&[indexes.len()], others].concat(), |nth, fork| {
-            let (index, count) = (indexes.integer(nth), fork.count(side, zone));
+            let index = indexes.integer(nth);
+            let count = fork.count(side, zone);
             match usize::try_from(index) {
                 Ok(index) if index < count => visit(nth, fork, index),
                 _ => {
@@ -85,7 +86,8 @@ impl Forks {
     }
 
     fn add_parents(&mut self, py: Python, boards: &Bound<PyAny>, threads: Threads) -> PyResult<()> {
-        let (boards, mut read) = (Boards::of(boards)?, Vec::new());
+        let boards = Boards::of(boards)?;
+        let mut read = Vec::new();
         let keep = |some: Vec<Board>| -> packmill::Result<()> {
             read.extend(some);
             Ok(())

@@ -97,7 +97,8 @@ pub fn build(
     how: BuildSettings,
     threads: Threads,
 ) -> PyResult<String> {
-    let (manifest, mut options) = (pack.open()?, BuildOptions::default());
+    let manifest = pack.open()?;
+    let mut options = BuildOptions::default();
     let missing =
         || failure(Code::NoOutput, "nothing says where to build", "pass `out`, or add `out =` to the manifest");
     let out = out.as_ref().or(manifest.out.as_ref()).ok_or_else(missing)?;
@@ -110,7 +111,8 @@ pub fn build(
 #[pyfunction]
 pub fn check(py: Python, pack: Settings, only: Option<String>, all_assets: bool, threads: Threads) -> PyResult<String> {
     let names_game = pack.game.is_some() && pack.manifest.is_none();
-    let (manifest, mut options) = (pack.open()?, CheckOptions::default());
+    let manifest = pack.open()?;
+    let mut options = CheckOptions::default();
     if !names_game || manifest.pack.data.is_some() {
         threads::run(py, threads_for(&manifest, threads), || manifest.pack.installation()?.require_mods())?;
     }

@@ -25,7 +25,8 @@ pub fn run<T: Send>(py: Python, threads: Threads, job: impl FnOnce() -> packmill
 }
 
 fn pool(threads: Threads) -> PyResult<Arc<ThreadPool>> {
-    let (mut last, process) = (LAST.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let process = std::process::id();
     // Dropping the parent's pool would take locks that its threads may have held.
     std::mem::forget(last.take_if(|last| last.process != process));
     if let Some(last) = last.as_ref().filter(|last| last.threads == threads) {

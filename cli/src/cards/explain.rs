@@ -150,7 +150,8 @@ fn write_list(out: &mut Vec<u8>, list: &ListTrace, indent: usize) -> io::Result<
         writeln!(out, "{margin}  rule {index} {verdict}: {}", one_line(&rule.condition.text))?;
         write_terms(out, &rule.condition, &margin)?;
         if let Some(value) = &rule.value {
-            let (text, result) = (one_line(&value.text), rounded(value.result));
+            let text = one_line(&value.text);
+            let result = rounded(value.result);
             writeln!(
                 out,
                 "{margin}  value: {text}{}",

@@ -52,7 +52,8 @@ fn write(
     noun: &str,
     job: impl FnOnce() -> Result<usize, Failure>,
 ) -> Outcome {
-    let (start, name) = (Instant::now(), out.to_string_lossy());
+    let start = Instant::now();
+    let name = out.to_string_lossy();
     let real = |path| fs::canonicalize(path).ok();
     if input.and_then(real).is_some_and(|input| Some(input) == real(out)) {
         return Err(Failure::new(Code::BadOutput, format!("{name} holds the boards"), "write to another file"));

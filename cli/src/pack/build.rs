@@ -98,7 +98,9 @@ fn print_summary(console: &mut Console, summary: &Summary, format: Format, start
 
 fn counts(summary: &Summary) -> String {
     let number = |number: usize| HumanCount(number as u64);
-    let (applied, failed, skipped) = (count(summary.applied, "edit"), number(summary.failed), number(summary.skipped));
+    let applied = count(summary.applied, "edit");
+    let failed = number(summary.failed);
+    let skipped = number(summary.skipped);
     let mut text =
         format!("{applied} applied, {failed} failed, {skipped} skipped; {} written", count(summary.written, "file"));
     for (files, what) in [(summary.unchanged, "unchanged"), (summary.removed, "removed")] {

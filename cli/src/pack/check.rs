@@ -201,7 +201,8 @@ impl Job for Args {
 }
 
 fn counts(line: &SummaryLine) -> String {
-    let (summary, number) = (line.summary, |number: usize| HumanCount(number as u64));
+    let summary = line.summary;
+    let number = |number: usize| HumanCount(number as u64);
     let accepted = if line.accepted > 0 { format!(", {} accepted", number(line.accepted)) } else { String::new() };
     format!(
         "{}, {}, {}{accepted}; {} applied, {} failed, {} skipped",

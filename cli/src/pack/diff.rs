@@ -142,7 +142,8 @@ fn print(console: &mut Console, difference: &Difference, format: Format, start: 
 }
 
 fn print_changes(console: &mut Console, changes: &[ValueChange]) -> io::Result<()> {
-    let (bold, verbose) = (console.style(Style::new().bold()), console.verbose);
+    let bold = console.style(Style::new().bold());
+    let verbose = console.verbose;
     let limit = |usual| if verbose { usize::MAX } else { usual };
     let mut files = changes.chunk_by(|a, b| a.target == b.target);
     for changes in files.by_ref().take(limit(FILES_SHOWN)) {

@@ -22,7 +22,8 @@ pub fn edits(console: &mut Console, events: &[Event]) -> io::Result<()> {
 
 /// The events of one edit.
 fn edit(console: &mut Console, events: &[Event]) -> io::Result<()> {
-    let (bold, dim) = (console.style(Style::new().bold()), console.style(Style::new().dimmed()));
+    let bold = console.style(Style::new().bold());
+    let dim = console.style(Style::new().dimmed());
     let Event { mod_id, location, phase, op, .. } = &events[0];
     let place = format!("{}:{} ({phase} phase)", location.file, location.line.unwrap_or(1));
     writeln!(console.out, "{bold}{}{bold:#} {op}  {dim}{}{dim:#}", printable(mod_id), printable(&place))?;

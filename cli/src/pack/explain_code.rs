@@ -38,7 +38,8 @@ fn json(console: &mut Console, history: &CodeHistory) -> io::Result<()> {
 }
 
 fn text(console: &mut Console, history: &CodeHistory) -> io::Result<()> {
-    let (bold, dim) = (console.style(Style::new().bold()), console.style(Style::new().dimmed()));
+    let bold = console.style(Style::new().bold());
+    let dim = console.style(Style::new().dimmed());
     let written_by = |mod_id: &str, location: &Location| {
         let place = format!("{mod_id}: {}:{}", location.file, location.line.unwrap_or(1));
         format!("{dim}{}{dim:#}", printable(&place))

@@ -127,7 +127,9 @@ impl<'f> Sorted<'f> {
         });
         let absent = self.absent_heading().map(|heading| heading + "; `packmill fix` quiets them");
         let closing: Vec<_> = absent.into_iter().chain(self.unset_heading()).collect();
-        let (mut text, mut room, mut shown) = (String::new(), room.saturating_sub(closing.len() + 2), 0);
+        let mut text = String::new();
+        let mut room = room.saturating_sub(closing.len() + 2);
+        let mut shown = 0;
         for block in causes.iter().map(|alike| one_cause(alike, 0)) {
             let Some(left) = room.checked_sub(block.lines().count()) else { break };
             text += &block;
@@ -142,7 +144,8 @@ impl<'f> Sorted<'f> {
     }
 
     fn absent_heading(&self) -> Option<String> {
-        let (patches, mods) = (self.for_absent_mods.len(), groups(&self.for_absent_mods, |found| &found.cause).len());
+        let patches = self.for_absent_mods.len();
+        let mods = groups(&self.for_absent_mods, |found| &found.cause).len();
         (patches > 0).then(|| {
             format!(
                 "{} only for {} that the pack does not have",
@@ -184,7 +187,8 @@ fn in_full(entry: Entry) -> String {
 
 /// The first in full, and the rest in at most `lines` lines under their count.
 fn one_cause(alike: &[Entry], lines: usize) -> String {
-    let (mut text, rest) = (in_full(alike[0]), &alike[1..]);
+    let mut text = in_full(alike[0]);
+    let rest = &alike[1..];
     if !rest.is_empty() {
         let ending = if lines == 0 { "" } else { ":" };
         let _ = writeln!(text, "{BOLD}… and {} more like it{ending}{BOLD:#}", rest.len());

@@ -50,7 +50,9 @@ fn library(script: &OutlineScript) -> Option<&str> {
 }
 
 fn text(console: &mut Console, outline: &Outline) -> io::Result<()> {
-    let (bold, verbose, out) = (console.style(Style::new().bold()), console.verbose, &mut console.out);
+    let bold = console.style(Style::new().bold());
+    let verbose = console.verbose;
+    let out = &mut console.out;
     writeln!(out, "{bold}Load order{bold:#} ({} loader, {} side)", outline.loader, outline.side)?;
     for (number, (id, version)) in (1..).zip(&outline.mods) {
         writeln!(out, "{number:>6}  {}", printable(format!("{id} {version}").trim_end()))?;

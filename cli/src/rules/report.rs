@@ -40,7 +40,8 @@ pub fn json(console: &mut Console, routing: &Routing, explain: bool) -> io::Resu
 }
 
 pub fn table(console: &mut Console, routing: &Routing, explain: bool) -> io::Result<()> {
-    let (bold, dim) = (console.style(Style::new().bold()), console.style(Style::new().dimmed()));
+    let bold = console.style(Style::new().bold());
+    let dim = console.style(Style::new().dimmed());
     let columns = if explain { 4 } else { 3 };
     let mut rows = vec![(bold, ["PLUGIN", "SOURCE", "TARGET", "DECIDED BY"].map(String::from))];
     rows.extend(routing.files().map(|route| (if route.target.is_some() { Style::new() } else { dim }, cells(route))));

@@ -151,7 +151,8 @@ impl Evaluator {
         if batch.blocks.block_count() > 0 {
             run_blocks_in_parallel(program, *level, &batch.blocks, results);
         }
-        let (results, count) = (Mutex::new(results), batch.tiles.tile_count());
+        let results = Mutex::new(results);
+        let count = batch.tiles.tile_count();
         (0..count).into_par_iter().step_by(TILES_PER_JOB).for_each_init(
             || Runner::new(program, *level),
             |runner, first| {
@@ -188,7 +189,8 @@ impl Evaluator {
 
 /// Each job writes its own stretch of the results in place.
 fn run_blocks_in_parallel(program: &Program, level: Level, blocks: &Blocks, results: &mut Results) {
-    let (mut columns, count) = (Vec::from_iter(results.columns_mut(0)), blocks.block_count());
+    let mut columns = Vec::from_iter(results.columns_mut(0));
+    let count = blocks.block_count();
     let jobs = (0..count).step_by(BLOCKS_PER_JOB).map(|first| {
         let indexes = first..count.min(first + BLOCKS_PER_JOB);
         (Vec::from_iter(columns.iter_mut().map(|column| column.split_off(indexes.len() * BOARDS_IN_BLOCK))), indexes)
@@ -306,7 +308,8 @@ impl Runner {
     #[inline(always)]
     fn run_goal<S: Simd>(&mut self, simd: S, tile: &Tile, first: usize, index_of: &dyn Fn(usize) -> usize) {
         let Self { program: Program(compiled), machine, results, .. } = self;
-        let (graph, boards) = (&compiled.graph, first..first + tile.len);
+        let graph = &compiled.graph;
+        let boards = first..first + tile.len;
         machine.begin_tile();
         let mut run = TileRun { simd, machine, graph, lists: &compiled.compiled_lists, tile };
         match &compiled.goal {

@@ -99,7 +99,8 @@ impl Program {
 fn contributions(valuation: &Valuation, lists: &Lists, board: &Board) -> Vec<Contribution> {
     let mut by_place = Vec::from_iter(Place::all().map(|place| base_values(valuation, lists, board, place)));
     valuation.for_each_hook(board, |place, index, list, scene| {
-        let (contribution, trace) = (&mut by_place[place.index()][index], trace_list(&lists[list], scene));
+        let contribution = &mut by_place[place.index()][index];
+        let trace = trace_list(&lists[list], scene);
         let bonus = trace.rules.last().and_then(|rule| rule.value.as_ref()).map_or(0.0, |value| value.result);
         contribution.bonus = finite(if place.side == Side::My { bonus } else { -bonus });
         contribution.hook = Some(trace);

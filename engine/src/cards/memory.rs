@@ -51,7 +51,8 @@ impl<'a> Writer<'a> {
         {
             use std::arch::x86_64::{__m128i, _mm_stream_si128};
             const { assert!(size_of::<[T; N]>().is_multiple_of(size_of::<__m128i>())) };
-            let (to, from) = (out.as_mut_ptr().cast::<__m128i>(), values.as_ptr().cast::<__m128i>());
+            let to = out.as_mut_ptr().cast::<__m128i>();
+            let from = values.as_ptr().cast::<__m128i>();
             if self.skips_cache && to.is_aligned() {
                 for index in 0..size_of::<[T; N]>() / size_of::<__m128i>() {
                     #[allow(unsafe_code)]
@@ -103,7 +104,8 @@ pub fn resize<T: Copy>(items: &mut Vec<T>, len: usize, value: T) {
 
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    let (start, page) = (memory.as_mut_ptr().cast::<u8>(), rustix::param::page_size());
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let page = rustix::param::page_size();
     let skipped = start.addr().next_multiple_of(page) - start.addr();
     let length = size_of_val(memory).saturating_sub(skipped) / page * page;
     #[allow(unsafe_code)]

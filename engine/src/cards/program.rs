@@ -61,7 +61,8 @@ impl Program {
             expressions.extend(expression);
         }
         let warnings = Error::check(problems)?;
-        let (mut compiler, context) = (Compiler::default(), Context { viewpoint: Side::My, actions: Actions::OfBoard });
+        let mut compiler = Compiler::default();
+        let context = Context { viewpoint: Side::My, actions: Actions::OfBoard };
         let roots = expressions.iter().map(|expression| compiler.expression(&expression.tree, context)).collect();
         let goal = Goal::Expressions { expressions, roots, single: OnceLock::new() };
         Ok(Self::new(goal, compiler, Vec::new(), Vec::new(), warnings))
@@ -69,7 +70,8 @@ impl Program {
 
     /// Compiles one hook of every card. The one output is the bonus of each board's acting card.
     pub fn hook(configs: &Configs, hook: Hook) -> Self {
-        let (mut compiler, mut lists) = (Compiler::default(), Vec::new());
+        let mut compiler = Compiler::default();
+        let mut lists = Vec::new();
         let cards = CardIndex::new(configs, hook, &mut lists);
         Side::ALL.iter().for_each(|&side| compiler.read_cards(Place { side, zone: Zone::Acting }));
         let compiled = lists.iter().map(|list| {
@@ -82,7 +84,8 @@ impl Program {
 
     /// Compiles the board value, which is the one output.
     pub fn board_value(configs: &Configs) -> Self {
-        let (mut compiler, mut lists) = (Compiler::default(), Vec::new());
+        let mut compiler = Compiler::default();
+        let mut lists = Vec::new();
         let valuation = Box::new(Valuation::new(configs, &mut lists));
         compiler.read_bonus();
         valuation.hosts().for_each(|(place, _)| compiler.read_cards(place));

@@ -103,7 +103,8 @@ impl Valuation {
     /// A feature's weight on this board, with its sign.
     #[inline]
     pub fn factor(&self, lists: &Lists, board: &Board, side: Side, feature: Feature) -> f64 {
-        let (s, w) = (side as usize, feature.weight as usize);
+        let s = side as usize;
+        let w = feature.weight as usize;
         let weight = self.fixed_weights[s][w].unwrap_or_else(|| {
             let matched = self.weight_lists[s][w].and_then(|list| Self::weight_scene(board).first_match(&lists[list]));
             matched.map_or(feature.weight.default_for(side), |(_, value)| value)

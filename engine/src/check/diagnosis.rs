@@ -75,7 +75,8 @@ impl Diagnosis {
         }
         let is_wanted = |id: &str| options.only_mod.as_deref().is_none_or(|only| only == id);
         let mut lines = AcceptedLines(options.accepted.iter().map(|line| (line, false)).collect());
-        let (mut findings, mut accepted) = (Vec::new(), 0);
+        let mut findings = Vec::new();
+        let mut accepted = 0;
         for group in fold::groups(found.iter().map(|(problem, _)| problem)) {
             let members: Vec<_> = group.iter().map(|&position| &found[position]).collect();
             match lines.unless_accepted(&members) {

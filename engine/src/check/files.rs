@@ -20,7 +20,8 @@ struct Hidden<'w> {
 
 /// With `only_on`, just the categories of that side alone are looked at.
 pub fn survey(known: &KnownMods, only_on: Option<Side>) -> Vec<Diagnostic> {
-    let (catalog, assets) = (&known.plan.workspace.catalog, &known.plan.assets);
+    let catalog = &known.plan.workspace.catalog;
+    let assets = &known.plan.assets;
     let Some(root) = catalog.folder("assets") else { return Vec::new() };
     let is_wanted = |folder: &&Folder| {
         let category = Category::named(folder.name(), known.plan.workspace.loader);
@@ -79,7 +80,8 @@ fn top_of(file: String) -> Location {
 impl Hidden<'_> {
     fn describe(&self, known: &KnownMods) -> Option<Diagnostic> {
         let catalog = &known.plan.workspace.catalog;
-        let (loser, winner) = (&*catalog.sources[self.loser.source].owner, catalog.source(self.winner));
+        let loser = &*catalog.sources[self.loser.source].owner;
+        let winner = catalog.source(self.winner);
         let is_patches = is_patch_file(self.path);
         // The game reads the language files of every source, whatever their names.
         let is_routine = is_base(loser) || loser == winner.owner || category(self.path) == "lang";
@@ -108,7 +110,8 @@ impl Hidden<'_> {
     }
 
     fn is_identical(&self, known: &KnownMods) -> bool {
-        let (sources, arena) = (&known.plan.workspace.catalog.sources, Bump::new());
+        let sources = &known.plan.workspace.catalog.sources;
+        let arena = Bump::new();
         let [loser, winner] = [self.loser, &self.winner.supply]
             .map(|supply| sources[supply.source].store.read(&arena, &supply.path).ok().map(|content| content.bytes));
         loser.is_some() && loser == winner
@@ -148,14 +151,16 @@ fn replaced(path: &str, [loser, winner]: [&str; 2], [lost, kept]: [Location; 2])
 
 /// A patch file runs under any name, and a language's name may have capitals.
 fn capitals(known: &KnownMods, file: &File) -> Option<Diagnostic> {
-    let (plan, catalog) = (known.plan, &known.plan.workspace.catalog);
+    let plan = known.plan;
+    let catalog = &known.plan.workspace.catalog;
     let is_suspect =
         file.path.contains(char::is_uppercase) && matches!(catalog.source(file).kind, SourceKind::Mod { .. });
     let path = is_suspect.then(|| plan.assets.real_path(file))?;
     if !path.ends_with(".json") || only_directs(path) || category(path) == "lang" {
         return None;
     }
-    let (name, lowered) = (asset_name(path), path.to_lowercase());
+    let name = asset_name(path);
+    let lowered = path.to_lowercase();
     let problem = match plan.assets.get(&lowered) {
         Some(other) => Diagnostic::warning(
             Code::CapitalsInPath,

@@ -25,7 +25,8 @@ impl<'w> KnownMods<'w> {
         let direct: AHashMap<_, _> =
             plan.workspace.mods.iter().map(|found| (&*found.id, &found.dependencies)).collect();
         let closure = |id: &'w str| {
-            let (mut found, mut waiting) = (AHashSet::new(), vec![id]);
+            let mut found = AHashSet::new();
+            let mut waiting = vec![id];
             while let Some(next) = waiting.pop() {
                 let wanted = direct.get(next).into_iter().flat_map(|all| all.iter().map(|one| &*one.id));
                 waiting.extend(wanted.filter(|id| found.insert(*id)));

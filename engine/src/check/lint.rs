@@ -139,7 +139,8 @@ struct DuplicateSearch<'a> {
 impl<'a> DuplicateSearch<'a> {
     /// Consumes one value and gives its span.
     fn value(&mut self, depth: usize) -> Result<Range<usize>, SyntaxError> {
-        let (kind, start) = (self.reader.peek()?, self.reader.offset());
+        let kind = self.reader.peek()?;
+        let start = self.reader.offset();
         match kind {
             Peek::Array => {
                 self.reader.enter_array()?;
@@ -175,7 +176,9 @@ fn is_comment_key(key: &str) -> bool {
 
 /// `text` is the content of `file`, and parses.
 pub fn duplicate_keys(plan: &Plan, file: &File, text: &str) -> Vec<Diagnostic> {
-    let (catalog, arena, source) = (&plan.workspace.catalog, Bump::new(), SourceText::new(text));
+    let catalog = &plan.workspace.catalog;
+    let arena = Bump::new();
+    let source = SourceText::new(text);
     let dialect: Dialect = catalog.dialect(file);
     let caseless_depth = if file.path.contains("patches/") { 2 } else { 0 };
     let mut search = DuplicateSearch { reader: Reader::new(&arena, text, dialect), caseless_depth, found: Vec::new() };

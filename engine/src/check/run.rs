@@ -50,7 +50,8 @@ pub fn run(known: &KnownMods, jobs: &[Job], progress: &Progress) -> Result<Run> 
 
 /// `script` is given if the file is itself read as edits.
 fn run_one(known: &KnownMods, job: &Job, scratch: &Scratch, script: Option<&Script>) -> Tally {
-    let (plan, arena) = (known.plan, &scratch.arena);
+    let plan = known.plan;
+    let arena = &scratch.arena;
     let product = job.run(plan, arena, false);
     let mut tally = product.tally;
     if let Some(text) = product.text.filter(|_| !tally.is_fatal)

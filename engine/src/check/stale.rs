@@ -37,7 +37,8 @@ fn finding(written: &WrittenMod, changes: &[String]) -> Diagnostic {
     if changes.len() > CHANGES_SHOWN {
         list += &format!("; and {} more", changes.len() - CHANGES_SHOWN);
     }
-    let (noun, command) = (written.kind.noun(), written.kind.command());
+    let noun = written.kind.noun();
+    let command = written.kind.command();
     let verb = if written.kind == WrittenKind::Bake { "bake" } else { "write" };
     Diagnostic::error(Code::Stale, format!("the {noun} no longer fits the pack: {list}"))
         .with_help(format!("{verb} it again with `packmill {command}`, or take it out of the mods folder"))

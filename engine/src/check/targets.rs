@@ -126,7 +126,8 @@ fn candidates<'w>(
     path: &str,
     author: &str,
 ) -> Option<(Kinship, Vec<Asset<'w>>)> {
-    let (plan, name) = (known.plan, stem(path));
+    let plan = known.plan;
+    let name = stem(path);
     let (_, rest) = split_asset(path)?;
     let is_type = TYPE_FOLDERS.iter().any(|folder| rest.starts_with(folder));
     let defining = || if is_type { shelf.defining(plan, name) } else { Vec::new() };
@@ -163,7 +164,8 @@ struct Trial {
 }
 
 fn try_on(known: &KnownMods, file: &File, ids: &[EditId]) -> Option<Trial> {
-    let (plan, arena) = (known.plan, Bump::new());
+    let plan = known.plan;
+    let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let mut replay = Replay::parse(plan, file, text, &arena, ()).ok()?.rehearsal(());
     let mut chain = plan.edits_on(file).iter().copied().peekable();

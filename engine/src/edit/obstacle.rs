@@ -33,7 +33,8 @@ pub enum Obstacle {
 impl Obstacle {
     #[cold]
     pub fn describe(self, root: &Value, operation: &Operation) -> Remark {
-        let (op, path) = (operation.op.name(), operation.path);
+        let op = operation.op.name();
+        let path = operation.path;
         let (last, parent) = path.split_last().map_or(("", path), |(last, parent)| (*last, parent));
         let parent_kind = pointer::find(root, parent).map_or("missing", Value::kind);
         let wrong_kind = |field, message: String, help: &str| Remark::error(Code::WrongKind, field, message, help);
@@ -119,7 +120,8 @@ pub(super) fn place(pointer: Pointer) -> String {
 /// `op` is the operation that is to act on the path, if one is.
 pub fn path_not_found(root: &Value, path: Pointer, field: Field, op: Option<Op>) -> Remark {
     let (found, depth) = deepest(root, path);
-    let (reached, piece) = (place(&path[..depth]), path.get(depth).copied().unwrap_or_default());
+    let reached = place(&path[..depth]);
+    let piece = path.get(depth).copied().unwrap_or_default();
     let (problem, help) = if let Some(object) = found.as_object() {
         (
             format!("has no key `{piece}`; {}", list_keys(object)),

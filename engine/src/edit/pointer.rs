@@ -29,7 +29,8 @@ fn decode_percents(piece: &str) -> String {
         let digits = text.strip_prefix('%')?.get(..2).filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
         u8::from_str_radix(digits, 16).ok()
     };
-    let (mut decoded, mut rest) = (String::new(), piece);
+    let mut decoded = String::new();
+    let mut rest = piece;
     while let Some(next) = rest.chars().next() {
         let run: Vec<u8> = (0..).map_while(|at| escaped_byte(rest.get(3 * at..)?)).collect();
         if run.is_empty() {
@@ -37,7 +38,8 @@ fn decode_percents(piece: &str) -> String {
             rest = &rest[next.len_utf8()..];
         }
         for chunk in run.utf8_chunks() {
-            let (valid, invalid) = (3 * chunk.valid().len(), 3 * chunk.invalid().len());
+            let valid = 3 * chunk.valid().len();
+            let invalid = 3 * chunk.invalid().len();
             decoded.push_str(chunk.valid());
             decoded.push_str(&rest[valid..valid + invalid]);
             rest = &rest[valid + invalid..];

@@ -65,7 +65,8 @@ impl<'a> EditedArray<'a> {
 
     /// Asks about each index once, in order.
     pub fn retain(&mut self, mut keeps: impl FnMut(usize) -> bool) {
-        let (start, mut positions) = (std::mem::take(&mut self.start), 0_usize..);
+        let start = std::mem::take(&mut self.start);
+        let mut positions = 0_usize..;
         self.slots.retain(|_| positions.next().and_then(|at| at.checked_sub(start)).is_some_and(&mut keeps));
     }
 

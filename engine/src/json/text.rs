@@ -98,7 +98,8 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn escaped_string(&self, open: usize, quote: u8) -> Parsed<(&'a str, usize)> {
-        let (text, bytes) = (self.text, self.text.as_bytes());
+        let text = self.text;
+        let bytes = self.text.as_bytes();
         let mut content = self.unescaped.borrow_mut();
         content.clear();
         let mut at = open + 1;

@@ -214,7 +214,8 @@ fn append(text: &[u8], out: &mut Vec<u8>, has_escapes: impl Fn(&[u8]) -> bool) {
 /// Appends a text of `N` to `2 * N` bytes as its first and last `N`, which may overlap.
 #[inline(always)]
 fn append_ends<const N: usize>(text: &[u8], out: &mut Vec<u8>, has_escapes: impl Fn(&[u8]) -> bool) {
-    let (head, tail) = (&text[..N], &text[text.len() - N..]);
+    let head = &text[..N];
+    let tail = &text[text.len() - N..];
     let mut block = [b' '; BLOCK];
     block[..N].copy_from_slice(head);
     block[N..2 * N].copy_from_slice(tail);

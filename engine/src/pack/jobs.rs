@@ -174,7 +174,8 @@ impl Job<'_> {
             self.merge_language(plan, arena, &mut product);
         }
         if let Some(obstacle) = self.obstacle {
-            let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
+            let catalog = &plan.workspace.catalog;
+            let path = plan.assets.real_path(self.file);
             let problem = Diagnostic::error(Code::UnwritableName, format!("{path} cannot be written: {obstacle}"))
                 .at(Location::file(catalog.display(&self.file.supply)))
                 .with_help("rename the file, or skip it with a routing rule");
@@ -233,7 +234,8 @@ impl Job<'_> {
         text: &str,
         tally: &mut Tally,
     ) -> Value<'a> {
-        let (catalog, path) = (&plan.workspace.catalog, plan.assets.real_path(self.file));
+        let catalog = &plan.workspace.catalog;
+        let path = plan.assets.real_path(self.file);
         let is_hidden = self.output.is_none() && catalog.role(self.file) == Role::Document;
         let mut covered = Vec::new();
         for (position, &id) in self.edits.iter().enumerate() {

@@ -106,7 +106,8 @@ fn outline(plan: &Plan) -> Outline {
         }
     });
     let link = |&id: &EditId| {
-        let (edit, line) = (plan.edit(id), plan.locate_edit(id, Field::Entry).line.unwrap_or(1));
+        let edit = plan.edit(id);
+        let line = plan.locate_edit(id, Field::Entry).line.unwrap_or(1);
         OutlineEdit {
             script: id.script as usize,
             index: edit.index,

@@ -70,7 +70,8 @@ impl Query {
 
     /// Searches files, and every `.json` file of folders and zips. `each` gets them in order, and may stop the search.
     pub fn search(&self, paths: &[impl AsRef<Path>], mut each: impl FnMut(Found) -> ControlFlow<()>) {
-        let (disk, paths) = (Arc::new(Disk::default()), paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let disk = Arc::new(Disk::default());
+        let paths = paths.iter().map(AsRef::as_ref).collect::<Vec<_>>();
         let opened: Vec<_> = paths.par_iter().map(|path| self.open(&disk, path)).collect();
         let files: Vec<_> =
             opened.iter().flat_map(|(store, files)| files.iter().map(move |file| (store, file))).collect();
@@ -109,7 +110,8 @@ impl Query {
             job.output.is_some_and(|path| path.ends_with(".json") && self.admits(path) && !json::holds_secrets(path))
         });
         in_batches(&jobs, &mut each, |job: &Job, arena| {
-            let (product, file) = (job.run(plan, arena, false), job.output.unwrap_or_default().to_owned());
+            let product = job.run(plan, arena, false);
+            let file = job.output.unwrap_or_default().to_owned();
             match (&product.content, product.tally.problems.into_iter().next_back()) {
                 (Some(Made::Tree(root)), _) if !product.tally.is_fatal => self.select(file, root),
                 (_, Some((_, problem))) => failure(Diagnostic { severity: Severity::Error, ..problem }),

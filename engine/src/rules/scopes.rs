@@ -121,7 +121,8 @@ impl Builder {
         let mut node = GLOBAL;
         for &part in &parts {
             context.spend(size_of::<Scope>(), origin)?;
-            let (parent, fresh) = (node, self.nodes.len());
+            let parent = node;
+            let fresh = self.nodes.len();
             node = *self.nodes[parent].children.entry(part.into()).or_insert(fresh);
             if node == fresh {
                 self.nodes.push(Node { parent, ..Node::default() });

@@ -195,7 +195,8 @@ fn field_column(entities: &[Placed], zone: Zone, field: Field) -> ArrayRef {
         Field::Stat(stat) => integers(entities, |placed| placed.entity.stat(stat)),
         Field::CardId => texts(entities, |placed| spelled(placed.entity.card())),
         Field::Type => {
-            let (types, untyped) = (flags_of(field), untyped_name(zone));
+            let types = flags_of(field);
+            let untyped = untyped_name(zone);
             let name = |entity: &Entity| types.iter().find(|&&flag| entity.has(flag)).map(|flag| flag.name());
             texts(entities, |placed| name(placed.entity).or(untyped))
         }

@@ -153,7 +153,8 @@ impl Batch {
 
     /// Keeps the wide ones among the open tile's last `count` boards, and seals the tile if it is full.
     fn finish_part<'a>(&mut self, count: usize, boards: impl FnOnce() -> &'a [Board]) {
-        let (first, wide) = (self.len() - count, self.open.wide() >> (self.open.len() - count));
+        let first = self.len() - count;
+        let wide = self.open.wide() >> (self.open.len() - count);
         if wide != 0 {
             let boards = boards();
             self.wide.extend(lanes_in(wide).map(|nth| (first + nth, boards[nth].clone())));

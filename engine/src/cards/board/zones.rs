@@ -140,7 +140,8 @@ impl Board {
     /// Grows a full span in place if it is the last, and else moves it to the end with a quarter to spare.
     #[inline]
     fn make_room(&mut self, index: usize) {
-        let (old, end) = (self.spans[index].range(), self.entities.len());
+        let old = self.spans[index].range();
+        let end = self.entities.len();
         let start = if old.end == end { old.start } else { end };
         if start != old.start {
             self.entities.extend_from_within(old.clone());

@@ -75,7 +75,8 @@ impl StringOffsets {
     /// `span` covers the string in `source` with its quotes.
     pub fn new(source: &str, span: &Range<usize>, value: &str) -> Self {
         let raw = &source.as_bytes()[span.start + 1..];
-        let (mut shifts, mut shift) = (Vec::new(), 0);
+        let mut shifts = Vec::new();
+        let mut shift = 0;
         for (at, c) in value.char_indices() {
             let written = match raw.get(at + shift..at + shift + 2) {
                 Some(b"\\u") => 6 * c.len_utf16(),

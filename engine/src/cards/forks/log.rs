@@ -61,7 +61,8 @@ impl Log {
 
     #[inline]
     pub fn new_child(&self, parent: usize) -> Child {
-        let (parent, first_edit) = (small(parent), small(self.edits.len()));
+        let parent = small(parent);
+        let first_edit = small(self.edits.len());
         Child { parent, own_board: None, header: None, edited: 0, first_edit, edit_count: 0, room: 0 }
     }
 
@@ -170,7 +171,8 @@ impl Log {
         }
         if child.room == 0 {
             // The list moves to the end, with room to grow.
-            let (old, first) = (child.first_edit as usize, self.edits.len());
+            let old = child.first_edit as usize;
+            let first = self.edits.len();
             self.edits.extend_from_within(old..old + usize::from(child.edit_count));
             (child.first_edit, child.room) = (small(first), (child.edit_count + 4).min(MOST_EDITS - child.edit_count));
             self.edits.resize(self.edits.len() + usize::from(child.room), Edit::default());

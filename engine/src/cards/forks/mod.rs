@@ -72,7 +72,8 @@ impl Forks {
     #[inline]
     pub fn fork(&mut self, parent: usize) -> Fork<'_> {
         assert!(parent < self.parents().len(), "there is no parent {parent}");
-        let (index, child) = (self.children.len(), self.children.push_mut(self.log.new_child(parent)));
+        let index = self.children.len();
+        let child = self.children.push_mut(self.log.new_child(parent));
         Fork { log: &mut self.log, child, parent: &self.parents[parent], index }
     }
 
@@ -83,7 +84,8 @@ impl Forks {
     #[inline]
     pub fn child(&mut self, child: usize) -> Fork<'_> {
         assert!(child < self.child_count(), "there is no child {child}");
-        let (index, child) = (child, &mut self.children[child]);
+        let index = child;
+        let child = &mut self.children[child];
         Fork { log: &mut self.log, parent: &self.parents[child.parent as usize], child, index }
     }
 
@@ -118,7 +120,8 @@ impl Forks {
         }
         spare.clear();
         for (nth, child) in survivors.iter().enumerate() {
-            let (board, parent) = (spare.grow(), child.parent as usize);
+            let board = spare.grow();
+            let parent = child.parent as usize;
             // The heir is its parent's last survivor, so it can take the board uncopied.
             if heirs[parent] == Some(nth) {
                 mem::swap(board, &mut parents[parent]);
@@ -169,7 +172,9 @@ impl Forks {
     pub(super) fn fill<S: Simd>(&self, simd: S, children: &[usize], tile: &mut OpenTile, pending: &mut Pending) {
         // Each family's board is read once, into one lane, and then spread over the lanes of its children.
         let mut eldest = &self.children[children[0]];
-        let (mut bases, mut sources, mut last) = ([self.base(eldest); LANES], [0; LANES], 0);
+        let mut bases = [self.base(eldest); LANES];
+        let mut sources = [0; LANES];
+        let mut last = 0;
         for (source, child) in sources.iter_mut().zip(children.iter().map(|&child| &self.children[child])) {
             if (child.parent, child.own_board) != (eldest.parent, eldest.own_board) {
                 (eldest, last) = (child, last + 1);

@@ -90,7 +90,8 @@ fn fold<S: Simd, const N: usize>(simd: S, term: &Term, zone: &ZoneView, mut prob
         Fold::Min(plane) | Fold::Max(plane) => {
             // Inverting the bits reverses the order, so one loop serves both.
             let flip = i8x64::splat(simd, -i8::from(matches!(term.fold, Fold::Min(_))));
-            let (mut best, mut any) = (i8x64::splat(simd, i8::MIN), zero);
+            let mut best = i8x64::splat(simd, i8::MIN);
+            let mut any = zero;
             for (slot, values) in zone.plane(plane).iter().enumerate() {
                 let passes = present.simd_gt(slot as i8) & failing(simd, &probes, slot).simd_eq(0);
                 best = best.max(passes.select(values.load(simd) ^ flip, i8x64::splat(simd, i8::MIN)));
@@ -137,8 +138,9 @@ fn mark_failures<S: Simd>(simd: S, tests: &Tests, zone: &ZoneView, failed: &mut 
                     failed,
                     #[inline(always)]
                     |slot| {
-                        let (low, high, mut found) =
-                            (lows[slot].load(simd), highs[slot].load(simd), mask8x64::splat(simd, false));
+                        let low = lows[slot].load(simd);
+                        let high = highs[slot].load(simd);
+                        let mut found = mask8x64::splat(simd, false);
                         for word in words {
                             found |= low.simd_eq(*word as i8) & high.simd_eq((word >> 8) as i8);
                         }
@@ -177,7 +179,9 @@ pub fn computed_failures<S: Simd>(
     (left, op, right): (&Tree<Input>, Op, &Tree<Input>),
     read: impl Fn(Plane) -> ByteLanes,
 ) -> mask8x64<S> {
-    let (left, right, mut holds) = (compute(simd, left, &read), compute(simd, right, &read), ByteLanes::ZERO);
+    let left = compute(simd, left, &read);
+    let right = compute(simd, right, &read);
+    let mut holds = ByteLanes::ZERO;
     combine(op, &left, &right, &mut holds.0, |value| i8::from(value != 0.0));
     holds.load(simd).simd_eq(0)
 }

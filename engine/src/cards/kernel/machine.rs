@@ -127,7 +127,8 @@ impl Machine {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (runs_all, upcoming) = (upcoming.is_some(), upcoming.unwrap_or_default());
+                let runs_all = upcoming.is_some();
+                let upcoming = upcoming.unwrap_or_default();
                 // Spread evenly, since a burst of prefetches stalls as loads would.
                 let mut upcoming = upcoming.chunks(upcoming.len().div_ceil(steps.len().max(1)).max(1));
                 for &id in steps {

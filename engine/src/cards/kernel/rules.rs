@@ -39,14 +39,17 @@ impl<S: Simd> TileRun<'_, S> {
     /// `features` holds the total of each of [`FEATURES`] for each side.
     #[inline(always)]
     pub fn value(&mut self, valuation: &Valuation, features: &[Vec<Root>; 2]) -> [f64; LANES] {
-        let (mut totals, bonuses) = ([0.0; LANES], self.tile.bonuses);
+        let mut totals = [0.0; LANES];
+        let bonuses = self.tile.bonuses;
         totals[..bonuses.len()].copy_from_slice(bonuses);
         // While the bonuses and the weights are this small, no sum of features can overflow, and none need be checked.
         let is_small = |value: &f64| value.abs() < 1e290;
         let mut cannot_overflow = bonuses.iter().all(is_small);
         for &side in Side::ALL {
             for (feature, root) in FEATURES.iter().zip(&features[side as usize]) {
-                let (s, w, sign) = (side as usize, feature.weight as usize, feature.sign(side));
+                let s = side as usize;
+                let w = feature.weight as usize;
+                let sign = feature.sign(side);
                 let fixed = valuation.fixed_weights[s][w];
                 if fixed == Some(0.0) || self.tile.zone(Place { side, zone: feature.zone }).slots == 0 {
                     continue;
@@ -63,8 +66,8 @@ impl<S: Simd> TileRun<'_, S> {
                     self.first_match(list, Side::My, LaneSet::MAX, None, &mut |lane, _, value| weights[lane] = value);
                 }
                 cannot_overflow &= weights.iter().all(is_small);
-                let (lanes, mut amounts) =
-                    (self.machine.run(self.simd, self.graph, root, self.tile, None), [0.0; LANES]);
+                let lanes = self.machine.run(self.simd, self.graph, root, self.tile, None);
+                let mut amounts = [0.0; LANES];
                 lanes.store(&mut amounts, f64::from, |value| value);
                 for lane in 0..LANES {
                     totals[lane] = finite(totals[lane] + finite(sign * weights[lane] * amounts[lane]));
@@ -72,7 +75,8 @@ impl<S: Simd> TileRun<'_, S> {
             }
         }
         for (place, cards) in valuation.hosts() {
-            let (zone, sign) = (self.tile.zone(place), sign_of(place.side));
+            let zone = self.tile.zone(place);
+            let sign = sign_of(place.side);
             for slot in 0..zone.slots {
                 let acting = zone.only(slot);
                 self.machine.begin_acting();

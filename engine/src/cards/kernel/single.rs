@@ -110,7 +110,8 @@ impl SinglePlan {
 /// A term that no group can hold, entity by entity.
 fn evaluate_term(term: &Term, board: &Board) -> Option<i32> {
     let entities = Some(board.at(term.place)).filter(|entities| entities.len() <= LONGEST_NARROW_ZONE)?;
-    let (mut total, is_wide) = (None, std::cell::Cell::new(false));
+    let mut total = None;
+    let is_wide = std::cell::Cell::new(false);
     for entity in entities {
         let read = |plane: Plane| {
             let byte = match plane.is_of_side() {

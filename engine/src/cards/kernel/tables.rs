@@ -155,8 +155,8 @@ impl TermGroup {
         }
         let mut totals = [0_i16; TERMS];
         let extremes = (best ^ flip) & count.simd_gt(0).to_vector();
-        let (bytes, is_sum) =
-            (lanes(simd, self.counts).select(count, extremes).widen(), lanes(simd, self.sums).to_vector().widen());
+        let bytes = lanes(simd, self.counts).select(count, extremes).widen();
+        let is_sum = lanes(simd, self.sums).to_vector().widen();
         (sums.0 & is_sum.0 | bytes.0 & !is_sum.0).store_slice(&mut totals[..TERMS / 2]);
         (sums.1 & is_sum.1 | bytes.1 & !is_sum.1).store_slice(&mut totals[TERMS / 2..]);
         for (out, totals) in out.as_chunks_mut::<STEP>().0.iter_mut().zip(totals.as_chunks::<STEP>().0) {

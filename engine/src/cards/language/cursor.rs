@@ -55,7 +55,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn word(&mut self) -> Option<(&'a str, Range<usize>)> {
-        let (word, start) = (self.peek_word(), self.at);
+        let word = self.peek_word();
+        let start = self.at;
         (!word.is_empty()).then(|| {
             self.advance(word.len());
             (word, start..self.end)
@@ -67,7 +68,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn number(&mut self) -> Option<Result<f64, Problem>> {
-        let (rest, start) = (self.rest(), self.at);
+        let rest = self.rest();
+        let start = self.at;
         if !rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             return None;
         }

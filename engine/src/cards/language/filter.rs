@@ -57,7 +57,8 @@ impl<'a> Parser<'a> {
         let start = self.cursor.at;
         let demand = self.demand();
         if matches!(demand, Demand::Comparison(Op::Equal | Op::Unequal)) {
-            let (word, at) = (self.cursor.peek_word(), self.cursor.at);
+            let word = self.cursor.peek_word();
+            let at = self.cursor.at;
             vocabulary::refuse_misspelt_truth(word, at..at + word.len())?;
         }
         match demand {

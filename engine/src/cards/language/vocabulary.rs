@@ -95,7 +95,8 @@ pub fn collection(name: &str, span: Range<usize>) -> Result<Collection, Problem>
 
 /// A name that `wrong` is the start of, or else the nearest by spelling.
 fn closest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (names, lower) = (Vec::from_iter(names), wrong.to_ascii_lowercase());
+    let names = Vec::from_iter(names);
+    let lower = wrong.to_ascii_lowercase();
     let completion = names.iter().copied().find(|name| lower.len() > 3 && name.starts_with(&lower));
     completion.or_else(|| nearest(wrong, names))
 }

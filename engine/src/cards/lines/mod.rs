@@ -43,7 +43,8 @@ impl Board {
     /// # Errors
     /// If it is not a board; the error names the key at fault.
     pub fn from_json(line: impl AsRef<[u8]>) -> Result<Self> {
-        let (mut board, line) = (Self::new(), trim(line.as_ref()));
+        let mut board = Self::new();
+        let line = trim(line.as_ref());
         let parsed = check_length(line).and_then(|()| LineParser::default().parse_whole(line, &mut board, None));
         parsed.map(|_| board).map_err(|fault| fault.locate("<board>", 1, line).into())
     }

@@ -39,7 +39,8 @@ impl LineParser {
     pub fn parse_lifted(&mut self, line: &[u8], board: &mut Board, known_words: Option<&Dictionary>) -> Option<Labels> {
         let Self { json, lists, entities } = self;
         lists.lift(line, &mut json.text);
-        let (skeleton, mut used) = (json.text.as_ptr().addr(), 0);
+        let skeleton = json.text.as_ptr().addr();
+        let mut used = 0;
         let mut add_list = |mark: &str, board: &mut Board, side: Side, zone: Zone| {
             for span in lists.at(mark.as_ptr().addr().wrapping_sub(skeleton))? {
                 let entity = entities.get(&line[span.clone()], zone, |json| {

@@ -44,7 +44,8 @@ impl Numbers {
         let (mut left, mut right) = (self.0.as_slice(), other.0.as_slice());
         let mut shared = Vec::new();
         while let ([a, rest_of_left @ ..], [b, rest_of_right @ ..]) = (left, right) {
-            let (start, end) = (a.0.max(b.0), a.1.min(b.1));
+            let start = a.0.max(b.0);
+            let end = a.1.min(b.1);
             if start <= end {
                 shared.push((start, end));
             }

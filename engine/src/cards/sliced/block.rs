@@ -35,7 +35,8 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(reads: &Reads) -> Self {
-        let (mut zones, mut runs_in_block) = ([(Planes::default(), 0); Place::COUNT], 0);
+        let mut zones = [(Planes::default(), 0); Place::COUNT];
+        let mut runs_in_block = 0;
         for (place, planes) in reads.places() {
             zones[place.index()] = (planes, runs_in_block);
             runs_in_block += RUNS_BEFORE_PLANES + planes.len();
@@ -98,7 +99,8 @@ impl Writer<'_> {
 
     fn slice(&mut self, level: Level, tiles: [&[ByteLanes]; TILES_IN_BLOCK], read: u8) {
         dispatch!(level, simd => {
-            let (mut used, mut slots) = (i8x64::splat(simd, 0), 0);
+            let mut used = i8x64::splat(simd, 0);
+            let mut slots = 0;
             for bytes in tiles {
                 slots = slots.max(bytes.len());
                 for lanes in bytes {

@@ -43,7 +43,8 @@ impl BlockMachine {
         let Compiled { goal: Goal::Expressions { roots, .. }, graph, schedule, .. } = &*program.0 else {
             unreachable!("no batch that serves other programs has blocks")
         };
-        let (mut ends, mut done) = (vec![0; graph.nodes.len()], 0);
+        let mut ends = vec![0; graph.nodes.len()];
+        let mut done = 0;
         schedule.iter().zip(1..).for_each(|(&id, end)| ends[id] = end);
         let outputs = roots.iter().map(|root| {
             let steps = done..ends[root.node].max(done);
@@ -94,7 +95,8 @@ impl Registers {
         dispatch!(level, simd => match (register, column) {
             (Register::Integer(index), ColumnMut::Conditions(truths)) => {
                 for (out, lanes) in truths.as_chunks_mut().0.iter_mut().zip(self.integers[index].digit(0).0) {
-                    let (bytes, mut truths) = (mask8x64::from_bitmask(simd, lanes).to_vector(), [false; LANES]);
+                    let bytes = mask8x64::from_bitmask(simd, lanes).to_vector();
+                    let mut truths = [false; LANES];
                     truths.iter_mut().zip(bytes.to_array()).for_each(|(truth, byte)| *truth = byte != 0);
                     writer.write(out, &truths);
                 }
@@ -132,7 +134,10 @@ impl Registers {
                     rest[0].set_combined(simd, op, &inputs[a], &inputs[b]);
                 }
                 (Float(a), Float(b), Integer(out)) => {
-                    let (a, b, mut truth, mut holds) = (&self.floats[a], &self.floats[b], Bits::NONE, ByteLanes::ZERO);
+                    let a = &self.floats[a];
+                    let b = &self.floats[b];
+                    let mut truth = Bits::NONE;
+                    let mut holds = ByteLanes::ZERO;
                     for (tile, truth) in truth.0.iter_mut().enumerate() {
                         combine(op, &a.0[tile], &b.0[tile], &mut holds.0, |value| i8::from(value != 0.0));
                         *truth = holds.load(simd).simd_gt(0).to_bitmask();

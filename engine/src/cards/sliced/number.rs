@@ -72,7 +72,8 @@ impl Number {
         digits.fill(Bits::NONE);
         // A constant mostly comes first, and has few ones.
         for shift in (0..digits.len()).filter(|&shift| a.digit(shift).0 != Bits::NONE.0) {
-            let (factor, mut carry) = (a.digit(shift).load(simd), splat(simd, false));
+            let factor = a.digit(shift).load(simd);
+            let mut carry = splat(simd, false);
             for (bit, digit) in digits[shift..].iter_mut().enumerate() {
                 let (sum, next) = add(digit.load(simd), b.digit(bit).load(simd) & factor, carry);
                 digit.store(sum);
@@ -83,7 +84,8 @@ impl Number {
 
     #[inline(always)]
     fn is_below<S: Simd>(&self, simd: S, other: &Self, or_equal: bool) -> Wide<S> {
-        let (sign, mut below) = (self.width.max(other.width) - 1, splat(simd, or_equal));
+        let sign = self.width.max(other.width) - 1;
+        let mut below = splat(simd, or_equal);
         for bit in 0..sign {
             below = add(!self.digit(bit).load(simd), other.digit(bit).load(simd), below).1;
         }
@@ -103,7 +105,8 @@ impl Number {
     #[inline(always)]
     pub fn floats<S: Simd>(&self, simd: S, tile: usize) -> [f64; LANES] {
         const HALF: usize = LANES / 2;
-        let (mut halves, mut floats) = ([i16x32::splat(simd, 0); 2], [0.0; LANES]);
+        let mut halves = [i16x32::splat(simd, 0); 2];
+        let mut floats = [0.0; LANES];
         for (bit, digit) in self.digits[..self.width].iter().enumerate() {
             let weight = i16x32::splat(simd, if bit + 1 == self.width { -1 << bit } else { 1 << bit });
             for (half, lanes) in halves.iter_mut().zip([digit.0[tile], digit.0[tile] >> HALF]) {

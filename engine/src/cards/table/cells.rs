@@ -203,7 +203,8 @@ fn keys(array: &dyn Array, range: Range<usize>) -> Vec<usize> {
 
 /// The bytes of a key that a text of each length fills.
 const KEY_MASKS: [u128; 16] = {
-    let (mut masks, mut len) = ([0; 16], 0);
+    let mut masks = [0; 16];
+    let mut len = 0;
     while len < masks.len() {
         masks[len] = (1 << (8 * len)) - 1;
         len += 1;

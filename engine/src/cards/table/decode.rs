@@ -55,7 +55,8 @@ impl Decoder<'_, RowSink> {
 impl Decoder<'_, FlatBoards> {
     /// Writes everything. `None` if a reference is bad or leads to a wide zone, which takes rows to sort out.
     pub fn decode_with_references(&mut self, ids: &mut [BoardId]) -> Option<()> {
-        let (mut actions, mut is_referenced) = (Vec::new(), [false; Place::COUNT]);
+        let mut actions = Vec::new();
+        let mut is_referenced = [false; Place::COUNT];
         for (zone, array) in references(self.wanted, self.batch) {
             let cells = self.cells(zone.to_string(), array, self.presence(array, None));
             let all = cells.lists.all();
@@ -183,7 +184,8 @@ impl<S: BoardSink> Decoder<'_, S> {
     }
 
     fn refuse_null_elements(&mut self, cells: &ZoneCells) {
-        let (elements, all) = (cells.lists.elements, cells.lists.all());
+        let elements = cells.lists.elements;
+        let all = cells.lists.all();
         if elements.data_type().is_null() || elements.null_count() > 0 {
             for index in all.filter(|&index| elements.data_type().is_null() || elements.is_null(index)) {
                 cells.refuse(&mut self.fault, index, "", &"null", "an entity; a hidden card is a struct of nulls");

@@ -126,7 +126,8 @@ impl ZoneDecoder<'_> {
         }
         // Most lists are empty, so this goes by name, and finds each one's entity.
         let lists = Lists::of(array, range);
-        let (all, nulls) = (lists.all(), array.nulls());
+        let all = lists.all();
+        let nulls = array.nulls();
         let mut owners = vec![0_u32; all.len() + 1];
         for (entity, &start) in (0..).zip(&lists.offsets) {
             owners[start - all.start] = entity;
@@ -134,7 +135,8 @@ impl ZoneDecoder<'_> {
         for name in 1..all.len() {
             owners[name] = owners[name].max(owners[name - 1]);
         }
-        let (mut latest, mut found) = (0, Flags::NONE);
+        let mut latest = 0;
+        let mut found = Flags::NONE;
         each_text(lists.elements, all.clone(), meaning, |name, flags| {
             let entity = owners[name - all.start] as usize;
             (latest, found) = (entity, if entity == latest { found | flags } else { flags });
@@ -146,7 +148,8 @@ impl ZoneDecoder<'_> {
 
     /// The zone is the player, so there is one element for each row.
     fn side_field(&mut self, field: Field, array: &dyn Array, sink: &mut impl BoardSink) {
-        let (side, range) = (self.place.side, self.cells.lists.all());
+        let side = self.place.side;
+        let range = self.cells.lists.all();
         let row_of = |index: usize| Some(index - range.start).filter(|&row| self.cells.has(row));
         let set_label = |index, label| {
             if let Some(row) = row_of(index) {

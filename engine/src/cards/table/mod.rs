@@ -155,7 +155,8 @@ impl fmt::Debug for BoardTable<'_> {
 fn numbered(parts: impl Iterator<Item = Result<Part>>) -> impl Iterator<Item = Numbered> {
     let mut next_row = 0_usize;
     parts.fuse().map(move |part| {
-        let (first, part) = (next_row, part?);
+        let first = next_row;
+        let part = part?;
         next_row = first.saturating_add(part.row_count());
         Ok((first, part))
     })
@@ -163,7 +164,9 @@ fn numbered(parts: impl Iterator<Item = Result<Part>>) -> impl Iterator<Item = N
 
 /// The parts to decode at one time. Nothing is read after an error.
 fn next_round(parts: &mut impl Iterator<Item = Numbered>) -> Vec<Numbered> {
-    let (threads, mut round, mut rows) = (rayon::current_num_threads(), Vec::new(), 0_usize);
+    let threads = rayon::current_num_threads();
+    let mut round = Vec::new();
+    let mut rows = 0_usize;
     while (round.len() < threads || rows < threads * ROWS_PER_THREAD)
         && round.last().is_none_or(Result::is_ok)
         && let Some(part) = parts.next()

@@ -131,7 +131,8 @@ fn slices<'a>(name: &'a str, mut batches: Batches<'a>) -> Parts<'a> {
     let batches = std::iter::from_fn(move || guarded(name, || batches.next().transpose()).transpose());
     Box::new(batches.flat_map(|batch| {
         // An error takes the place of one part.
-        let (rows, batch) = (batch.as_ref().map_or(1, RecordBatch::num_rows), batch.map(Arc::new));
+        let rows = batch.as_ref().map_or(1, RecordBatch::num_rows);
+        let batch = batch.map(Arc::new);
         let part = move |first: usize| Ok(Part::Rows(batch.clone()?, first..rows.min(first + ROWS_PER_PART)));
         (0..rows).step_by(ROWS_PER_PART).map(part)
     }))

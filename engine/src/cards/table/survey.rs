@@ -101,7 +101,8 @@ impl Survey<'_> {
     fn board(&mut self, columns: &Fields) {
         self.check_unique("", columns.iter().map(|column| &**column.name()).filter(|name| LINE_KEYS.contains(name)));
         for column in columns {
-            let (path, kind) = (column.name().as_str(), column.data_type());
+            let path = column.name().as_str();
+            let kind = column.data_type();
             let column = Column { path, kind, is_read: self.wanted.column(path) };
             match (path, Side::from_name(path), Zone::from_name(path).filter(|zone| zone.is_action())) {
                 ("id", ..) => self.leaf(column, is_number(kind) || is_text(kind), "integers or strings"),
@@ -140,7 +141,8 @@ impl Survey<'_> {
         let DataType::Struct(zones) = column.kind else { return self.leaf(column, false, "structs of zones") };
         self.check_unique(column.path, zones.iter().map(|zone| &**zone.name()));
         for child in zones {
-            let (path, kind) = (&format!("{}.{}", column.path, child.name()), child.data_type());
+            let path = &format!("{}.{}", column.path, child.name());
+            let kind = child.data_type();
             match Zone::from_name(child.name()).filter(|zone| !zone.is_action()) {
                 Some(zone) => {
                     self.zone(Column { path, kind, is_read: self.wanted.fields(side, zone).is_some() }, side, zone)
@@ -168,13 +170,15 @@ impl Survey<'_> {
 
     fn entity(&mut self, column: Column, fields: &Fields, side: Side, zone: Zone) {
         self.check_unique(column.path, fields.iter().map(|field| &**field.name()));
-        let (wanted, first_leaf, taken) =
-            (self.wanted.fields(side, zone).unwrap_or_default(), self.next_leaf, self.leaves.len());
+        let wanted = self.wanted.fields(side, zone).unwrap_or_default();
+        let first_leaf = self.next_leaf;
+        let taken = self.leaves.len();
         // A table has over a thousand fields, so their paths share one string.
         let mut path = format!("{}.", column.path);
         for child in fields {
             path.replace_range(column.path.len() + 1.., child.name());
-            let (path, kind) = (&path, child.data_type());
+            let path = &path;
+            let kind = child.data_type();
             match Field::from_name(child.name()) {
                 Some(field) if field.is_side_field() && zone != Zone::Player => {
                     self.fault(format!("`{path}` belongs to the whole side"), "move it into that side's `player`");

@@ -132,7 +132,9 @@ impl<'a> Worker<'a> {
         let settings = self.reader.settings;
         let read = |table: &RecordBatch, rows: Range<usize>, done| {
             self.number_rows(done, if settings.wanted.ids { rows.len() } else { 0 });
-            let (reader, mut fault, mut is_written) = (&self.reader, FirstFault::default(), false);
+            let reader = &self.reader;
+            let mut fault = FirstFault::default();
+            let mut is_written = false;
             let write_flat = |flat: &mut FlatBoards| {
                 fault = reader.decode(table, rows.clone(), flat, |decoder| {
                     is_written = decoder.decode_with_references(&mut self.ids).is_some();

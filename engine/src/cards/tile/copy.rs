@@ -35,7 +35,8 @@ impl OpenTile {
 
     #[inline(always)]
     fn copy_entities(&mut self, zones: &Zones, longest: usize) {
-        let (extent, planes) = (self.reserve(zones.place, longest), self.layout.entity_planes(zones.place));
+        let extent = self.reserve(zones.place, longest);
+        let planes = self.layout.entity_planes(zones.place);
         let stride = usize::from(extent.stride);
         for (nth, planes) in planes.chunks(5).enumerate() {
             let stored = &mut self.bytes[extent.slot(5 * nth, 0)..];
@@ -70,7 +71,8 @@ fn copy_planes<const N: usize>(
     let mut stored: [_; N] = std::array::from_fn(|_| stored.split_off_mut(..stride).expect("each plane is stored"));
     let mut wide = 0;
     for (lane, board) in (zones.first_lane..LANES).zip(zones.boards) {
-        let (entities, mut marks) = (board.at(zones.place), 0);
+        let entities = board.at(zones.place);
+        let mut marks = 0;
         // A longer zone has made its lane wide already.
         for slot in 0..entities.len().min(stride) {
             marks |= entities[slot].bytes()[WIDE_BYTE];

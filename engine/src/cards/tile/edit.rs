@@ -75,7 +75,9 @@ impl OpenTile {
     /// Makes one lane's edits in their order, up to the first whose zone has a gap, and says how many it made.
     #[inline(always)]
     pub fn edit(&mut self, lane: usize, edits: &[Edit], entities: &[Entity], gaps: &mut Gaps) -> usize {
-        let (lane, mut own_gaps, mut done) = (lane % LANES, 0_u32, 0);
+        let lane = lane % LANES;
+        let mut own_gaps = 0_u32;
+        let mut done = 0;
         for edit in edits {
             let place = usize::from(edit.place);
             if own_gaps >> place & 1 != 0 {

@@ -89,7 +89,8 @@ impl FlatBoards {
         spans: impl Iterator<Item = (usize, Range<usize>)> + Clone,
         references: &[Option<(Place, usize)>],
     ) -> Option<()> {
-        let (action, mut owners) = (Place { side: Side::My, zone }, vec![Side::My; references.len()]);
+        let action = Place { side: Side::My, zone };
+        let mut owners = vec![Side::My; references.len()];
         self.entities(action, references.len());
         for (row, nth) in spans.clone().flat_map(|(row, span)| span.map(move |nth| (row, nth))) {
             let (place, index) = references[nth]?;
@@ -177,7 +178,8 @@ impl EntitySink for FlatZone {
     #[inline]
     fn stat(&mut self, stat: Stat) -> impl FnMut(usize, i32) {
         let range = self.range_of(Plane::of_quantity(Quantity::Stat(stat)), 0);
-        let (bytes, wide) = (&mut self.bytes[range], &mut self.wide);
+        let bytes = &mut self.bytes[range];
+        let wide = &mut self.wide;
         move |index, value| match i8::try_from(value) {
             Ok(byte) => bytes[index] = byte.cast_unsigned(),
             Err(_) => note_wide(wide, index),
@@ -199,7 +201,8 @@ impl EntitySink for FlatZone {
     #[inline]
     fn traits(&mut self, among: Flags) -> impl FnMut(usize, Flags) {
         self.traits.resize(self.count, self.default_traits);
-        let (traits, among) = (&mut self.traits[..], among.traits());
+        let traits = &mut self.traits[..];
+        let among = among.traits();
         move |index, flags| traits[index] = traits[index] & !among | flags.traits() & among
     }
 }
@@ -222,7 +225,8 @@ impl BoardSink for FlatBoards {
     }
 
     fn deal(&mut self, place: Place, spans: impl Iterator<Item = (usize, Range<usize>)>) {
-        let (zone, keeps_default) = (&mut self.zones[place.index()], place.zone.is_never_empty());
+        let zone = &mut self.zones[place.index()];
+        let keeps_default = place.zone.is_never_empty();
         zone.settle();
         for (row, span) in spans {
             if !(keeps_default && span.is_empty()) {

@@ -108,7 +108,8 @@ impl OpenTile {
         let old = self.extents[place.index()];
         // With an odd stride, the planes of one slot do not compete for one set of the cache.
         let stride = ((slots + slots / 2) | 1).min(LONGEST_NARROW_ZONE) as u16;
-        let (planes, extra) = (self.layout.planes[place.index()].len(), usize::from(stride - old.stride));
+        let planes = self.layout.planes[place.index()].len();
+        let extra = usize::from(stride - old.stride);
         for end in (1..=planes).rev().map(|plane| old.slot(plane, 0)) {
             self.bytes.splice(end..end, std::iter::repeat_n(ByteLanes::ZERO, extra));
         }

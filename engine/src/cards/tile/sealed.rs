@@ -57,10 +57,12 @@ impl Tiles {
 
     /// Adds a copy of a full tile with the same layout, less its unused slots.
     pub fn push(&mut self, tile: &Tile) {
-        let (start, mut extents) = (self.used, [Extent::default(); Place::COUNT]);
+        let start = self.used;
+        let mut extents = [Extent::default(); Place::COUNT];
         for &place in &tile.layout.places {
             let zone = tile.zone(place);
-            let (offset, slots) = ((self.used - start) as u32, zone.slots as u16);
+            let offset = (self.used - start) as u32;
+            let slots = zone.slots as u16;
             extents[place.index()] = Extent { offset, slots, stride: slots };
             self.append(std::slice::from_ref(zone.lengths));
             for plane in tile.layout.planes[place.index()].iter() {

@@ -55,12 +55,14 @@ impl OpenTile {
         }
         let lengths = lengths.load(simd);
         let slots = lengths.reduce_max() as usize;
-        let (extent, planes) = (self.reserve(place, slots), self.layout.planes[place.index()].of_entity());
+        let extent = self.reserve(place, slots);
+        let planes = self.layout.planes[place.index()].of_entity();
         self.bytes[extent.lengths()].merge(simd, lengths);
         if planes.is_empty() {
             return;
         }
-        let (mut columns, mut positions) = ([ByteLanes::ZERO; SQUARE], ByteLanes::ZERO);
+        let mut columns = [ByteLanes::ZERO; SQUARE];
+        let mut positions = ByteLanes::ZERO;
         let mut marks = i8x64::splat(simd, 0);
         for slot in 0..slots {
             // A lane whose zone has ended reads its first entity, and is then cleared: a branch could not be predicted.
@@ -91,7 +93,8 @@ impl OpenTile {
         for nth in 0..self.layout.places.len() {
             let place = self.layout.places[nth];
             let zone = &flat.zones[place.index()];
-            let (mut starts, mut lengths) = ([0; LANES], ByteLanes::ZERO);
+            let mut starts = [0; LANES];
+            let mut lengths = ByteLanes::ZERO;
             for (lane, span) in lanes.clone().zip(&zone.spans[rows.clone()]) {
                 match *span {
                     Some((start, len)) => (starts[lane], lengths.0[lane]) = (start as usize, len),

@@ -117,7 +117,8 @@ pub fn keys<'a>(of: &Type<'a>) -> Vec<(Vec<Step<'a>>, Diagnostic)> {
         strays.retain(|stray| in_place.iter().all(|other| other.name != stray.name));
     }
     let describe = |Sighting { name, home, steps, .. }: Sighting<'a>| {
-        let (asset, place) = (of.asset, spell_pointer(&steps));
+        let asset = of.asset;
+        let place = spell_pointer(&steps);
         let message = format!("in {asset}, {place} has no effect: the game reads `{name}` only {}", home.place());
         (
             steps,

@@ -74,7 +74,8 @@ impl<'a> Search<'_, 'a> {
         if plain.is_none() && !self.within(Step::Key(key), |search| search.is_edited()) {
             return;
         }
-        let (mut waiting, mut chosen) = (variants.to_vec(), Vec::<(&Member<'a>, Vec<&str>)>::new());
+        let mut waiting = variants.to_vec();
+        let mut chosen = Vec::<(&Member<'a>, Vec<&str>)>::new();
         self.steps.push(Step::Key(key));
         let table_steps = self.steps.clone();
         for case in table.iter() {

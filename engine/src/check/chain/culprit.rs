@@ -44,7 +44,9 @@ pub fn account(culprits: &[Culprit]) -> String {
 impl<'a> Subject<'_, 'a> {
     /// The strangers to `id` who changed what `steps` lead to or through, the deepest first.
     pub(super) fn culprits(&self, id: EditId, top: Spot<'_, 'a>, steps: &[Step]) -> Vec<Culprit<'a>> {
-        let (mut found, mut spot, owner) = (Vec::new(), top, self.plan.owner(self.file));
+        let mut found = Vec::new();
+        let mut spot = top;
+        let owner = self.plan.owner(self.file);
         if self.is_unknown_to(id, owner) {
             found.push(Culprit { owner, kind: EditKind::Replaces, edit: None, place: String::new() });
         }

@@ -36,7 +36,8 @@ impl<'t, 'a> Array<'t, 'a> {
 impl<'a> Study<'_, 'a> {
     /// Call it before the edit is applied.
     pub(super) fn drift(&mut self, position: usize) -> Option<Diagnostic> {
-        let (subject, id) = (&self.subject, self.subject.edits[position]);
+        let subject = &self.subject;
+        let id = self.subject.edits[position];
         let action = (subject.parties.len() > 1).then(|| subject.action(id))?;
         let arena = subject.saved.editor.arena;
         for reach in Reach::of(action, self.pack.root(), arena) {
@@ -132,11 +133,13 @@ fn compare<'t, 'a>(
 
 /// The view's version of the array at `depth`. A query may find an outer element at another index there.
 fn same_array_in<'v, 'a>(view: &'v View<'a>, pack: &Trace<'a>, reach: &Reach, depth: usize) -> Option<Array<'v, 'a>> {
-    let (mut value, mut spot) = (view.trace.root(), view.trace.lineage.top());
+    let mut value = view.trace.root();
+    let mut spot = view.trace.lineage.top();
     for (outer, &step) in reach.steps[..depth].iter().enumerate() {
         let step = match step {
             Step::Index(index) if !reach.picks.contains(&(outer, index)) => {
-                let (theirs, elements) = (Array::of(pack, reach, outer)?, value.as_array()?);
+                let theirs = Array::of(pack, reach, outer)?;
+                let elements = value.as_array()?;
                 let mark = theirs.spot.child(step).mark;
                 let is_traced = |&at: &usize| !view.has_other_file && spot.child(Step::Index(at)).mark == mark;
                 let traced = around(index, elements.len()).find(is_traced);

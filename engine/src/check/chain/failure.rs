@@ -53,11 +53,13 @@ impl Explanation {
 impl<'a> Study<'_, 'a> {
     /// For an edit that has just failed, but works in its author's view.
     pub(super) fn blame_earlier_edits(&mut self, position: usize) -> Option<Explanation> {
-        let (subject, id) = (&self.subject, self.subject.edits[position]);
+        let subject = &self.subject;
+        let id = self.subject.edits[position];
         if !subject.parties.iter().any(|party| subject.is_unknown_to(id, party)) {
             return None;
         }
-        let (action, arena) = (subject.action(id), subject.saved.editor.arena);
+        let action = subject.action(id);
+        let arena = subject.saved.editor.arena;
         let meant = Reach::of(action, subject.view(&mut self.views, position, position).trace.root(), arena);
         let reaches = meant.into_iter().chain(Reach::of(action, self.pack.root(), arena));
         let mut accusations = reaches.map(|reach| (subject.culprits(id, self.pack.lineage.top(), &reach.steps), reach));
@@ -66,7 +68,8 @@ impl<'a> Study<'_, 'a> {
             && culprits[0].kind == EditKind::Removes
             && reach.picks.is_empty()
             && descend(self.pack.root(), &reach.steps).is_none();
-        let (other, related) = (culprits[0].owner, subject.point_at(&culprits));
+        let other = culprits[0].owner;
+        let related = subject.point_at(&culprits);
         let skip = format!("dependsOn: [{{ modid: \"{other}\", invert: true }}]");
         let help = if is_done {
             format!("harmless, as both mods want it gone; {skip} on this patch says so")
@@ -85,7 +88,8 @@ impl<'a> Study<'_, 'a> {
     /// Whether an edit that has just failed picks an element so far past an array's end that it is simply out of date.
     /// Later mods may happen to append that many.
     pub(super) fn is_far_off(&self, id: EditId) -> bool {
-        let (root, arena) = (self.pack.root(), self.subject.saved.editor.arena);
+        let root = self.pack.root();
+        let arena = self.subject.saved.editor.arena;
         let reaches = Reach::of(self.subject.action(id), root, arena);
         reaches.iter().any(|reach| {
             let misses = |&(depth, index): &(usize, usize)| {
@@ -130,7 +134,9 @@ fn authors<'v>(root: &'v json::Value, top: Spot<'v, '_>, steps: &'v [Step]) -> i
 
 impl Subject<'_, '_> {
     fn too_early(&self, id: EditId, maker: EditId, place: &str) -> Explanation {
-        let (script, later, other) = (self.plan.script(id), self.plan.script(maker), self.known.author(maker));
+        let script = self.plan.script(id);
+        let later = self.plan.script(maker);
+        let other = self.known.author(maker);
         let is_own = other == self.known.author(id);
         let is_ordinary = |script: &crate::pack::plan::Script| compatibility_folder(script.asset.file).is_none();
         let help = if script.kind != later.kind && matches!(self.action(id), Action::Library(_)) {

@@ -65,7 +65,8 @@ impl<'v, 'a> Miss<'v, 'a> {
     }
 
     fn hint(&self) -> Option<Explanation> {
-        let (depth, piece) = (self.depth, self.path[self.depth]);
+        let depth = self.depth;
+        let piece = self.path[self.depth];
         let container = pointer::find(self.root, &self.path[..depth])?;
         match (container.as_array(), pointer::index(piece)) {
             (Some(elements), None) if piece != "-" => self.wrapped(elements),
@@ -94,7 +95,8 @@ impl<'v, 'a> Miss<'v, 'a> {
     }
 
     fn other_key(&self, container: &Value) -> Option<Explanation> {
-        let (depth, piece) = (self.depth, self.path[self.depth]);
+        let depth = self.depth;
+        let piece = self.path[self.depth];
         let members = || container.as_object().into_iter().flat_map(|object| object.iter().take(TRIED));
         let is_word = piece.len() >= SHORTEST_WORD && !piece.contains(|letter: char| letter.is_ascii_digit());
         let is_slip =
@@ -166,7 +168,8 @@ impl Subject<'_, '_> {
     }
 
     fn taken_earlier(&self, id: EditId, earlier: EditId, place: &str, miss: &Miss) -> Explanation {
-        let (author, at) = (self.known.author(earlier), self.plan.locate_edit(earlier, Field::Path));
+        let author = self.known.author(earlier);
+        let at = self.plan.locate_edit(earlier, Field::Path);
         let whose = if author == self.known.author(id) { "this mod's own".to_owned() } else { format!("`{author}`'s") };
         let culprit = format!(
             "The path is gone because {whose} earlier patch, at {}:{},",

@@ -81,7 +81,8 @@ impl<'a> Study<'_, 'a> {
         let id = self.subject.edits[position];
         let drift = self.drift(position);
         let mut damage = overwrite::Damage::new(&self.subject, id);
-        let (mut wipe, mut appended) = (None, Vec::new());
+        let mut wipe = None;
+        let mut appended = Vec::new();
         let is_merge = self.subject.is_merge(id);
         let outcome = self.pack.apply(id, self.subject.known.author(id), |lineage, change| {
             damage.assess(lineage, change, &mut self.unedited);

@@ -78,7 +78,8 @@ impl<'d, 'a> Damage<'d, 'a> {
         if spot.inside.is_none() && !self.is_others(spot.mark.author) {
             return;
         }
-        let (place, saved) = (spell_pointer(at), saved_at(saved, lineage, at));
+        let place = spell_pointer(at);
+        let saved = saved_at(saved, lineage, at);
         let overwrite = match new {
             None => Overwrite::Removes(place),
             Some(new) if new.is_container() && old.is_container() => Overwrite::Replaces(place),
@@ -215,7 +216,8 @@ impl Study<'_, '_> {
 
 impl Subject<'_, '_> {
     fn overwritten(&self, id: EditId, losses: &[&Loss], severity: Severity) -> Diagnostic {
-        let (first, others) = (losses[0], listed(losses.iter().map(|loss| self.known.author(loss.victim))));
+        let first = losses[0];
+        let others = listed(losses.iter().map(|loss| self.known.author(loss.victim)));
         let other = self.known.author(first.victim);
         let doing = match &first.overwrite {
             Overwrite::Removes(place) => format!("removing {place}"),

@@ -34,7 +34,8 @@ impl<'a> Subject<'_, 'a> {
         let ChangeKind::Set { old: Some(old), new } = &change.kind else { return None };
         let is_add = self.plan.edit(id).patch()?.op == Ok(Op::Add) && !self.known.is_the_packs_own(id);
         let (old, _) = old.as_object().zip(new.as_object()).filter(|_| is_add)?;
-        let (spot, new) = (lineage.spot(&change.at), Members::of(Some(new)));
+        let spot = lineage.spot(&change.at);
+        let new = Members::of(Some(new));
         let writer = |key| {
             spot.child(Step::Key(key)).mark.author.map_or(self.plan.owner(self.file), |edit| self.known.author(edit))
         };

@@ -90,7 +90,8 @@ impl<'a> Subject<'_, 'a> {
     }
 
     fn new_view(&self, parties: &[&'a str]) -> View<'a> {
-        let (catalog, arena) = (&self.plan.workspace.catalog, self.saved.editor.arena);
+        let catalog = &self.plan.workspace.catalog;
+        let arena = self.saved.editor.arena;
         let parties: AHashSet<_> = parties.iter().copied().collect();
         let earlier_file = || {
             let supply =

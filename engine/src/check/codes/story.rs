@@ -169,7 +169,8 @@ fn history<'a>(
 
 /// Resolves the variant again after each edit of one of its files.
 fn events(documents: Documents, registry: &Registry, of: &Type, variant: u32, asset: &str) -> Option<Vec<Event>> {
-    let (plan, file) = (documents.plan, documents.find(asset)?.file);
+    let plan = documents.plan;
+    let file = documents.find(asset)?.file;
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let mut replay = Replay::parse(plan, file, text, &arena, ()).ok()?.rehearsal(());
@@ -182,7 +183,8 @@ fn events(documents: Documents, registry: &Registry, of: &Type, variant: u32, as
         let before = resolve(&*scratch.alloc(freeze(&scratch, &replay.editor.root)));
         replay.apply(id);
         let after = resolve(&*scratch.alloc(freeze(&scratch, &replay.editor.root)));
-        let (script, edit) = (plan.script(id), plan.edit(id));
+        let script = plan.script(id);
+        let edit = plan.edit(id);
         compare(Some(&before), Some(&after), &mut Vec::new(), &mut |steps, before, after| {
             events.push(Event {
                 mod_id: plan.owner(script.asset.file).to_owned(),

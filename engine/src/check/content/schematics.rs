@@ -23,7 +23,8 @@ pub fn gather<'a>(
     searches: &Searches,
     in_structures: &AHashSet<FileKey>,
 ) -> Gathered<'a> {
-    let (remaps, others) = (&gathered::remaps(documents), searches.files(&[gathered::REMAPS]));
+    let remaps = &gathered::remaps(documents);
+    let others = searches.files(&[gathered::REMAPS]);
     let versions = remaps.versions.iter().map(|version| Version::parse(version.trim_start_matches('v'))).collect();
     let jobs = Jobs { documents, registry, remaps, versions };
     each(&documents.below("worldgen/schematics/"), |&asset, scratch| {

@@ -63,9 +63,11 @@ pub fn newly_failing(pairing: &Pairing, old: &Run, new: &Run, hints: &Hints) -> 
 }
 
 pub fn newly_working(pairing: &Pairing, old: &Run, new: &Run) -> Vec<Diagnostic> {
-    let (after, mut settled) = (pairing.after, failures(new));
+    let after = pairing.after;
+    let mut settled = failures(new);
     let describe = |(id, problem): (Option<EditId>, &'_ Diagnostic)| -> Option<(EditId, String, Diagnostic)> {
-        let (id, target) = (pairing.later(id?)?, problem.target.clone()?);
+        let id = pairing.later(id?)?;
+        let target = problem.target.clone()?;
         let Status::Aimed { files, .. } = after.edit(id).status else { return None };
         let is_aimed = files.len() > 1 || files.iter().any(|file| asset_name(after.assets.real_path(file)) == target);
         let mut note = Diagnostic::note(

@@ -64,7 +64,8 @@ impl<'a> Version<'a> {
 
 /// `paths` are the file's before and after the update.
 pub fn compare_file<'a>(pairing: &'a Pairing<'a>, paths: [&str; 2], arena: &'a Bump) -> Comparison {
-    let (plans, path) = ([pairing.before, pairing.after], paths[1]);
+    let plans = [pairing.before, pairing.after];
+    let path = paths[1];
     let target = asset_name(path);
     let whole_file =
         |change| Comparison { changes: vec![ValueChange::of_file(&target, change)], ..Comparison::default() };
@@ -115,7 +116,9 @@ pub fn left_behind<'a>(pairing: &'a Pairing<'a>, [path, new_path]: [&str; 2], ar
 }
 
 fn side_by_side<'a>(pairing: &'a Pairing<'a>, path: &str, mut old: Version<'a>, mut new: Version<'a>) -> Comparison {
-    let (mut found, target, arena) = (Comparison::default(), asset_name(path), new.saved.editor.arena);
+    let mut found = Comparison::default();
+    let target = asset_name(path);
+    let arena = new.saved.editor.arena;
     for (position, &id) in new.edits.iter().enumerate() {
         let action = &pairing.after.edit(id).action;
         let earlier = pairing.earlier(id).and_then(|earlier| old.edits.binary_search(&earlier).ok());
@@ -181,7 +184,8 @@ fn retargeting<'a>(
     then.iter().zip(&now).filter(|(then, now)| then.steps.len() == now.steps.len()).find_map(|(then, now)| {
         then.picks.iter().find_map(|&(depth, index)| {
             let (before, after) = (then.array(old, depth)?, now.array(new, depth)?);
-            let (meant, element) = (before.get(index)?, now.element(depth));
+            let meant = before.get(index)?;
+            let element = now.element(depth);
             let help = match whereabouts(before, index, after) {
                 Whereabouts::InPlace => return None,
                 Whereabouts::Gone => "that element is gone, so remove the patch or choose another".to_owned(),

@@ -36,7 +36,8 @@ pub fn of(plan: &Plan, file: &File, pointer: Option<&str>) -> Result<History> {
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).map_err(|problem| *problem)?.text(&arena);
     let saved = Replay::parse(plan, file, text, &arena, ()).map_err(|problem| *problem)?;
-    let (mut replay, mut entries) = (saved.rehearsal(Journal::default()), Vec::new());
+    let mut replay = saved.rehearsal(Journal::default());
+    let mut entries = Vec::new();
     let turns: Vec<_> =
         aimed_at(plan, file).into_iter().map(|id| take_turn(plan, id, &mut replay, &mut entries)).collect();
 
@@ -97,7 +98,8 @@ fn take_turn<'a>(
     replay: &mut Replay<'_, 'a, Journal<'a>>,
     entries: &mut Vec<Entry<'a>>,
 ) -> Turn<'a> {
-    let (edit, start) = (plan.edit(id), entries.len());
+    let edit = plan.edit(id);
+    let start = entries.len();
     let reaches = Reach::of(&edit.action, &replay.editor.root, replay.editor.arena);
     let remark = match &edit.status {
         Status::Skipped(reason) => Some((EventOutcome::Skipped, reason.to_string())),
@@ -171,7 +173,8 @@ impl<'a> Turn<'a> {
     }
 
     fn event(&self, plan: &Plan, pointer: String, outcome: EventOutcome, reason: Option<String>) -> Event {
-        let (script, edit) = (plan.script(self.id), plan.edit(self.id));
+        let script = plan.script(self.id);
+        let edit = plan.edit(self.id);
         Event {
             mod_id: plan.owner(script.asset.file).to_owned(),
             location: plan.locate_edit(self.id, Field::Entry),

@@ -55,7 +55,9 @@ pub fn renames<'p, 'w>(
 /// Whether both have a document at `path`, and the new one has too little of the old one to be the same.
 fn is_reused(before: &Plan, after: &Plan, path: &str) -> bool {
     let (Some(old), Some(new)) = (before.assets.get(path), after.assets.get(path)) else { return false };
-    let (then, now, arena) = (&before.workspace.catalog, &after.workspace.catalog, Bump::new());
+    let then = &before.workspace.catalog;
+    let now = &after.workspace.catalog;
+    let arena = Bump::new();
     if !path.ends_with(".json") || then.display(&old.supply) == now.display(&new.supply) {
         return false;
     }
@@ -120,7 +122,8 @@ fn hash(kind: &str, text: &[u8]) -> u64 {
 impl Features {
     fn of(plan: &Plan, path: &str, file: &File) -> Self {
         let name = hash("\0name", split_name(path).1.as_bytes());
-        let (mut features, arena) = (Self { name, codes: Vec::new(), values: AHashSet::new() }, Bump::new());
+        let mut features = Self { name, codes: Vec::new(), values: AHashSet::new() };
+        let arena = Bump::new();
         let Ok(content) = plan.workspace.catalog.read(file, &arena) else { return features };
         let parse = || Replay::parse(plan, file, content.text(&arena), &arena, ()).ok();
         match path.ends_with(".json").then(parse).flatten() {

@@ -11,7 +11,8 @@ use crate::pack::plan::EditId;
 ///
 /// A patch that is not `is_wanted` runs as it is written.
 pub fn aims(known: &KnownMods, file: &File, drifted: EditId, is_wanted: impl Fn(EditId) -> bool) -> Vec<Aim> {
-    let (plan, arena) = (known.plan, Bump::new());
+    let plan = known.plan;
+    let arena = Bump::new();
     let chain = plan.edits_on(file);
     let mut authors: Vec<_> = chain.iter().map(|&id| known.author(id)).chain([plan.owner(file)]).collect();
     authors.sort_unstable();

@@ -52,7 +52,8 @@ impl<'q> Parser<'q> {
         let mut path = Path::default();
         loop {
             let dots = self.take_while(|character| character == '.').len();
-            let (start, scan) = (self.at, dots > 1);
+            let start = self.at;
+            let scan = dots > 1;
             let selector = if self.rest().starts_with(['[', '(']) {
                 self.bracketed(scan)?
             } else if let Some(name) = self.name() {

@@ -44,7 +44,8 @@ impl Slice {
 
     /// The indices that Python's slice takes from `length` elements. The step must not be 0.
     pub fn indices(self, length: usize) -> impl Iterator<Item = usize> {
-        let (length, step) = (length as i64, i64::from(self.step));
+        let length = length as i64;
+        let step = i64::from(self.step);
         let (low, high) = if step > 0 { (0, length) } else { (-1, length - 1) };
         let (first, last) = if step > 0 { (low, high) } else { (high, low) };
         let resolve = |bound: i32| (i64::from(bound) + if bound < 0 { length } else { 0 }).clamp(low, high);

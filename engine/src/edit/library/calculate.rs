@@ -47,7 +47,8 @@ pub(super) fn for_config<'a>(
     runs_twice: bool,
 ) -> Result<(), Remark> {
     run.refuse_root()?;
-    let (entry, arena) = (run.entry, run.editor.arena);
+    let entry = run.entry;
+    let arena = run.editor.arena;
     let calculate = |old: f32| {
         let result = formula.evaluate(old, CONFIG_TRUTH);
         let result = result

@@ -45,7 +45,8 @@ struct Written<'a> {
 }
 
 pub fn decode<'a>(arena: &'a Bump, text: &'a str) -> Decoded<List<'a>> {
-    let (mut decoder, ops) = (EntryReader::new(arena, text), [Op::VARIANTS, &[EXPRESSION]].concat());
+    let mut decoder = EntryReader::new(arena, text);
+    let ops = [Op::VARIANTS, &[EXPRESSION]].concat();
     let Some(entries) = decoder.entries(|decoder| entry(decoder, &ops))? else {
         let Remark { code, message, help, .. } =
             abort(Field::Entry, "this file is empty", "write [] in it, or delete it");
@@ -55,8 +56,11 @@ pub fn decode<'a>(arena: &'a Bump, text: &'a str) -> Decoded<List<'a>> {
 }
 
 fn entry<'a>(decoder: &mut EntryReader<'a>, ops: &[&'static str]) -> Decoded<Listed<'a>> {
-    let (mut written, start) = (Written::default(), decoder.reader.offset());
-    let (mut enabled, mut sides, mut priority) = (true, BOTH_SIDES, 0.0);
+    let mut written = Written::default();
+    let start = decoder.reader.offset();
+    let mut enabled = true;
+    let mut sides = BOTH_SIDES;
+    let mut priority = 0.0;
     let is_object = decoder.object("an entry", FIELDS, |decoder, name| {
         match name {
             "enabled" => enabled = decoder.flag(name)?,

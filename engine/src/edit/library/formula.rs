@@ -261,7 +261,8 @@ impl<'p> Parser<'p> {
     }
 
     fn name(&mut self) -> Parsed {
-        let (name, mut count) = (self.take(|next| next.is_alphanumeric() || next == '_'), 0);
+        let name = self.take(|next| next.is_alphanumeric() || next == '_');
+        let mut count = 0;
         if self.eat("(").is_some() {
             while count == 0 || self.eat(",").is_some() {
                 self.sum()?;

@@ -126,10 +126,12 @@ fn check_index<'a>(path: &Path<'a>, root: &Value<'a>) -> Result<(), Remark> {
 }
 
 fn add<'a>(run: &mut Run<'_, 'a, impl Observer<'a>>, op: Op, value: &Value<'a>) -> Result<(), Remark> {
-    let (path, applied_before) = (&run.entry.path, run.outcome.applied);
+    let path = &run.entry.path;
+    let applied_before = run.outcome.applied;
     let Some(&(last, _)) = path.pieces.last() else { return Ok(()) };
     check_index(path, &run.editor.root)?;
-    let (is_position, mut is_taken) = (last == "-" || pointer::int_like(last).is_some(), false);
+    let is_position = last == "-" || pointer::int_like(last).is_some();
+    let mut is_taken = false;
     let parents = run.select_to(path.pieces.len() - 1, false);
     for parent in &parents {
         if !is_position && op == Op::Add && parent.is_object() {
@@ -210,7 +212,8 @@ fn transfer<'a>(run: &mut Run<'_, 'a, impl Observer<'a>>, op: Op, from: &Path<'a
     if op == Op::Copy {
         return add(run, Op::Add, &value);
     }
-    let (source, mut without) = (pointer::of_steps(run.editor.arena, &steps), run.editor.root.clone());
+    let source = pointer::of_steps(run.editor.arena, &steps);
+    let mut without = run.editor.root.clone();
     operation::remove(&mut without, &source)
         .map_err(|_| abort(Field::FromPath, "`fromPath` names the whole file", "name a key in it"))?;
     check_index(&run.entry.path, &without)?;

@@ -52,7 +52,8 @@ impl<'a> Path<'a> {
 
     /// Follows only the first `depth` pieces.
     pub(super) fn select_to<'v>(&self, depth: usize, root: &'v Value<'a>) -> Selection<'v, 'a> {
-        let (mut nodes, mut fault) = (vec![Node { steps: Vec::new(), value: root, is_member: false }], None);
+        let mut nodes = vec![Node { steps: Vec::new(), value: root, is_member: false }];
+        let mut fault = None;
         for (_, piece) in &self.pieces[..depth] {
             if matches!(piece, Piece::Having { .. }) {
                 nodes.sort_by_key(|node| node.value.as_array().is_none());
@@ -70,7 +71,8 @@ impl<'a> Path<'a> {
     }
 
     fn follow<'v>(&self, piece: &Piece<'a>, node: &Node<'v, 'a>, found: &mut Vec<Node<'v, 'a>>) -> Result<(), String> {
-        let (elements, object) = (node.value.as_array().unwrap_or_default(), node.value.as_object());
+        let elements = node.value.as_array().unwrap_or_default();
+        let object = node.value.as_object();
         let element = |index: usize| node.child(Step::Index(index), &elements[index]);
         let members = object.into_iter().flat_map(|object| object.iter());
         match *piece {

@@ -42,7 +42,8 @@ impl<'a> Modifier<'a> {
         if let Some(spared) = self.spared {
             results.retain(|(steps, _)| !spared.contains(&json::spell_pointer(steps)));
         }
-        let (reached, files_changed) = (results.len(), usize::from(changed > 0));
+        let reached = results.len();
+        let files_changed = usize::from(changed > 0);
         let places = results.iter().map(|(steps, _)| &steps[..]);
         let mut outcome = Outcome {
             applied: usize::from(reached > 0),

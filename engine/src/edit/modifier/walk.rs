@@ -43,7 +43,8 @@ impl<'a> Walk<'a> {
         steps: Vec<Step<'a>>,
         target: &Value<'a>,
     ) -> Result<(), Remark> {
-        let (results, changed) = (self.results.len(), self.changed);
+        let results = self.results.len();
+        let changed = self.changed;
         self.steps = steps;
         match self.visit(template, target) {
             Err(stop) if stop.is_unfit => {

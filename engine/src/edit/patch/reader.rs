@@ -13,7 +13,8 @@ pub type Decoded<T> = Result<T, Box<Rejection>>;
 
 impl From<SyntaxError> for Box<Rejection> {
     fn from(error: SyntaxError) -> Self {
-        let (message, help) = (error.message(), error.help().to_owned());
+        let message = error.message();
+        let help = error.help().to_owned();
         Box::new(Rejection { code: Code::Syntax, message, help, span: error.span, entry: None })
     }
 }
@@ -139,8 +140,8 @@ impl<'a> EntryReader<'a> {
         if !self.reader.passed_comment() {
             return Ok(());
         }
-        let (at, message) =
-            (self.reader.offset(), format!("the game cannot read a comment between `{name}:` and its value"));
+        let at = self.reader.offset();
+        let message = format!("the game cannot read a comment between `{name}:` and its value");
         Err(self.reject(at..at + 1, message, format!("move the comment above `{name}:`")))
     }
 

@@ -50,7 +50,8 @@ impl Elements {
 
     /// How many elements now stand before `index`.
     fn count_before(&self, index: usize) -> usize {
-        let (mut low, mut high) = (0, self.original.len());
+        let mut low = 0;
+        let mut high = self.original.len();
         while low < high {
             let middle = low.midpoint(high);
             if self.index(middle) < index { low = middle + 1 } else { high = middle }
@@ -107,7 +108,8 @@ impl<'a> Waiting<'a> {
 
     /// Where a match is now, or `None` if it was deleted with an element.
     pub fn current(&self, number: usize) -> Option<Vec<Step<'a>>> {
-        let (mut steps, mut at) = (Vec::new(), self.matches[number].0);
+        let mut steps = Vec::new();
+        let mut at = self.matches[number].0;
         while at != ROOT {
             let node = Some(&self.nodes[at]).filter(|node| !node.gone)?;
             steps.push(match node.step {

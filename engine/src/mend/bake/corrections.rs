@@ -79,7 +79,8 @@ fn correct<'p>(
         if patches.is_empty() && pinned.is_empty() && frozen.is_empty() {
             return None;
         }
-        let (address, side) = (address.unwrap_or_default(), pair.side().to_string());
+        let address = address.unwrap_or_default();
+        let side = pair.side().to_string();
         let remedy = Remedy::Patches(patches.iter().map(|patch| patch.entry(&address, &side)).collect());
         return Some(Correction {
             path,

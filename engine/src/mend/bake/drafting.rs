@@ -157,7 +157,8 @@ fn add_corrections(draft: &mut Draft, pair: Pair, corrections: &[Correction], fi
 
 /// Notes all that the pack's own edits could reach, so that a check without them can tell when they would reach more.
 fn rest_on_own_edits(draft: &mut Draft, goal: &Plan) {
-    let (record, workspace) = (&mut draft.record, goal.workspace);
+    let record = &mut draft.record;
+    let workspace = goal.workspace;
     let own = goal.scripts.iter().filter(|script| workspace.catalog.source(script.asset.file).kind.is_plain_tree());
     for (script, edit) in own.flat_map(|script| script.edits.iter().map(move |edit| (script, edit))) {
         if let Some(modifier) = edit.modifier() {

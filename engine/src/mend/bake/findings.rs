@@ -134,7 +134,8 @@ pub fn no_asset(path: &str, kind: PathKind) -> Option<Diagnostic> {
 
 /// For what is still wrong with the finished mod.
 pub fn difference(&Difference { path, is_surplus, owner }: &Difference, goal: &Plan) -> Diagnostic {
-    let (name, side) = (asset_name(path), goal.workspace.pack.side);
+    let name = asset_name(path);
+    let side = goal.workspace.pack.side;
     let cause = "a mod cannot remove a file";
     let mut problem = match goal.workspace.rerouted.iter().find(|moved| moved.from == path) {
         _ if !is_surplus => Diagnostic::error(

@@ -54,14 +54,16 @@ pub fn restate(goal: &Plan) -> Result<Option<Pack>> {
     let pack = &goal.workspace.pack;
     let options = PlanOptions { ignore_settings: true, ..PlanOptions::default() };
     let planned = Planned::open(pack, &goal.workspace.disk, options)?;
-    let (plan, probes) = (planned.plan(), libraries::probes(planned.plan()));
+    let plan = planned.plan();
+    let probes = libraries::probes(planned.plan());
     let mut trails = SettingTrails::new(plan);
     // On a client ConfigLib runs twice, and so would the formula.
     let paths = probes.keys().filter(|path| !PathKind::of(path).is_asset_on(Side::Client));
     let mut tasks: BTreeMap<_, _> =
         paths.filter_map(|&path| Some((path, task(plan, holder(plan, path)?, &mut trails)?))).collect();
     while !tasks.is_empty() {
-        let (restated, count) = (with_library_tasks(pack, &tasks), tasks.len());
+        let restated = with_library_tasks(pack, &tasks);
+        let count = tasks.len();
         let other = Planned::open(&restated, &goal.workspace.disk, options)?;
         tasks.retain(|path, _| agree([plan, other.plan()], path, &probes[path]) == Some(true));
         if tasks.len() == count {
@@ -101,9 +103,11 @@ fn task<'p>(plan: &'p Plan<'p>, file: &File, trails: &mut SettingTrails<'p>) -> 
     let arena = Bump::new();
     let text = plan.workspace.catalog.read(file, &arena).ok()?.text(&arena);
     let mut replay = Replay::parse(plan, file, text, &arena, Journal::default()).ok()?;
-    let (mut sources, mut task) = (AHashMap::new(), LibraryTask::default());
+    let mut sources = AHashMap::new();
+    let mut task = LibraryTask::default();
     for &id in plan.edits_on(file) {
-        let (script, edit) = (plan.script(id), plan.edit(id));
+        let script = plan.script(id);
+        let edit = plan.edit(id);
         if let (Some(value), Status::Aimed { files: [_], .. }) = (edit.action.value(), &edit.status) {
             for place in trails.places(id) {
                 let number = descend(value, place.get(1..).unwrap_or_default()).and_then(address);
@@ -139,7 +143,8 @@ impl LibraryTask {
         operator: (&Value, &Value),
         at: &[Step],
     ) -> Option<()> {
-        let (operation, operand) = (operator.0.as_str()?, operator.1.as_number()?.to_f64());
+        let operation = operator.0.as_str()?;
+        let operand = operator.1.as_number()?.to_f64();
         let first = Formula { text: "value".to_owned(), is_whole: matches!(old, Value::Integer(_)), latest: None };
         let formula = self.formulas.entry(source.clone()).or_insert(first);
         // One edit may meet several copies of the number.

@@ -37,7 +37,8 @@ pub fn as_patches(plan: &Plan, file: &File, replacements: &[Replacement]) -> Opt
     };
     let entry = |(steps, value): &(Vec<Step>, &Value)| {
         let pointer = pointer::spell_steps(&follow(steps, LastStep::Picks, &saved, &finished.editor.root)?);
-        let (file, pointer) = (quoted(&asset_name(path)), quoted(&pointer));
+        let file = quoted(&asset_name(path));
+        let pointer = quoted(&pointer);
         Some(format!(r#"{{ "file": {file}, "side": "{side}", "op": "replace", "path": {pointer}, "value": {value} }}"#))
     };
     changes.iter().map(entry).collect::<Option<Vec<_>>>().filter(|entries| !entries.is_empty())

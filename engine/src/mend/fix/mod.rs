@@ -161,7 +161,8 @@ fn sort(repairs: &mut [Repair], load_order: &[String]) {
 }
 
 fn changes(state: &State) -> Vec<TextChange> {
-    let (copies, catalog) = (&state.copies, &state.plan().workspace.catalog);
+    let copies = &state.copies;
+    let catalog = &state.plan().workspace.catalog;
     let name = |path: &String| catalog.file(path).map_or_else(|| path.clone(), |file| catalog.display(file.original()));
     let corrected = copies.files.iter().map(|(path, copy)| TextChange {
         file: name(path),

@@ -186,7 +186,8 @@ impl<'o> Search<'o> {
         let Some(mut objection) = judgement.unexplained.filter(|_| judgement.objections.is_empty()) else {
             return Ok(judgement.objections);
         };
-        let (mut sound, mut unsound) = (0, proposals.len());
+        let mut sound = 0;
+        let mut unsound = proposals.len();
         while unsound - sound > 1 {
             let first = &proposals[..sound.midpoint(unsound)];
             match trial::judge(before, first, &self.try_out(before, first, Depth::Everything)?).unexplained {

@@ -36,7 +36,8 @@ impl Pack {
                 let earlier = records.iter().map(|record| (&*record.path, record)).collect();
                 let (report, cache) = Builder { plan, options, folder: &folder, earlier }.run(settings, &disk)?;
                 // Freeing the plan and the last build's cache takes about as long.
-                let (saved, folder) = (&mut saved, &folder);
+                let saved = &mut saved;
+                let folder = &folder;
                 scope.spawn(move |_| *saved = folder.save_cache(&cache));
                 Ok(report)
             });
@@ -71,7 +72,10 @@ impl Builder<'_> {
         self.folder.refuse_case_collisions(jobs.iter().filter_map(|job| job.output))?;
         output::refuse_links_into(disk, &self.folder.root)?;
         let results = self.options.progress.run(&jobs, |job, scratch| self.build(job, scratch));
-        let (mut tallies, mut records, mut deliveries, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut tallies = Vec::new();
+        let mut records = Vec::new();
+        let mut deliveries = Vec::new();
+        let mut notes = Vec::new();
         for (job, result) in jobs.iter().zip(results) {
             let Built { tally, record, delivery, reason } = result?;
             if let (Some(reason), Some(path), true) = (reason, job.output, verbose) {

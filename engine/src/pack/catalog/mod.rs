@@ -175,7 +175,8 @@ impl Catalog {
     }
 
     pub fn read<'a>(&self, file: &File, arena: &'a Bump) -> Result<Content<'a>, Box<Diagnostic>> {
-        let (source, path) = (self.source(file), &file.supply.path);
+        let source = self.source(file);
+        let path = &file.supply.path;
         source.store.read(arena, path).map_err(|error| {
             self.memo.spoil();
             Box::new(source.store.failure("read", path, &error).in_mod(&source.owner))

@@ -77,7 +77,8 @@ impl Routing {
             let routed = router.route(&path)?;
             let Some(decision) = routed.decided_by else { continue };
             let to = routed.target.map(std::borrow::Cow::into_owned);
-            let (rule, location) = (format!("{} in [{}]", decision.rule, decision.section), decision.location.clone());
+            let rule = format!("{} in [{}]", decision.rule, decision.section);
+            let location = decision.location.clone();
             log.push(Rerouted { supply: supply.clone(), from: path, to: to.clone(), rule, location });
             let Some(to) = to else { return Ok(None) };
             path = to;

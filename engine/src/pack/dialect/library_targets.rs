@@ -84,7 +84,8 @@ pub(super) fn single<'w>(plan: &Plan<'w>, name: &str) -> Status<'w> {
 
 /// Whether an entry would be aimed at `file`, if it ran.
 pub fn names(plan: &Plan, entry: &Entry, file: &File) -> bool {
-    let (name, library) = (asset_name(plan.assets.real_path(file)), entry.path.library);
+    let name = asset_name(plan.assets.real_path(file));
+    let library = entry.path.library;
     match entry.file.strip_prefix('@') {
         Some(pattern) => compile(pattern, library).matches(compared(&name, library)) == Ok(true),
         None => {

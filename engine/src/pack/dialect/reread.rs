@@ -21,7 +21,8 @@ pub fn script_of<'w>(
     phase: Phase,
     saved: Result<&'w str, Box<Diagnostic>>,
 ) -> (Script<'w>, &'w str) {
-    let (arena, edits) = (plan.workspace.arena(), plan.edits_on(asset.file));
+    let arena = plan.workspace.arena();
+    let edits = plan.edits_on(asset.file);
     let mut text = saved.as_ref().copied().unwrap_or_default();
     let mut script = Script::new(asset, kind, phase, text, edits.len());
     script.rejection = saved.err();

@@ -129,7 +129,8 @@ impl<'a> ModInfo<'a> {
     fn dependencies(&self) -> Checked<Vec<Requirement>> {
         let Some(field) = self.get("dependencies") else { return Ok(Vec::new()) };
         let requirement = |member: &json::Member<'a>| {
-            let (id, span) = (member.key, self.source.span_of(member.key).unwrap_or(field.span.clone()));
+            let id = member.key;
+            let span = self.source.span_of(member.key).unwrap_or(field.span.clone());
             if !is_valid_id(id) {
                 return Err(self.invalid(span, &format!("`{id}` is no valid id"), "use only small letters and digits"));
             }

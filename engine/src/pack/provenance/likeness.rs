@@ -84,8 +84,8 @@ pub fn tell_apart(a: &Value, b: &Value) -> [String; 2] {
         return [name(a), name(b)];
     }
     [a, b].map(|element| {
-        let (whole, place) =
-            (if label(element).is_some() { name(element) } else { "the one".to_owned() }, spell_pointer(&steps));
+        let whole = if label(element).is_some() { name(element) } else { "the one".to_owned() };
+        let place = spell_pointer(&steps);
         match descend(element, &steps) {
             Some(detail) => format!("{whole} with {} at {place}", detail.preview(QUOTED)),
             None => format!("{whole} without {place}"),

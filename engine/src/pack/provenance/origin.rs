@@ -145,7 +145,8 @@ impl<'a> Provenance<'a> {
                 None => return self.in_edit(*id, None, true),
             }
         }
-        let (catalog, text) = (&self.plan.workspace.catalog, self.source.text());
+        let catalog = &self.plan.workspace.catalog;
+        let text = self.source.text();
         let span = self.spans.find(text, 0..text.len(), catalog.dialect(self.file), &place.steps);
         let span = span.key.filter(|_| wants_key).unwrap_or(span.value);
         let location = self.source.locate(catalog.display(&self.file.supply), span);
@@ -154,7 +155,8 @@ impl<'a> Provenance<'a> {
 
     /// `steps` lead into the edit's value.
     fn in_edit(&self, id: EditId, steps: Option<Vec<Step>>, wants_key: bool) -> Origin<'a> {
-        let (script, edit) = (self.plan.script(id), self.plan.edit(id));
+        let script = self.plan.script(id);
+        let edit = self.plan.edit(id);
         let whole = script.span(edit, Field::Value);
         let span = self.spans.find(script.source.text(), whole, Dialect::Game, &steps.unwrap_or_default());
         let span = if wants_key { span.key.unwrap_or_else(|| script.span(edit, Field::Path)) } else { span.value };

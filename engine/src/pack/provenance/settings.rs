@@ -69,9 +69,11 @@ impl<'p> SettingTrails<'p> {
 }
 
 fn trails<'p>(plan: &'p Plan<'p>, id: EditId) -> Option<Trails<'p>> {
-    let (script, mut trails) = (plan.script(id), Trails::new());
+    let script = plan.script(id);
+    let mut trails = Trails::new();
     script.origins.as_ref()?;
-    let (file, arena) = (script.asset.file, plan.workspace.arena());
+    let file = script.asset.file;
+    let arena = plan.workspace.arena();
     let mut replay = Replay::parse(plan, file, script.source.text(), arena, ()).ok()?.rehearsal(Journal::default());
     for &editor in &plan.edits_on(file)[..script.edits_seen] {
         replay.apply(editor);

@@ -7,7 +7,9 @@ use crate::pack::plan::{EditId, Plan};
 
 /// Gives a remark its mod and its place. `target` is an output path.
 pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -> Diagnostic {
-    let (script, edit, target) = (plan.script(id), plan.edit(id), target.map(asset_name));
+    let script = plan.script(id);
+    let edit = plan.edit(id);
+    let target = target.map(asset_name);
     let mut message = match (edit.modifier(), &target) {
         (Some(_), Some(target)) => format!("entry {} on {target}: {}", edit.index, remark.message),
         (None, Some(target)) => format!("in {target}, {}", remark.message),
@@ -23,7 +25,8 @@ pub fn diagnose(plan: &Plan, id: EditId, target: Option<&str>, remark: Remark) -
 }
 
 pub fn entry_of(plan: &Plan, id: EditId) -> EditEntry {
-    let (script, edit) = (plan.script(id), plan.edit(id));
+    let script = plan.script(id);
+    let edit = plan.edit(id);
     EditEntry { file: script.asset.file.path.clone(), index: edit.index, span: script.span(edit, Field::Entry) }
 }
 

@@ -125,7 +125,8 @@ impl<'p, 'w> Guesses<'p, 'w> {
     }
 
     fn about_asset(&self, script: &File, domain: &str, rest: &str) -> Option<Guess> {
-        let (workspace, folder) = (self.plan.workspace, rest.split('/').next()?);
+        let workspace = self.plan.workspace;
+        let folder = rest.split('/').next()?;
         let home = split_asset(&script.path).map(|(home, _)| home);
         if let Some(category) = Category::named(folder, workspace.loader)
             && category.sides & workspace.pack.side.bit() == 0
@@ -187,7 +188,8 @@ impl<'p, 'w> Guesses<'p, 'w> {
 
     fn moved(&self, path: &str) -> Option<Guess> {
         let (domain, rest) = split_asset(path)?;
-        let (category, name) = (asset_path(domain, rest.split('/').next()?) + "/", split_name(path).1);
+        let category = asset_path(domain, rest.split('/').next()?) + "/";
+        let name = split_name(path).1;
         let shared_start = |other: &str| other.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
         let namesakes =
             self.plan.assets.with_prefix(&category).into_iter().filter(|asset| split_name(asset.path).1 == name);

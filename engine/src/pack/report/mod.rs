@@ -167,7 +167,8 @@ fn script_problems(
     names: &names::Names,
     detail: Detail,
 ) -> Vec<(Option<EditId>, Diagnostic)> {
-    let (catalog, file) = (&plan.workspace.catalog, script.asset.file);
+    let catalog = &plan.workspace.catalog;
+    let file = script.asset.file;
     let oddities =
         Oddities { hole: script.oddities.hole.clone().filter(|_| !has_blank_entry(script)), ..script.oddities.clone() };
     let of_file = oddity_warnings(&oddities, &script.source, || catalog.display(&file.supply))

@@ -48,7 +48,8 @@ pub fn read_as_everything(text: &str) {
         facts.append(super::stacks_of_type(&registry, index, &Bump::new(), arena));
     }
     facts.merge_places();
-    let (similar, remaps) = (Similar::new(&registry), Remaps::read(root));
+    let similar = Similar::new(&registry);
+    let remaps = Remaps::read(root);
     for unknown in facts.misses.iter().map(|miss| &miss.unknown[0]) {
         similar.find(Class::Item, &unknown.code);
         similar.domains_with(Class::Item, &unknown.code);

@@ -32,7 +32,8 @@ fn read(path: &Path) -> Result<Option<(String, Vec<u8>)>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let (name, mut bytes) = (shown(path), Vec::new());
+    let name = shown(path);
+    let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
         .map_err(failed("read", path))?;

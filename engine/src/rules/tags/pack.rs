@@ -27,7 +27,8 @@ pub fn pack(style: &Style, code: &str) -> Result<String> {
     let label = label(style, OPENING, &format!("(?<begin>{begin})?(?<end>{end})?"));
     let comment = compile(style, &format!("//{GAP}{label}{GAP}\n"), code)?;
     let captures = capture_groups(&comment);
-    let (mut packed, mut copied) = (String::with_capacity(code.len()), 0);
+    let mut packed = String::with_capacity(code.len());
+    let mut copied = 0;
     for hit in comment.captures_iter(code) {
         let hit = hit.map_err(|_| stalled(style, code))?;
         let Some(whole) = hit.get(0).filter(|_| tag_start(&hit, OPENING).is_some_and(|at| anchors.contains(&at)))
@@ -45,8 +46,9 @@ pub fn pack(style: &Style, code: &str) -> Result<String> {
 /// Where the tag stands in each comment that really is one: around a block, after code, or above a line.
 fn anchors(style: &Style, code: &str) -> Result<AHashSet<usize>> {
     let ([.., begin, _], [.., end]) = (matchers(style, OPENING), matchers(style, CLOSING));
-    let (opening, closing, plain) =
-        (label(style, OPENING, &begin), label(style, CLOSING, &end), label(style, OPENING, ""));
+    let opening = label(style, OPENING, &begin);
+    let closing = label(style, CLOSING, &end);
+    let plain = label(style, OPENING, "");
     let line_end = if style.inverted { "\n" } else { "" };
     let forms = [
         format!("{GAP}//{GAP}{opening}{line_end}(?s:.*?)// {closing}{GAP}\n"),
@@ -93,7 +95,8 @@ fn refuse_numbered_reference(Variable { value, written }: &Variable) -> Result<(
     let mut chars = value.char_indices();
     while let Some((at, c)) = chars.next() {
         if c == '\\' && matches!(chars.next(), Some((_, '1'..='9'))) {
-            let (message, help) = ("a matcher cannot refer to a group by number", r"name it: `(?<dash>-)\k<dash>`");
+            let message = "a matcher cannot refer to a group by number";
+            let help = r"name it: `(?<dash>-)\k<dash>`";
             return Err(written.origin().error_at(&value[at..at + 2], Code::BadRegex, message, help));
         }
     }

@@ -18,7 +18,8 @@ pub fn unpack(style: &Style, code: &str, context: &mut Context) -> Result<String
             .with_help("shorten the plugin's name")
     })?;
     let mut lines = line.captures_iter(code).map(|hit| (hit.get_match().range(), hit.extract().1)).peekable();
-    let (mut unpacked, mut copied) = (String::with_capacity(code.len()), 0);
+    let mut unpacked = String::with_capacity(code.len());
+    let mut copied = 0;
     while let Some((span, [kind, note])) = lines.next() {
         let kind = match kind {
             "" => None,

@@ -176,7 +176,8 @@ impl<'t, 'c> Looks<'t, 'c> {
                 None => {
                     let variants = self.lacking(&face.key, &without_all);
                     if !variants.is_empty() {
-                        let (site, name) = (Site::Type(base.value()), format!("#{}", face.key));
+                        let site = Site::Type(base.value());
+                        let name = format!("#{}", face.key);
                         self.misses.push(Miss { lack: Lack::Mapping, site, name, shape: Some(position), variants });
                     }
                 }

@@ -45,7 +45,8 @@ impl<'c> Shapes<'c> {
     /// `None` if it cannot be read, which is reported elsewhere.
     pub fn get(&self, position: usize) -> Option<&Shape> {
         thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
-        let (plan, asset) = (self.documents.plan, self.inventory.assets[position].1);
+        let plan = self.documents.plan;
+        let asset = self.inventory.assets[position].1;
         let read = |arena: &mut Bump| {
             arena.reset();
             Some(Shape::of(self.documents.read(asset, arena, Reading::Usual).ok()?.root))

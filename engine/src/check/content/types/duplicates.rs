@@ -33,7 +33,8 @@ pub fn all<'a>(documents: Documents<'a>, registry: &Registry<'a>) -> Vec<Diagnos
     let of_files = |arena: &mut Bump, clashes: &[(Clash, Vec<&str>)]| -> Option<Vec<_>> {
         arena.reset();
         let provenance = |place: &Place| Some(Provenance::of(documents.plan, documents.find(place.asset)?.file, arena));
-        let (second, first) = (provenance(&clashes[0].0.second)?, clashes[0].0.first.as_ref().and_then(provenance));
+        let second = provenance(&clashes[0].0.second)?;
+        let first = clashes[0].0.first.as_ref().and_then(provenance);
         Some(clashes.iter().map(|(clash, codes)| report(clash, codes, first.as_ref(), &second)).collect())
     };
     let files = |clash: &Clash<'a>| (clash.second.asset, clash.first.as_ref().map(|place| place.asset));
@@ -82,7 +83,8 @@ fn report(clash: &Clash, codes: &[&str], first: Option<&Provenance>, second: &Pr
     let Some((first, place)) = first.zip(clash.first.as_ref()) else {
         return second.blame(&clash.second.steps, problem.with_related("the game has it built in", None, None));
     };
-    let (mut blamed, mut other) = ((second, &clash.second), (first, place));
+    let mut blamed = (second, &clash.second);
+    let mut other = (first, place);
     // A patch that spoils an untouched file is the one at fault, whichever of the two comes first.
     let is_patched = |(provenance, place): (&Provenance, &Place)| provenance.origin(&place.steps).edit.is_some();
     if clash.is_in_one_type && is_patched(other) && !is_patched(blamed) {

@@ -68,7 +68,8 @@ pub(super) fn edits<'w>(
             Diagnostic::warning(Code::UnknownField, format!("ConfigLib ignores the patches under `{}`", group.key));
         problems.push(definition.blame(problem.with_help(help), group.key));
     }
-    let (mut edits, mut targets) = (Vec::new(), Targets::default());
+    let mut edits = Vec::new();
+    let mut targets = Targets::default();
     for target in members(patches).flat_map(|group| members(&group.value)) {
         let Some(entries) = by_target.remove(target.key) else { continue };
         let status = aim(definition.plan, &mut targets, target.key);
@@ -150,7 +151,8 @@ impl<'w> Lowering<'_, 'w> {
         let mut seen = AHashSet::new();
         entry.settings.retain(|used| seen.insert(used.code));
         let digest = digest(format!("{target:?} {:?} {:?}", member.key, entry.task).as_bytes());
-        let (action, status) = (Action::Library(Box::new(entry)), Status::Skipped(Skip::Disabled));
+        let action = Action::Library(Box::new(entry));
+        let status = Status::Skipped(Skip::Disabled);
         (Edit { index: 0, action, status, assumed: None, digest }, halt)
     }
 

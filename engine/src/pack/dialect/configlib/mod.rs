@@ -20,7 +20,8 @@ use super::reread;
 const DEFINITION: &str = "/configlib-patches.json";
 
 pub(super) fn add<'w>(plan: &mut Plan<'w>, config_files: &[Asset<'w>]) {
-    let (workspace, mut domains) = (plan.workspace, AHashSet::new());
+    let workspace = plan.workspace;
+    let mut domains = AHashSet::new();
     let is_first_of_domain = |asset: &&Asset<'w>| {
         asset.path.ends_with(DEFINITION) && split_asset(asset.path).is_some_and(|(domain, _)| domains.insert(domain))
     };

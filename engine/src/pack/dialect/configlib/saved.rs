@@ -33,7 +33,8 @@ pub(super) fn load<'w>(definition: &Definition<'_, 'w>, settings: &mut Settings<
     if settings.is_cut_short {
         return;
     }
-    let (workspace, arena) = (definition.plan.workspace, definition.plan.workspace.arena());
+    let workspace = definition.plan.workspace;
+    let arena = definition.plan.workspace.arena();
     let json_name = definition.root.get("file").and_then(Value::as_str);
     let name = json_name.map_or_else(|| format!("{}.yaml", definition.domain()), |name| name.replace('\\', "/"));
     if name.starts_with('/') || name.contains(':') || name.split('/').any(|part| part == "..") {
@@ -79,7 +80,8 @@ impl<'w> SavedFile<'_, 'w> {
     fn take(&mut self, setting: &mut Setting<'w>, value: Value<'w>, line: impl FnOnce() -> Option<usize>) {
         (setting.current.value, setting.current.saved_in) = (value, Some(self.name));
         if setting.number() == Some(None) {
-            let (name, value) = (setting.name.unwrap_or_default(), &setting.current.value);
+            let name = setting.name.unwrap_or_default();
+            let value = &setting.current.value;
             let message = format!("`{name}` is {}, which formulas take for 0", value.kind());
             self.report(Severity::Warning, line(), message, format!("write {}", setting.kind.wanted()));
         } else if setting.current.value.as_str().is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER)) {

@@ -74,7 +74,8 @@ impl<'a, 't> Reader<'a, 't> {
                 Event::Scalar(key, ..) => self.arena.alloc_str(&key),
                 _ => return Err(self.refuse("a key must be a text")),
             };
-            let (number, event) = (self.at.line(), self.next()?);
+            let number = self.at.line();
+            let event = self.next()?;
             let line = Line { key, number, value: self.value(event, depth)? };
             match *places.entry(key).or_insert(lines.len()) {
                 place if place < lines.len() => lines[place] = line,

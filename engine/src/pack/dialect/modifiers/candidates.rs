@@ -53,7 +53,9 @@ impl<'w> Paths<'w> {
 
     /// Those whose path holds `piece`, or the start of a `piece` that runs on into the next.
     fn holding(&self, piece: &str) -> Vec<Asset<'w>> {
-        let (finder, mut found, mut from) = (Finder::new(piece), Vec::new(), 0);
+        let finder = Finder::new(piece);
+        let mut found = Vec::new();
+        let mut from = 0;
         while let Some(distance) = finder.find(&self.joined.as_bytes()[from..]) {
             let index = self.ends.partition_point(|&end| end <= from + distance);
             found.push(self.assets[index]);

@@ -23,7 +23,8 @@ pub(super) struct Control<'p, 'w> {
 
 impl<'p, 'w> Control<'p, 'w> {
     fn read(plan: &'p Plan<'w>, file: &'w File, phase: Phase) -> Result<Self> {
-        let (arena, edits) = (plan.workspace.arena(), plan.edits_on(file));
+        let arena = plan.workspace.arena();
+        let edits = plan.edits_on(file);
         let text = plan.workspace.catalog.read(file, arena).map_err(|problem| *problem)?.text(arena);
         let mut replay = Replay::parse(plan, file, text, arena, ()).map_err(|problem| *problem)?;
         edits.iter().for_each(|&id| drop(replay.apply(id)));

@@ -104,7 +104,8 @@ fn edits_of<'w>(
         let help = "a pattern is a regular expression in which * is any text; write a choice as (cow|pig)";
         refuse(format!("the pattern of {whose} is invalid: {problem}"), help, "pattern")
     })?;
-    let (files, template) = (matching_files(plan, candidates, &compiled, domain), entry.get("modifier").cloned());
+    let files = matching_files(plan, candidates, &compiled, domain);
+    let template = entry.get("modifier").cloned();
     if template.is_none() && !files.is_empty() {
         let written = master::misspelling(entry, "modifier");
         let help =

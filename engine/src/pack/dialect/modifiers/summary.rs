@@ -14,7 +14,8 @@ const FILES_SEARCHED: usize = 8;
 
 pub fn summarise(plan: &Plan, id: EditId, files: &[&File], coverage: Option<&Coverage>) -> Vec<Remark> {
     let Some(entry) = plan.edit(id).modifier() else { return Vec::new() };
-    let (index, coverage) = (plan.edit(id).index, coverage.cloned().unwrap_or_default());
+    let index = plan.edit(id).index;
+    let coverage = coverage.cloned().unwrap_or_default();
     let mut remarks = Vec::new();
     if coverage.changed == 0 {
         remarks.push(no_effect(plan, id, entry, files));
@@ -36,7 +37,8 @@ pub fn summarise(plan: &Plan, id: EditId, files: &[&File], coverage: Option<&Cov
     }
     if let (Some(first), Some(keys @ [key, ..])) = (coverage.missed.first, entry.watched.as_deref()) {
         let names: Vec<_> = keys.iter().map(|key| format!("`{}`", key.name)).collect();
-        let (count, names) = (counted(coverage.missed.count, "other value"), names.join(" or "));
+        let count = counted(coverage.missed.count, "other value");
+        let names = names.join(" or ");
         let message = format!("entry {index} does not reach {count} of {names} in its files, such as {first}");
         let help = format!(
             "to reach one key everywhere, give the operator alone as `modifier`, with \"select\": [\"$..{0}\", \

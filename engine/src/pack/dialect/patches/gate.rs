@@ -105,7 +105,8 @@ impl<'w> Gate<'_, 'w> {
     fn dependencies(self, patch: &Patch<'w>) -> Result<(), Status<'w>> {
         if patch.depends_on.iter().any(|item| item.is_none_or(|item| item.mod_id.is_none() && self.rules.needs_mod_id))
         {
-            let (problem, help) = ("an item of `dependsOn` names no mod", "write each as { modid: \"name\" }");
+            let problem = "an item of `dependsOn` names no mod";
+            let help = "write each as { modid: \"name\" }";
             return Err(malformed(Field::DependsOn, problem, help));
         }
         self.plan.unmet(patch.depends_on).map_or(Ok(()), |skip| Err(Status::Skipped(skip)))

@@ -33,7 +33,8 @@ pub(super) fn add(plan: &mut Plan, phase: Phase) {
 
 /// The mods' patch files of a phase in table order, then the pack's own.
 fn find<'w>(plan: &Plan<'w>, phase: Phase) -> Vec<Asset<'w>> {
-    let (catalog, mut files) = (&plan.workspace.catalog, Vec::new());
+    let catalog = &plan.workspace.catalog;
+    let mut files = Vec::new();
     if Category::named(phase.folder(), plan.workspace.loader).is_some() {
         files = plan.assets.in_category(phase.folder());
     }

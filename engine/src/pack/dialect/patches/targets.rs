@@ -12,7 +12,8 @@ pub(super) fn home_domain(file: &File) -> Option<&str> {
 impl<'w> Plan<'w> {
     /// The files that `written`, the `file` of a patch in `script`, names; and the output paths that no source has.
     pub fn targets(&self, script: Asset, written: &str) -> (&'w [&'w File], &'w [&'w str]) {
-        let (arena, catalog) = (self.workspace.arena(), &self.workspace.catalog);
+        let arena = self.workspace.arena();
+        let catalog = &self.workspace.catalog;
         let lowered = written.to_lowercase();
         let asset = lowered.split_once(':').or(home_domain(script.file).map(|home| (home, &*lowered)));
         let path = match asset {

@@ -70,7 +70,9 @@ pub(super) fn is_sealed(path: &Path) -> bool {
     let check = || -> Result<bool, rawzip::Error> {
         let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let archive = ZipArchive::from_file(File::open(path)?, &mut buffer)?;
-        let (mut seal, mut comment, mut entries) = (Seal::default(), Vec::new(), archive.entries(&mut buffer));
+        let mut seal = Seal::default();
+        let mut comment = Vec::new();
+        let mut entries = archive.entries(&mut buffer);
         while let Some(entry) = entries.next_entry()? {
             seal.add(entry.file_path().as_ref(), entry.uncompressed_size_hint(), entry.crc32());
         }

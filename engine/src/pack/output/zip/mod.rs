@@ -120,7 +120,8 @@ fn have_same_bytes(mut staged: &File, other: &Path) -> io::Result<bool> {
         return Ok(false);
     }
     staged.rewind()?;
-    let (mut ours, mut theirs) = (BufReader::with_capacity(1 << 16, staged), File::open(other)?);
+    let mut ours = BufReader::with_capacity(1 << 16, staged);
+    let mut theirs = File::open(other)?;
     let mut buffer = vec![0; ours.capacity()];
     loop {
         let chunk = ours.fill_buf()?;
