@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::proposal::{Entries, Proposal, asset, safe};
 use crate::check::KnownMods;
 use crate::check::follow::{entry_text, shift};
@@ -25,7 +27,7 @@ pub fn propose<'w>(
     entries: &Entries<'w>,
     findings: &[&Diagnostic],
     is_free: impl Fn(&str) -> bool,
-    is_wanted: impl Fn(EditId) -> bool,
+    is_wanted: impl Fn(EditId) -> bool + Sync,
 ) -> Vec<Proposal<'w>> {
     let known = KnownMods::new(entries.plan);
     let mut by_target = BTreeMap::<_, BTreeMap<_, _>>::new();
@@ -41,7 +43,8 @@ pub fn propose<'w>(
             .map(|&first| follow(entries, &known, target, first, &drifted, &is_wanted))
             .find(|found| !found.is_empty())
     };
-    by_target.into_iter().filter(|(target, _)| is_free(target)).filter_map(of_first_mod).flatten().collect()
+    by_target.retain(|target, _| is_free(target));
+    by_target.into_par_iter().filter_map(of_first_mod).flatten().collect()
 }
 
 fn follow<'w>(
@@ -62,7 +65,7 @@ fn follow<'w>(
     let has_one_file = |id| matches!(plan.edit(id).status, Status::Aimed { files: [_], .. });
     let mut has_reshaped = false;
     let mut proposals = Vec::new();
-    for aim in shift::aims(known, file, first, |id| id >= first && is_wanted(id) && has_one_file(id)) {
+    for aim in shift::aims(known, file, first, |id| id >= first && is_wanted(id) && has_one_file(id)).iter() {
         let pointers = aim.pointers.as_ref().filter(|pointers| pointers.pieces.is_empty());
         let (Some(pointers), Some((entry, patch))) = (pointers, entry_text(plan, aim.edit)) else { continue };
         // After a correction that moves elements, the mod's later indexes are right only together with it.

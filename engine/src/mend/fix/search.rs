@@ -21,6 +21,9 @@ use crate::pack::planner::Planned;
 
 /// A correction can uncover the next, as when several mods shift one array. Real packs need two or three rounds.
 const MAX_ROUNDS: usize = 8;
+/// A file on which this many trials of one round fail waits for the next. Each trial checks the whole pack, so a
+/// file that dozens of mods fight over would otherwise make the time grow with the square of the pack's size.
+const MAX_FAILED_TRIALS: usize = 4;
 
 pub struct Search<'o> {
     /// Without any fix mod.
@@ -46,9 +49,31 @@ enum Depth {
 struct Round {
     closed: AHashSet<Place>,
     repairs: Vec<Repair>,
+    /// By the name of the asset.
+    failed_trials: AHashMap<String, usize>,
 }
 
+/// By the number of the proposal.
+type Objections = AHashMap<usize, Objection>;
+
 impl Round {
+    fn reject(&mut self, state: &State, proposals: &[&Proposal], objections: &Objections) {
+        let mut targets = AHashSet::new();
+        for (number, proposal) in proposals.iter().enumerate() {
+            if let Some(objection) = objections.get(&number) {
+                self.close(state, proposal, RepairOutcome::rejected(objection));
+                targets.extend(&proposal.targets);
+            }
+        }
+        for target in targets {
+            *self.failed_trials.entry(target.clone()).or_default() += 1;
+        }
+    }
+
+    fn must_wait(&self, target: &str) -> bool {
+        self.failed_trials.get(target).is_some_and(|&count| count >= MAX_FAILED_TRIALS)
+    }
+
     fn close(&mut self, state: &State, proposal: &Proposal, outcome: RepairOutcome) {
         self.closed.insert(place_of(state, proposal));
         self.repairs.push(Repair::new(state, proposal, outcome));
@@ -66,27 +91,29 @@ impl<'o> Search<'o> {
         let client = self.unmended.examination.client.as_ref().map(Planned::plan);
         let mut update = game.map(|game| Update::open(self.unmended.plan(), client, game)).transpose()?;
         for _ in 0..MAX_ROUNDS {
-            let mut round = Round { closed: std::mem::take(&mut self.closed), repairs: Vec::new() };
+            let mut round = Round { closed: std::mem::take(&mut self.closed), ..Round::default() };
             // An update is followed first and once: later rounds meet patches that are corrected already.
             let next = self.play(&mut round, update.take().as_ref())?;
+            let is_waiting = round.failed_trials.keys().any(|target| round.must_wait(target));
             self.closed = round.closed;
             self.repairs.append(&mut round.repairs);
             match next {
                 Some(next) => self.mended = Some(next),
+                None if is_waiting => {}
                 None => break,
             }
         }
         Ok(())
     }
 
-    /// `None` if nothing more can be corrected.
+    /// `None` if no correction is kept.
     fn play(&self, round: &mut Round, update: Option<&Update>) -> Result<Option<State>> {
         let before = self.mended.as_ref().unwrap_or(&self.unmended);
         let entries = Entries::new(before.plan(), self.options.in_place);
         // Most objections show in the patches alone, which are much quicker to check.
         let mut depth = Depth::Patches;
         loop {
-            let proposals = self.propose(before, &entries, update, &round.closed);
+            let proposals = self.propose(before, &entries, update, round);
             let is_wanted =
                 |proposal: &&Proposal| self.options.with_guesses || proposal.fix.applicability == Applicability::Safe;
             let (wanted, withheld): (Vec<_>, Vec<_>) = proposals.iter().partition(is_wanted);
@@ -97,24 +124,22 @@ impl<'o> Search<'o> {
             if wanted.is_empty() {
                 return Ok(None);
             }
-            let after = self.try_out(before, &wanted, depth)?;
-            let objections = match depth {
-                Depth::Patches => trial::judge(before, &wanted, &after).objections,
-                Depth::Everything => self.objections(before, &wanted, &after)?,
-            };
-            if objections.is_empty() && depth == Depth::Patches {
+            if depth == Depth::Patches {
+                let objections = trial::judge(before, &wanted, &self.try_out(before, &wanted, depth)?).objections;
+                if !objections.is_empty() {
+                    round.reject(before, &wanted, &objections);
+                    continue;
+                }
                 depth = Depth::Everything;
-            } else if objections.is_empty() {
-                round
-                    .repairs
-                    .extend(wanted.iter().map(|proposal| Repair::new(before, proposal, RepairOutcome::Applied)));
+            }
+            let after = self.try_out(before, &wanted, depth)?;
+            let objections = self.objections(before, &wanted, &after)?;
+            if objections.is_empty() {
+                let repairs = wanted.iter().map(|proposal| Repair::new(before, proposal, RepairOutcome::Applied));
+                round.repairs.extend(repairs);
                 return Ok(Some(after));
             }
-            for (number, proposal) in wanted.iter().enumerate() {
-                if let Some(objection) = objections.get(&number) {
-                    round.close(before, proposal, RepairOutcome::rejected(objection));
-                }
-            }
+            round.reject(before, &wanted, &objections);
         }
     }
 
@@ -124,8 +149,9 @@ impl<'o> Search<'o> {
         state: &State,
         entries: &Entries<'w>,
         update: Option<&Update>,
-        closed: &AHashSet<Place>,
+        round: &Round,
     ) -> Vec<Proposal<'w>> {
+        let closed = &round.closed;
         let is_open = |plan: &Plan, id: EditId| {
             let file = plan.workspace.catalog.display(&plan.script(id).asset.file.supply);
             !closed.contains(&state.place(&file, Some(plan.edit(id).action.span(Field::Entry).start)))
@@ -145,7 +171,7 @@ impl<'o> Search<'o> {
         proposals.retain(|proposal| !closed.contains(&place_of(state, proposal)));
         let busy: AHashSet<_> =
             proposals.iter().filter(|proposal| !proposal.is_guard()).flat_map(|proposal| &proposal.targets).collect();
-        let is_free = |target: &str| !busy.contains(&target.to_owned());
+        let is_free = |target: &str| !busy.contains(&target.to_owned()) && !round.must_wait(target);
         let drifts = drift::propose(entries, &findings, is_free, |id| is_open(entries.plan, id));
         proposals.extend(drifts);
         without_clashes(proposals)
@@ -181,7 +207,7 @@ impl<'o> Search<'o> {
     }
 
     /// What nothing else explains is traced by halving: to the first proposal with which it appears.
-    fn objections(&self, before: &State, proposals: &[&Proposal], after: &State) -> Result<AHashMap<usize, Objection>> {
+    fn objections(&self, before: &State, proposals: &[&Proposal], after: &State) -> Result<Objections> {
         let judgement = trial::judge(before, proposals, after);
         let Some(mut objection) = judgement.unexplained.filter(|_| judgement.objections.is_empty()) else {
             return Ok(judgement.objections);
