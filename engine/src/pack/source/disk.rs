@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use ahash::AHashMap;
 use bumpalo::Bump;
 
+use super::seen::Known;
 use super::stamp::nanoseconds;
 use super::{Content, Digest, MAX_FILE_SIZE, Memo, Seen, Stamp, digest, too_large};
 use crate::diagnostic::{Code, Diagnostic, Location, display_path};
@@ -37,7 +38,7 @@ impl Disk {
     pub fn recording(earlier: Vec<Seen>) -> Self {
         let mut by_path = AHashMap::with_capacity(earlier.len());
         let notes = Vec::with_capacity(earlier.len());
-        let useful = earlier.into_iter().filter(|seen| seen.digest.is_some());
+        let useful = earlier.into_iter().filter(|seen| seen.known.is_some());
         by_path.extend(useful.map(|seen| (seen.path.clone().into(), seen)));
         Self {
             notes: Some(Mutex::new(notes)),
@@ -67,13 +68,13 @@ impl Disk {
         }
     }
 
-    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, digest: Option<Digest>) {
+    fn note(&self, path: PathBuf, found: Result<&Metadata, &io::Error>, known: Option<Known>) {
         let stamp = found.ok().map(Stamp::of);
         let settled = match found {
             Ok(metadata) => Stamp::of(metadata).is_settled_at(self.started),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
-        self.keep(Seen { path, stamp, settled, digest });
+        self.keep(Seen { path, stamp, settled, known });
     }
 
     pub fn probe(&self, path: &Path) -> io::Result<Metadata> {
@@ -92,7 +93,7 @@ impl Disk {
         let read =
             open_file(&path).and_then(|(file, metadata)| Ok((read_file(arena, file, metadata.len())?, metadata)));
         let digest = read.as_ref().ok().filter(|_| self.takes_notes()).map(|(bytes, _)| digest(bytes));
-        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest);
+        self.note(path, read.as_ref().map(|(_, metadata)| metadata), digest.map(Known::Digest));
         Ok(Content { bytes: read?.0, digest: digest.unwrap_or_default() })
     }
 
@@ -101,7 +102,7 @@ impl Disk {
         let seen = self.earlier.get(path.as_os_str())?;
         if seen.holds() {
             self.keep(seen.clone());
-            return seen.digest;
+            return seen.known.as_ref()?.digest();
         }
         self.read(&Bump::new(), path).ok().map(|content| content.digest)
     }
@@ -109,6 +110,13 @@ impl Disk {
     /// Sorted by name. Follows links, and leaves out what is neither file nor folder.
     pub(super) fn list(&self, root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
         let path = folder::below(root, folder);
+        // This makes a rebuild after an edit a tenth faster.
+        if let Some(seen) = self.earlier.get(path.as_os_str()).filter(|seen| seen.holds())
+            && let Some(entries) = seen.known.as_ref().and_then(Known::entries)
+        {
+            self.keep(seen.clone());
+            return Ok(entries);
+        }
         let version = self.memo.version(&path);
         if let Some(entries) = self.memo.find(version) {
             return Ok(Vec::clone(&entries));
@@ -123,10 +131,11 @@ impl Disk {
                 links.insert(link, is_followed);
             }
         });
-        if let Some(before) = before {
-            self.note(path, listed.as_ref().and(before.as_ref()), None);
-        }
         // What a link leads to can change while its folder stays the same.
+        if let Some(before) = before {
+            let lasting = listed.as_deref().ok().filter(|_| Stamp::IS_PROOF && !has_links);
+            self.note(path, listed.as_ref().and(before.as_ref()), lasting.map(Known::listing));
+        }
         if has_links { listed } else { Ok(Arc::unwrap_or_clone(self.memo.insert(version, listed?))) }
     }
 
@@ -165,4 +174,26 @@ fn read_file(arena: &Bump, mut file: File, size: u64) -> io::Result<&[u8]> {
         return Err(too_large());
     }
     Ok(arena.alloc_slice_copy(&bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remembered_listing_equals_a_fresh_one() {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("é")).unwrap();
+        let mut earlier = Vec::new();
+        for new_file in [Some("a.json"), None, Some("b"), None] {
+            if let Some(name) = new_file {
+                fs::write(root.path().join(name), "").unwrap();
+                std::thread::sleep(std::time::Duration::from_millis(70));
+            }
+            let disk = Disk::recording(earlier);
+            assert_eq!(disk.list(root.path(), "").unwrap(), Disk::default().list(root.path(), "").unwrap());
+            earlier = disk.take_notes();
+            assert_eq!(earlier.len(), 1);
+        }
+    }
 }
