@@ -105,3 +105,16 @@ fn a_mod_that_needs_an_absent_patch_wars_is_an_error() {
     add_mod(&sandbox, "patchwars", &[]);
     run(&sandbox, &["check"]).exits(0);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_broken_link_that_no_patch_comes_near_is_found_once() {
+    let sandbox = yak_pack(&[&[]]);
+    sandbox.write("mods/a/assets/a/itemtypes/deep/peg.json", "{ code: 'peg' }");
+    std::os::unix::fs::symlink("nowhere", sandbox.path("mods/a/assets/a/itemtypes/deep/gone.json")).unwrap();
+    for args in [&["check"][..], &["check", "--side", "server"]] {
+        let rows = run(&sandbox, &[args, &["--format", "json"]].concat()).rows();
+        let links = Vec::from_iter(rows.iter().filter(|row| row["code"] == "skipped-link"));
+        assert!(links.len() == 1 && links[0]["side"].is_null(), "{links:#?}");
+    }
+}

@@ -52,10 +52,12 @@ impl Default for CheckCache {
     }
 }
 
+/// A problem with its side, if the other side has the same file and no such problem, or if it is the client's alone.
+type Sided = (Diagnostic, Option<Side>);
+
 /// All that is found, before any of it is accepted, joined or sorted.
 pub struct Examination {
-    /// Each with its side, if the other side has the same file and no such problem, or if it is the client's alone.
-    pub found: Vec<(Diagnostic, Option<Side>)>,
+    pub found: Vec<Sided>,
     pub summary: Summary,
     /// The plan of the pack's own side.
     pub planned: Planned,
@@ -88,32 +90,33 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     let (pack, disk) = (&pack, Disk::sharing(&pack.memo));
     let planned = Planned::open(pack, &disk, PlanOptions::default())?;
     let plan = planned.plan();
+    if options.patches_only {
+        let (found, summary) = of_chains(&KnownMods::new(plan), options)?;
+        return Ok(Examination { found, summary, planned, client: None });
+    }
     let plan_other = |side| {
         let pack = Pack { side, loader: Some(plan.workspace.loader), ..pack.clone() };
         Planned::open(&pack, &disk, PlanOptions { skip_other_side: true, ..PlanOptions::default() })
     };
-    let has_client = pack.side == Side::Server && !options.server_only && !options.patches_only;
+    let has_client = pack.side == Side::Server && !options.server_only;
     let planned_client = has_client.then(|| plan_other(Side::Client)).transpose()?;
     let client = planned_client.as_ref().map(Planned::plan);
+    // A folder that cannot be listed, or a broken link, must be known before the edits' report is made.
+    for plan in [plan].into_iter().chain(client) {
+        plan.workspace.catalog.preload_all();
+    }
 
-    let known = KnownMods::new(plan);
-    let Run { problems, summary } = run::run(&known, &run::jobs_of(plan, options.all_assets), &options.progress)?;
-    let mut found: Vec<_> = problems.into_iter().map(|(_, problem)| (problem, None)).collect();
-    if options.patches_only {
-        return Ok(Examination { found, summary, planned, client: None });
-    }
-    let (of_files, of_scripts) = rayon::join(|| files::survey(&known, None), || lint::scripts(plan));
-    let problems = [of_files, of_scripts, unreadable::find(plan, None), assumed::failures(plan, None, &disk)];
-    found.extend(problems.into_iter().flatten().map(|problem| (problem, None)));
-    if let Some(client) = client {
-        add_client(&mut found, plan, client, &disk, options)?;
-    }
-    let problems = match pack.side {
-        Side::Server => content::findings(plan, client),
-        Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
+    let of_content = || -> Result<_> {
+        Ok(match pack.side {
+            Side::Server => content::findings(plan, client),
+            Side::Client => content::on_client(plan_other(Side::Server)?.plan(), plan),
+        })
     };
+    // Both have steps that run on one thread.
+    let (of_content, of_edits) = rayon::join(of_content, || of_edits(plan, client, &disk, options));
+    let (mut found, summary) = of_edits?;
     plan.workspace.budget.check().map_err(|problem| *problem)?;
-    found.extend(problems.into_iter().map(|problem| (problem, None)));
+    found.extend(of_content?.into_iter().map(|problem| (problem, None)));
     if let Some(game) = &options.from_game {
         Update::open(plan, client, game)?.explain(&mut found);
     }
@@ -122,8 +125,31 @@ pub fn examine(pack: &Pack, options: &CheckOptions) -> Result<Examination> {
     Ok(Examination { found, summary, planned, client: planned_client })
 }
 
+fn of_chains(known: &KnownMods, options: &CheckOptions) -> Result<(Vec<Sided>, Summary)> {
+    let Run { problems, summary } = run::run(known, &run::jobs_of(known.plan, options.all_assets), &options.progress)?;
+    Ok((problems.into_iter().map(|(_, problem)| (problem, None)).collect(), summary))
+}
+
+/// All that is found without the registry.
+fn of_edits(
+    plan: &Plan,
+    client: Option<&Plan>,
+    disk: &Arc<Disk>,
+    options: &CheckOptions,
+) -> Result<(Vec<Sided>, Summary)> {
+    let known = KnownMods::new(plan);
+    let (mut found, summary) = of_chains(&known, options)?;
+    let (of_files, of_scripts) = rayon::join(|| files::survey(&known, None), || lint::scripts(plan));
+    let problems = [of_files, of_scripts, unreadable::find(plan, None), assumed::failures(plan, None, disk)];
+    found.extend(problems.into_iter().flatten().map(|problem| (problem, None)));
+    if let Some(client) = client {
+        add_client(&mut found, plan, client, disk, options)?;
+    }
+    Ok((found, summary))
+}
+
 fn add_client(
-    found: &mut Vec<(Diagnostic, Option<Side>)>,
+    found: &mut Vec<Sided>,
     server: &Plan,
     client: &Plan,
     disk: &Arc<Disk>,
@@ -175,7 +201,7 @@ fn runs_the_same(job: &Job, plan: &Plan, other: &Plan) -> bool {
 }
 
 /// Several families read one file. The gravest word on it stands.
-fn report_each_unreadable_file_once(found: &mut Vec<(Diagnostic, Option<Side>)>) {
+fn report_each_unreadable_file_once(found: &mut Vec<Sided>) {
     let file_of = |problem: &Diagnostic| {
         problem.location.as_ref().filter(|_| matches!(problem.code, Code::Syntax | Code::Io)).map(|at| at.file.clone())
     };

@@ -75,9 +75,7 @@ pub fn list<'p>(plan: &'p Plan<'p>, all: bool) -> Vec<Job<'p>> {
     let catalog = &plan.workspace.catalog;
     let mut due: Vec<&File> = plan.assets.placed().map(|asset| asset.file).collect();
     if all {
-        if let Some(root) = catalog.folder("") {
-            catalog.preload(root);
-        }
+        catalog.preload_all();
         due.extend(catalog.files_with_prefix(""));
     } else {
         due.extend(

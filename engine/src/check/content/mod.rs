@@ -42,13 +42,19 @@ pub fn findings(server: &Plan, client: Option<&Plan>) -> Vec<Diagnostic> {
     let documents = Documents::new(server);
     let (registry, mut found) = registry::load(&documents);
     let searches = Searches::new(documents, &registry);
-    found.extend(types::findings(documents, &registry, &searches));
-    found.extend(match client {
-        Some(client) => client::findings(documents, Documents::new(client), &registry, &searches),
-        None => unreadable::among(server, documents.below("shapes")),
-    });
-    found.extend(aim::findings(documents, &registry, &searches));
-    let gathered = gather::everything(documents, &registry, &searches);
-    found.extend(Writer::new(documents, &registry).describe(gathered));
+    let of_types = || {
+        let looks = match client {
+            Some(client) => client::findings(documents, Documents::new(client), &registry, &searches),
+            None => unreadable::among(server, documents.below("shapes")),
+        };
+        [types::findings(documents, &registry, &searches), looks, aim::findings(documents, &registry, &searches)]
+    };
+    let of_references = || {
+        let gathered = gather::everything(documents, &registry, &searches);
+        Writer::new(documents, &registry).describe(gathered)
+    };
+    // The writer has one thread, so the others do the rest meanwhile.
+    let (of_references, of_types) = rayon::join(of_references, of_types);
+    found.extend(of_types.into_iter().flatten().chain(of_references));
     found
 }

@@ -296,6 +296,10 @@ impl Catalog {
         self.listing(folder).folders.par_iter().for_each(|folder| self.preload(folder));
     }
 
+    pub fn preload_all(&self) {
+        self.preload(&self.root);
+    }
+
     fn report(&self, problem: Diagnostic) {
         if let Ok(mut problems) = self.problems.lock() {
             problems.push(problem);
