@@ -189,3 +189,10 @@ fn card_defs_show_unknown_ids_idle_hooks_and_missed_reprints() {
         sandbox.run(&["lint", "cards", "--card-defs", file]).exits(2).reports(reason);
     }
 }
+
+#[test]
+fn the_text_of_lint() {
+    let conditions = ["my_hand(count()) <= 1", "my_hand(count()) == 0", "my_hand(cuont()) > 1", "target(attack()) > 1"];
+    let run = with_conditions(&conditions).run(&["lint", "cards"]).exits(1);
+    insta::assert_snapshot!("lint", run.stdout.trim_end().rsplit_once('\n').unwrap().0);
+}

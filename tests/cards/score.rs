@@ -73,3 +73,9 @@ fn coverage_shows_dead_rules() {
 fn a_wrong_hook_names_the_right_one() {
     score(&["--hook", "BeforePlayCard"], &[]).exits(2).reports("did you mean `BeforePlayCardBonus`?");
 }
+
+#[test]
+fn the_text_of_an_explanation() {
+    let text = score(&HOOK, &["--explain"]).exits(0).stdout.replace('\\', "/");
+    insta::assert_snapshot!("explain", text.replace(&example("").replace('\\', "/"), ""));
+}

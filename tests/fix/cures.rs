@@ -44,6 +44,34 @@ fn follows_indexes_that_another_mod_shifts() {
 }
 
 #[test]
+fn mends_a_shifted_index_behind_many_that_cannot_be_mended() {
+    let pack = Pack::new();
+    pack.with_mod("a", r#"[{ YAK, op: "add", path: "/tasks/0", value: { code: "shed" } }]"#);
+    pack.add_mod("b", json!({ "a": "" }), r#"[{ YAK, op: "replace", path: "/tasks/2/rate", value: 0 }]"#);
+    for rate in 10..20 {
+        let patch = format!(r#"[{{ YAK, op: "add", path: "/tasks/1/rate", value: {rate} }}]"#);
+        pack.with_mod(&format!("c{rate}"), &patch);
+    }
+    pack.with_mod("z", r#"[{ YAK, op: "add", path: "/tasks/1/speed", value: 7 }]"#);
+    let fixes = pack.fix(&[]);
+    let drifts = fixes.iter().filter(|(code, ..)| code == "index-drift");
+    assert_eq!(Vec::from_iter(drifts.map(|fix| fix.2)), [&[false; 10][..], &[true]].concat());
+    assert_eq!(pack.yak()["tasks"][2], json!({ "code": "graze", "rate": 0, "speed": 7 }));
+}
+
+#[test]
+fn the_text_of_fix() {
+    let pack = Pack::new();
+    pack.with_mod("a", r#"[{ YAK, op: "add", path: "/tasks/0", value: { code: "shed" } }]"#);
+    pack.with_mod("b", r#"[{ YAK, op: "replace", path: "/tasks/1/rate", value: 9 }]"#);
+    pack.with_mod("c", r#"[{ YAK, op: "replace", path: "/soundz/hurt", value: "oof" }]"#);
+    pack.with_mod("d", r#"[{ file: "goats:config/goat.json", op: "add", path: "/size", value: 2 }]"#);
+    let run = pack.run("fix", &[]);
+    let (text, _time) = run.stdout.rsplit_once(" (").unwrap();
+    insta::assert_snapshot!("fix", text);
+}
+
+#[test]
 fn merges_where_an_add_wipes_another_mods_work() {
     let pack = Pack::new();
     pack.with_mod("a", r#"[{ YAK, op: "add", path: "/tags", value: { shy: true } }]"#);

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use super::{PACK, build, stick_pack};
-use crate::support::Run;
+use crate::support::{Run, Sandbox};
 
 const FAILING: &str = "{ file: 'game:itemtypes/stick', op: 'remove', path: '/\\u001b[2J' },";
 
@@ -53,4 +53,10 @@ fn a_closed_pipe_does_not_hide_a_failure() {
         drop(reader);
         Run::of(sandbox.command(&[command, &PACK[..]].concat()).stdout(writer)).exits(1);
     }
+}
+
+#[test]
+fn the_text_of_help() {
+    let help = Run::of(Sandbox::new().command(&["--help"]).env_remove("COLUMNS")).exits(0);
+    insta::assert_snapshot!("help", help.stdout);
 }
