@@ -126,3 +126,11 @@ fn a_zip_with_the_second_version_of_the_record_is_still_current() {
     double(&sandbox, "assets/*/config/*", "{list: [TWICE]}");
     assert_eq!(stale(&sandbox, &["pack.ini"]), "");
 }
+
+#[test]
+fn says_when_a_bake_is_repeated_without_the_packs_own_files() {
+    let sandbox = baked_example();
+    let bare = [&["bake", "--out", BAKED], &GAME[..]].concat();
+    sandbox.run(&[&bare[..], &["--check"]].concat()).exits(1).reports("none are given now");
+    sandbox.run(&bare).exits(0).reports("own-files-dropped");
+}

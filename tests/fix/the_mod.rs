@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Pack, ZIP, made, patch_file};
+use super::{Pack, ZIP, left, made, patch_file};
 
 const WRONG: &str = r#"[{ file: "config/yak.json", op: "replace", path: "/size", value: 2 }]"#;
 
@@ -94,4 +94,70 @@ fn a_zip_with_the_first_version_of_the_record_is_still_read() {
     pack.with_mod("a", WRONG).0.write(ZIP, sample);
     assert!(pack.findings(&[]).is_empty());
     assert_eq!(pack.patches("a", "[]").findings(&[]), ["stale"]);
+}
+
+#[test]
+fn mending_one_mod_or_one_side_keeps_the_other_fixes() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).with_mod("b", &WRONG.replace("/size", "/tasks/1/rate")).with_mod("c", "[]");
+    assert_eq!(pack.fix(&["--mod", "a"]).len(), 1);
+    assert_eq!(pack.fix(&["--mod", "b"]).len(), 2);
+    let whole = pack.zip();
+    pack.run("fix", &["--mod", "c"]).exits(0).prints("is unchanged").prints("Left in `c`");
+    pack.run("fix", &["--side", "client"]).exits(0).prints("is unchanged");
+    assert_eq!(pack.zip(), whole);
+    assert!(pack.findings(&[]).is_empty());
+}
+
+#[test]
+fn keeps_the_guesses_that_were_asked_for_but_makes_no_new_one() {
+    let pack = Pack::new();
+    let guess = r#"[{ file: "game:config/yaks.json", op: "replace", path: "/size", value: 2 }]"#;
+    assert_eq!(pack.with_mod("a", guess).fix(&[]), [left("missing-target")]);
+    pack.fix(&["--unsafe"]);
+    pack.with_mod("b", &guess.replace("/size", "/tasks/1/rate")).fix(&[]);
+    let yak = pack.yak();
+    assert_eq!((&yak["size"], &yak["tasks"][1]["rate"]), (&2.into(), &3.into()));
+}
+
+#[test]
+fn diff_sees_an_update_behind_the_fix_mod_and_says_that_it_goes_stale() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).fix(&[]);
+    pack.0.write("new/a/modinfo.json", pack.0.read("mods/a/modinfo.json").replace("1.0.0", "1.1.0"));
+    pack.0.write("new/a/assets/a/patches/p.json", WRONG.replace("config/", "game:config/").replace('2', "7"));
+    pack.run("diff", &["--update", "new"]).exits(1).prints("-> 7").prints("warning[stale]");
+    let removed = pack.run("diff", &["--disable", "a"]).exits(1).prints("warning[stale]");
+    assert!(!removed.stdout.contains("missing-dependency"), "{removed:?}");
+}
+
+#[test]
+fn a_baseline_does_not_accept_a_stale_zip() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).fix(&[]);
+    pack.patches("a", "[]").run("check", &["--baseline", "--write"]).exits(0);
+    assert_eq!(pack.findings(&[]), ["stale"]);
+}
+
+#[test]
+fn check_no_longer_advises_a_fix_that_did_not_hold() {
+    let pack = Pack::new();
+    pack.with_mod("a", WRONG).with_mod("b", &WRONG.replace("/size", "/horns/left"));
+    let advice = || {
+        let rows = pack.run("check", &["--mod", "b", "--format", "json"]).rows();
+        rows.into_iter().find(|row| row["type"] == "verdict").unwrap()["advice"].to_string()
+    };
+    assert!(advice().contains("packmill fix"));
+    pack.fix(&[]);
+    assert!(advice().contains("tell its author"));
+}
+
+#[test]
+fn check_tells_when_a_patch_waits_for_a_domain_that_is_no_id() {
+    let pack = Pack::new();
+    let patch = r#"[{ file: "cogs:config/mill", op: "add", path: "/a", value: 1, dependsOn: [{ modid: "cogs" }] }]"#;
+    assert!(pack.with_mod("a", patch).findings(&[]).is_empty());
+    pack.0.write("mods/b/modinfo.json", "{ type: 'content', name: 'cogwheels' }");
+    pack.0.write("mods/b/assets/cogs/config/mill.json", "{}");
+    pack.run("check", &[]).prints("domain-as-mod-id").prints(r#"write modid: "cogwheels""#);
 }

@@ -175,3 +175,44 @@ fn a_damaged_settings_file_is_named_and_never_quoted() {
         }
     }
 }
+
+#[test]
+fn naming_only_the_game_inside_a_data_folder_is_no_pass() {
+    let sandbox = installation();
+    sandbox.write("data/serverconfig.json", "{}");
+    run_in(&sandbox, "data", &["check", "--game", "../game"]).exits(2).reports("add --data");
+    run_in(&sandbox, "data", &["bake", "--game", "../game", "--out", "../baked.zip"]).reports("add --data");
+    let mut command = sandbox.command(&["check"]);
+    Run::of(command.current_dir(sandbox.path("data"))).exits(2).reports("with --game and add --data");
+}
+
+#[test]
+fn a_mod_inside_a_data_folder_finds_there_what_it_needs() {
+    let sandbox = installation();
+    add_mod(&sandbox, "server/Mods/c", "c", "1.0.0");
+    sandbox.write("server/serverconfig.json", "{}");
+    sandbox.write("server/Mods/d/modinfo.json", "{ type: 'content', name: 'd', dependencies: { c: '' } }");
+    run_in(&sandbox, "server/Mods/d", &["check"]).exits(0).prints("2 mods loaded");
+}
+
+#[test]
+fn init_in_a_data_folder_or_a_mod_keeps_to_what_is_there() {
+    let sandbox = installation();
+    for (folder, loaded) in [("data", "2 mods loaded"), ("data/Mods/a", "1 mod loaded")] {
+        run_in(&sandbox, folder, &["init"]).exits(0);
+        run_in(&sandbox, folder, &["check"]).exits(0).prints(loaded);
+    }
+}
+
+#[test]
+fn no_zip_is_made_with_a_mod_that_the_settings_beside_it_disable() {
+    let sandbox = installation();
+    sandbox.write("data/Mods/a/assets/a/patches/p.json", mark("a").replace("game:", ""));
+    sandbox.write("data/serverconfig.json", r#"{ "WorldConfig": { "DisabledMods": ["b"] } }"#);
+    run(&sandbox, &["fix", "data/Mods"]).exits(2).reports("disable `b`").reports("add --data");
+    run(&sandbox, &["bake", "data/Mods", "--out", "data/Mods/baked.zip"]).exits(2).reports("disable `b`");
+    run(&sandbox, &["fix", "data"]).exits(0).prints("Wrote 1 fix");
+
+    sandbox.write("data/serverconfig.json", r#"{ "WorldConfig": { "DisabledMods": ["b", "packmillfixes"] } }"#);
+    run(&sandbox, &["fix", "data"]).reports("the fix mod is disabled");
+}

@@ -12,7 +12,7 @@ use crate::console::{Console, Failure, printable};
 pub struct PackFlags {
     /// The game's folder, which holds `assets` [default: VINTAGE_STORY, or the usual place]
     #[arg(long, value_name = "DIR")]
-    pub game: Option<PathBuf>,
+    game: Option<PathBuf>,
     /// The game's data folder, with `Mods` and `Saves` [default: the usual place, if no source is named]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -67,6 +67,12 @@ pub struct PackArgs {
     pub manifest: Option<PathBuf>,
     #[command(flatten)]
     pub flags: PackFlags,
+    /// The game's folder, as a person has typed it when asked. Unlike `--game`, it leaves the mods to be found.
+    #[arg(skip)]
+    pub typed_game: Option<PathBuf>,
+    /// Read the data folder around a folder of mods, for a person who could not add `--data`.
+    #[arg(skip)]
+    pub takes_data_around: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -126,6 +132,11 @@ impl PackArgs {
     fn complete(&self, threads: Option<u16>) -> Result<(Manifest, bool), Failure> {
         let mut manifest = self.manifest()?;
         let given = manifest.pack.clone();
+        if self.typed_game.is_some() {
+            // That the game is missing is known, and missing mods are reported later.
+            let _ = manifest.pack.find_installation();
+            manifest.pack.game.clone_from(&self.typed_game);
+        }
         manifest.pack.find_installation()?;
         crate::threads::start(threads.or(manifest.threads))?;
         let has_found = manifest.pack != given || given.data.is_some() || given.world.is_some();
@@ -137,16 +148,23 @@ impl PackArgs {
         let (manifest, has_found) = self.complete(threads)?;
         if has_found && !console.quiet {
             console.status(&printable(&manifest.pack.installation()?.to_string()));
+        } else if manifest.pack.mods.is_empty() && manifest.pack.game.is_some() && !console.quiet {
+            hint_at_data(console, &manifest.pack.installation()?);
         }
         Ok(manifest)
     }
 
     /// The pack and what it reads. One without mods is refused.
     pub fn open_with_mods(&self, threads: Option<u16>) -> Result<(Manifest, Installation), Failure> {
-        let (manifest, _) = self.complete(threads)?;
-        let installation = manifest.pack.installation()?;
+        let (mut manifest, _) = self.complete(threads)?;
+        let mut installation = manifest.pack.installation()?;
+        if let Some(data) = installation.unread_data.as_ref().filter(|_| self.takes_data_around) {
+            manifest.pack.data = Some(data.into());
+            installation = manifest.pack.installation()?;
+        }
         // With --game, the game's own files may be what is meant.
-        if self.flags.game.is_none() || self.manifest.is_some() || manifest.pack.data.is_some() {
+        let is_near_data = manifest.pack.data.is_some() || installation.unread_data.is_some();
+        if self.flags.game.is_none() || self.manifest.is_some() || is_near_data {
             installation.require_mods()?;
         }
         Ok((manifest, installation))
@@ -161,11 +179,15 @@ impl PackArgs {
             console.json_line(&installation)?;
         }
         console.out.flush()?;
-        if let Some(data) = &installation.unread_data {
-            let hint = format!("To mind disabled mods and the world's settings too, add --data \"{data}\"");
-            console.status(&printable(&hint));
-        }
+        hint_at_data(console, &installation);
         Ok(manifest)
+    }
+}
+
+fn hint_at_data(console: &mut Console, installation: &Installation) {
+    let unread = if installation.mod_folders.is_empty() { "your mods" } else { "disabled mods" };
+    if let Some(data) = &installation.unread_data {
+        console.status(&printable(&format!("To mind {unread} and the world's settings too, add --data \"{data}\"")));
     }
 }
 

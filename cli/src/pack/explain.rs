@@ -48,7 +48,7 @@ pub fn run(
 ) -> Outcome {
     console.report_as(format);
     let manifest = manifest.or_else(|| pointer.take_if(|text| is_manifest(Path::new(text))).map(PathBuf::from));
-    let pack = PackArgs { manifest, flags }.open(console, threads)?.pack;
+    let pack = PackArgs { manifest, flags, ..PackArgs::default() }.open(console, threads)?.pack;
     let history = match pack.explain(&asset, pointer.as_deref()) {
         Err(error) if explain_code::may_be_code(&asset, &pack, &error) => {
             return explain_code::run(&pack, &asset, pointer.as_deref(), console);

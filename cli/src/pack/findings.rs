@@ -86,7 +86,8 @@ impl<'f> Sorted<'f> {
                 let absent = group[0].diagnostic.absent_mod().unwrap_or_default();
                 row(&mut text, group.len(), &format!("for `{absent}`, from {}", mods_of(&group)));
             }
-            text += "That is harmless where the mod is optional, and `packmill fix` quiets it.\n\n";
+            let cure = if self.has_only_patches_for_absent_mods() { ", and `packmill fix` quiets it" } else { "" };
+            let _ = writeln!(text, "That is harmless where the mod is optional{cure}.\n");
         }
         if let Some(heading) = self.unset_heading() {
             let _ = writeln!(text, "{BOLD}{heading}:{BOLD:#}");
@@ -125,7 +126,8 @@ impl<'f> Sorted<'f> {
             *turn += 1;
             (facts.is_harmless, *severity, is_told, *turn, place)
         });
-        let absent = self.absent_heading().map(|heading| heading + "; `packmill fix` quiets them");
+        let cure = if self.has_only_patches_for_absent_mods() { "; `packmill fix` quiets them" } else { "" };
+        let absent = self.absent_heading().map(|heading| heading + cure);
         let closing: Vec<_> = absent.into_iter().chain(self.unset_heading()).collect();
         let mut text = String::new();
         let mut room = room.saturating_sub(closing.len() + 2);
@@ -141,6 +143,11 @@ impl<'f> Sorted<'f> {
             let _ = writeln!(text, "{BOLD}… and {findings}, with {}.{BOLD:#}", count(causes.len() - shown, "cause"));
         }
         closing.iter().fold(text, |text, line| text + line + ".\n") + "\n"
+    }
+
+    /// A recipe or a drop cannot be made to wait for a mod.
+    fn has_only_patches_for_absent_mods(&self) -> bool {
+        self.for_absent_mods.iter().all(|entry| entry.diagnostic.code == Code::MissingTarget)
     }
 
     fn absent_heading(&self) -> Option<String> {

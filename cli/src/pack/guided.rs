@@ -32,6 +32,7 @@ fn ask(console: &mut Console, question: &str) -> io::Result<Option<String>> {
 
 /// Asks for each folder that is not found, until the pack opens or the person gives up.
 fn open(mut args: PackArgs, console: &mut Console, threads: Option<u16>) -> Result<Manifest, Failure> {
+    args.takes_data_around = has_a_person();
     loop {
         let error = match args.open_for_check(console, threads) {
             Err(Failure::Job(error)) if has_a_person() => error,
@@ -39,7 +40,7 @@ fn open(mut args: PackArgs, console: &mut Console, threads: Option<u16>) -> Resu
         };
         let Some(problem) = error.diagnostics().last() else { return Err(error.into()) };
         let (what, place) = match problem.code {
-            Code::NoGame => ("Vintage Story's folder, the one that holds `assets`", &mut args.flags.game),
+            Code::NoGame => ("Vintage Story's folder, the one that holds `assets`", &mut args.typed_game),
             Code::NothingToCheck => ("your Mods folder", &mut args.manifest),
             _ => return Err(error.into()),
         };

@@ -44,7 +44,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let query = Query::new(&args.jpath)?.limited_to(&args.include, &args.exclude)?;
     let is_manifest = |path: &&PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini"));
     let (manifests, paths): (Vec<_>, Vec<_>) = args.paths.iter().partition(is_manifest);
-    let pack = PackArgs { manifest: manifests.last().copied().cloned(), flags: args.flags };
+    let pack = PackArgs { manifest: manifests.last().copied().cloned(), flags: args.flags, ..PackArgs::default() };
     let has_pack = pack.manifest.is_some() || pack.flags != PackFlags::default();
     let manifest = (has_pack || paths.is_empty()).then(|| pack.open(console, threads)).transpose()?;
     let styles = [AnsiColor::Magenta, AnsiColor::Green].map(|colour| console.style(colour.on_default()));

@@ -60,7 +60,7 @@ pub fn run(args: Args, console: &mut Console, threads: Option<u16>) -> Outcome {
     let Args { mut pattern, manifest, resolved, class, format, flags } = args;
     console.report_as(format);
     let manifest = manifest.or_else(|| pattern.take_if(|text| is_pack(text)).map(PathBuf::from));
-    let registry = PackArgs { manifest, flags }.open(console, threads)?.pack.registry()?;
+    let registry = PackArgs { manifest, flags, ..PackArgs::default() }.open(console, threads)?.pack.registry()?;
     let mut codes = registry.matching(pattern.as_deref().unwrap_or("*"))?;
     if let Some(class) = class {
         codes.retain(|code| code.class == [Class::Block, Class::Item, Class::Entity][class as usize]);

@@ -17,7 +17,7 @@ impl Acceptance {
     }
 
     /// The line for one finding. Lines, wording, the pack's place on disk and a zip's name have no part in it.
-    pub(super) fn of(finding: &Diagnostic) -> Self {
+    pub(crate) fn of(finding: &Diagnostic) -> Self {
         Self::new(finding, finding.target.as_deref())
     }
 

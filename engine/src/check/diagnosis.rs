@@ -45,10 +45,11 @@ impl Diagnosis {
     }
 
     /// The `[accept]` lines that cover every error and warning, each with a comment, for
-    /// [`Manifest::accept`](crate::pack::Manifest::accept).
+    /// [`Manifest::accept`](crate::pack::Manifest::accept). `stale` gets none, as one line would hide it for good.
     pub fn baseline(&self) -> Vec<(&Acceptance, String)> {
         let mut seen = AHashSet::new();
-        let problems = self.findings.iter().filter(|finding| finding.diagnostic.severity != Severity::Note);
+        let is_problem = |found: &Diagnostic| found.severity != Severity::Note && found.code != Code::Stale;
+        let problems = self.findings.iter().filter(|finding| is_problem(&finding.diagnostic));
         let lines = problems.filter(|finding| seen.insert(&finding.accept)).map(|finding| {
             let Diagnostic { cause, target, message, .. } = &finding.diagnostic;
             let about = cause.as_ref().map(ToString::to_string).or_else(|| target.clone());
@@ -85,7 +86,7 @@ impl Diagnosis {
             }
         }
         let workspace = planned.plan().workspace;
-        let mut verdicts = verdict::of_all(&workspace.mods, findings.iter().map(|finding| &finding.diagnostic));
+        let mut verdicts = verdict::of_all(workspace, findings.iter().map(|finding| &finding.diagnostic));
         verdicts.retain(|verdict| is_wanted(&verdict.mod_id));
         findings.retain(|finding| is_wanted(finding.accept.mod_id()));
         let unused = options.accepted.iter().filter(|line| !lines.0[line] && is_wanted(line.mod_id()));

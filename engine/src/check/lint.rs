@@ -13,7 +13,7 @@ use crate::edit::patch::{BOTH_SIDES, CLIENT, Patch, SERVER, Stray};
 use crate::edit::{Field, Remark};
 use crate::json::{self, Dialect, Peek, Reader, SyntaxError};
 use crate::pack::catalog::File;
-use crate::pack::category::Category;
+use crate::pack::category::{Category, asset_path};
 use crate::pack::plan::{Edit, EditId, Plan, Script, Skip, Status};
 use crate::pack::provenance::likeness::same;
 use crate::pack::{Side, report};
@@ -34,7 +34,23 @@ pub fn scripts(plan: &Plan) -> Vec<Diagnostic> {
     let mut found: Vec<_> = plan.scripts.par_iter().flat_map_iter(of_script).collect();
     found.extend(unset_settings(plan));
     found.extend(plan.edits().filter_map(|(id, edit)| without_effect(plan, id, edit)));
+    found.extend(plan.edits().filter_map(|(id, edit)| waits_for_a_domain(plan, id, edit)));
     found
+}
+
+/// For a patch whose `dependsOn` names the domain of a loaded mod that has another id.
+fn waits_for_a_domain(plan: &Plan, id: EditId, edit: &Edit) -> Option<Diagnostic> {
+    let Status::Skipped(Skip::ModAbsent(wanted)) = edit.status else { return None };
+    let target = edit.patch()?.file?;
+    let (domain, rest) = target.split_once(':').filter(|&(domain, _)| domain == wanted)?;
+    let owner = plan.owner(plan.assets.get(&asset_path(domain, &format!("{}.json", rest.trim_end_matches(".json"))))?);
+    // A mod with a domain of its own name only adds to the absent mod's.
+    if is_base(owner) || plan.workspace.catalog.folder(&format!("assets/{owner}")).is_some() {
+        return None;
+    }
+    let message = format!("this patch is skipped: `{wanted}` is the domain of the mod `{owner}`, and not its id");
+    let remark = Remark::warning(Code::DomainAsModId, Field::DependsOn, message, format!("write modid: \"{owner}\""));
+    plan.workspace.has_mod(owner).then(|| report::diagnose(plan, id, None, remark).with_target(target))
 }
 
 /// The sides on which a patch both runs and has its target's category.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::pack::category::asset_name;
 use crate::pack::mods::{WrittenKind, WrittenMod};
 use crate::pack::workspace::Workspace;
@@ -19,7 +19,7 @@ pub fn examine(workspace: &Workspace, found: &mut Vec<(Diagnostic, Option<Side>)
     for written in workspace.written.iter().filter(|written| !is_on_trial(written)) {
         let changes = changes(written, workspace)?;
         if !changes.is_empty() {
-            found.push((finding(written, &changes), None));
+            found.push((finding(written, Severity::Error, "no longer fits the pack", &changes), None));
         } else if written.kind == WrittenKind::Bake && workspace.real_loader() == Loader::Game {
             found.retain(|(problem, _)| !concerns_patch_wars(problem.code));
         }
@@ -27,21 +27,34 @@ pub fn examine(workspace: &Workspace, found: &mut Vec<(Diagnostic, Option<Side>)
     Ok(())
 }
 
+/// A warning for each written mod that does not fit `workspace`, which is a pack after a change that is being tried.
+pub fn after_change(workspace: &Workspace) -> Result<Vec<(WrittenKind, Diagnostic)>> {
+    let mut found = Vec::new();
+    for written in &workspace.written {
+        let changes = changes(written, workspace)?;
+        if !changes.is_empty() {
+            found.push((written.kind, finding(written, Severity::Warning, "will not fit the changed pack", &changes)));
+        }
+    }
+    Ok(found)
+}
+
 /// Its absence, or a fault of its own.
 fn concerns_patch_wars(code: Code) -> bool {
     matches!(code, Code::NeedsPatchwars | Code::IndexShift | Code::KeyEscape | Code::RootMatch | Code::SharedValue)
 }
 
-fn finding(written: &WrittenMod, changes: &[String]) -> Diagnostic {
+fn finding(written: &WrittenMod, severity: Severity, state: &str, changes: &[String]) -> Diagnostic {
     let mut list = changes[..changes.len().min(CHANGES_SHOWN)].join("; ");
     if changes.len() > CHANGES_SHOWN {
         list += &format!("; and {} more", changes.len() - CHANGES_SHOWN);
     }
-    let noun = written.kind.noun();
-    let command = written.kind.command();
-    let verb = if written.kind == WrittenKind::Bake { "bake" } else { "write" };
-    Diagnostic::error(Code::Stale, format!("the {noun} no longer fits the pack: {list}"))
-        .with_help(format!("{verb} it again with `packmill {command}`, or take it out of the mods folder"))
+    let cure = match written.kind {
+        WrittenKind::Bake => "bake it again with `packmill bake` and the same options",
+        WrittenKind::Fix => "write it again with `packmill fix`",
+    };
+    Diagnostic::new(severity, Code::Stale, format!("the {} {state}: {list}", written.kind.noun()))
+        .with_help(format!("{cure}, or take it out of the mods folder"))
         .in_mod(written.kind.mod_id())
         .at(written.location.clone())
 }

@@ -205,6 +205,13 @@ impl Diagnostic {
         }
     }
 
+    /// Whether it has one clear cure, which `fix` will try.
+    pub(crate) fn looks_mendable(&self) -> bool {
+        (self.code == Code::MissingTarget && self.absent_mod().is_some())
+            || self.facts.correction.as_ref().is_some_and(|cure| cure.is_sure)
+            || self.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
+    }
+
     pub(crate) fn with_related(
         mut self,
         message: impl Into<String>,

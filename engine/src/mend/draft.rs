@@ -6,9 +6,10 @@ use std::path::Path;
 use ahash::AHashSet;
 use serde::Serialize;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, display_path};
 use crate::pack::catalog::File;
 use crate::pack::category::asset_path;
+use crate::pack::install::{DataFolder, data_around};
 use crate::pack::mods::{self, Mod, PATCH_WARS, WrittenKind};
 use crate::pack::output::{self, OutputZip};
 use crate::pack::plan::Plan;
@@ -177,16 +178,33 @@ pub fn open_zip(workspace: &Workspace, out: &Path, force: bool) -> Result<Output
         _ => source.store.root.clone(),
     });
     output::refuse_overlap_with(roots.collect::<Vec<_>>().iter(), out)?;
+    refuse_disabled_mods(workspace, out)?;
     OutputZip::open(out, force)
+}
+
+/// A zip that is made with a disabled mod would run that mod's patches, or need it and so be left out.
+fn refuse_disabled_mods(workspace: &Workspace, out: &Path) -> Result<()> {
+    let out = std::path::absolute(out).unwrap_or_default();
+    let Some(root) = out.parent().and_then(data_around).filter(|_| workspace.pack.data.is_none()) else {
+        return Ok(());
+    };
+    let disabled = DataFolder::read(root, None, &workspace.disk)?.disabled;
+    let mut mods =
+        workspace.mods.iter().filter(|found| !workspace.written.iter().any(|own| own.kind.mod_id() == found.id));
+    let Some(found) = mods.find(|found| disabled.iter().any(|entry| found.is_named_by(entry))) else { return Ok(()) };
+    let message = format!("the game's settings beside these mods disable `{}`, so the zip would not fit", found.id);
+    Err(Diagnostic::error(Code::DisabledMod, message)
+        .with_help(format!("add --data \"{}\"", display_path(root)))
+        .into())
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Refuses to go on if `found` shows an input that could not be read: a mod made without it would be wrong.
 pub fn refuse_unread<'d>(plan: &Plan, found: impl Iterator<Item = &'d Diagnostic>, out: &Path) -> Result<()> {
-    let is_output = |found: &Diagnostic| {
-        found.location.as_ref().is_some_and(|at| {
-            Path::new(&at.file).canonicalize().is_ok_and(|at| out.canonicalize().is_ok_and(|out| at == out))
-        })
-    };
+    let is_output = |found: &Diagnostic| found.location.as_ref().is_some_and(|at| is_same_file(at.file.as_ref(), out));
     let reported = found.filter(|found| matches!(found.code, Code::Io | Code::BadZip) && !is_output(found));
     let mut arena = bumpalo::Bump::new();
     let targets = plan.chains.iter().filter_map(|chain| {

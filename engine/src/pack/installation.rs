@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Pack;
-use super::install::{WorldSource, data_around};
+use super::install::WorldSource;
 use super::mods::Reason;
 use super::setup::Setup;
 use super::source::Disk;
@@ -36,7 +36,7 @@ pub struct Installation {
     pub disabled: Vec<String>,
     /// The file names of the mods that are enabled, but that the game leaves out.
     pub left_out: Vec<String>,
-    /// A data folder that was not read, though the mods lie in it.
+    /// A data folder that was not read, though the mods lie in it or the current folder does.
     #[serde(skip)]
     pub unread_data: Option<String>,
     /// What went wrong in reading the settings and the mods.
@@ -82,12 +82,7 @@ impl Pack {
             loaded,
             disabled,
             left_out,
-            unread_data: self
-                .mods
-                .iter()
-                .filter(|_| self.data.is_none())
-                .find_map(|mods| data_around(mods))
-                .map(display_path),
+            unread_data: self.unread_data().as_ref().map(shown),
             problems: read.problems,
         })
     }
@@ -105,8 +100,12 @@ impl Installation {
             (_, 0) => format!("packmill found no mods in {}", places.join(", ")),
             (_, _) => format!("every mod in {} is disabled", places.join(", ")),
         };
-        let error = Diagnostic::error(Code::NothingToCheck, format!("there is nothing to check: {problem}"))
-            .with_help("give the path of a data folder, of a Mods folder or of one mod");
+        let help = match self.unread_data.as_ref().filter(|_| places.is_empty()) {
+            Some(data) => format!("with --game, the data folder must be named too: add --data \"{data}\""),
+            None => "give the path of a data folder, of a Mods folder or of one mod".to_owned(),
+        };
+        let error =
+            Diagnostic::error(Code::NothingToCheck, format!("there is nothing to check: {problem}")).with_help(help);
         let hints = self.problems.iter().take(3).cloned();
         Error::check(hints.chain([error]).collect()).map(drop)
     }

@@ -20,7 +20,7 @@ pub(crate) mod category;
 pub(crate) mod dialect;
 pub(crate) mod documents;
 mod inputs;
-mod install;
+pub(crate) mod install;
 mod installation;
 pub(crate) mod jobs;
 mod manifest;

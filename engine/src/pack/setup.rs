@@ -160,7 +160,7 @@ fn game_version(pack: &Pack, disk: &Arc<Disk>) -> Result<String> {
     if let Some(game) = &pack.game {
         entries = Store::folder(disk, game).list("assets").map_err(|problem| {
             let problem = if game.join("assets").exists() { *problem } else { no_game(game) };
-            problem.with_help("--game names the folder that holds the game's `assets` folder")
+            problem.with_help("name the folder that holds the game's `assets` folder")
         })?;
     }
     let named = entries.iter().filter_map(|entry| entry.name.strip_prefix("version-")?.strip_suffix(".txt"));

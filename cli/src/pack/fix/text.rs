@@ -59,7 +59,8 @@ pub fn account(mending: &Mending, options: &FixOptions, in_full: bool, start: In
     let _ = writeln!(text, "{}", saving(&mending.saved, applied.len(), options.dry_run));
     let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| mending.left.count(severity));
     let _ = write!(text, "Failing patches: {} before, {} after. ", mending.before.failed, mending.left.summary.failed);
-    let _ = write!(text, "Left: {}, {}", count(errors, "error"), count(warnings, "warning"));
+    let scope = options.only_mod.as_ref().map(|id| format!(" in `{}`", printable(id))).unwrap_or_default();
+    let _ = write!(text, "Left{scope}: {}, {}", count(errors, "error"), count(warnings, "warning"));
     let next = if errors + warnings > 0 { "; `packmill check` explains them" } else { "" };
     let _ = writeln!(text, "{next} ({})", elapsed(start));
     text

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
 use changes::{Paths, Watcher};
-use packmill::Diagnostic;
 use packmill::pack::Manifest;
+use packmill::{Code, Diagnostic};
 
 use super::args::PackArgs;
 use crate::console::{Console, Failure, Outcome, count, printable};
@@ -81,7 +81,10 @@ fn only_in<'d>(these: &'d [Diagnostic], those: &'d [Diagnostic]) -> Vec<&'d Diag
 
 fn print_changes(console: &mut Console, earlier: &[Diagnostic], now: &[Diagnostic]) -> Result<(), Failure> {
     let (new, mut mended) = (only_in(now, earlier), only_in(earlier, now));
-    mended.retain(|found| found.severity < packmill::Severity::Note);
+    // A file that cannot be read any more hides its problems.
+    let file = |found: &Diagnostic| found.location.as_ref().map(|at| at.file.clone());
+    let unread: Vec<_> = now.iter().filter(|found| matches!(found.code, Code::Syntax | Code::Io)).map(file).collect();
+    mended.retain(|found| found.severity < packmill::Severity::Note && !unread.contains(&file(found)));
     console.digest(&new.iter().copied().cloned().collect::<Vec<_>>())?;
     for found in mended.iter().take(MENDED_LISTED) {
         console.status(&printable(&format!(

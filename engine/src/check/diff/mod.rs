@@ -20,9 +20,10 @@ use super::files::only_directs;
 use super::follow::renames;
 use super::known_mods::KnownMods;
 use super::subject::Subject;
-use super::{content, fold, run};
+use super::{content, fold, run, stale};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pack::category::asset_name;
+use crate::pack::mods::WrittenKind;
 use crate::pack::plan::Plan;
 use crate::pack::planner::{PlanOptions, Planned};
 use crate::pack::source::{Disk, Memo, SourceKind};
@@ -42,7 +43,8 @@ pub struct DiffOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// `newly-failing`, `retargeted`, `newly-working`, `mod-changed`, and new problems with the mods; errors first.
+    /// `newly-failing`, `retargeted`, `newly-working`, `mod-changed`, `stale`, and new problems with the mods.
+    /// Errors come first.
     pub diagnostics: Vec<Diagnostic>,
     /// Sorted by file, but with the game's files that no edit touches last.
     pub changes: Vec<ValueChange>,
@@ -69,7 +71,7 @@ impl Difference {
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
             && self.removed_mods().next().is_none()
-            && self.count(Code::ModChanged) == self.diagnostics.len()
+            && self.count(Code::ModChanged) + self.count(Code::Stale) == self.diagnostics.len()
     }
 }
 
@@ -77,21 +79,36 @@ impl Pack {
     /// Compares this pack with `updated`, which is usually a clone with another game or other mods.
     pub fn diff(&self, updated: &Self, options: &DiffOptions) -> Result<Difference> {
         let disk = Disk::sharing(&Memo::for_one_job());
-        let before = Planned::open(&self.behind_bake(), &disk, PlanOptions::default())?;
-        let after = Planned::open(&updated.behind_bake(), &disk, PlanOptions::default())?;
-        compare(before.plan(), after.plan(), options)
+        let open = |pack: &Self, left_out: Option<WrittenKind>| {
+            let mut pack = pack.behind_bake();
+            pack.overlay.left_out.extend(left_out.map(|kind| kind.mod_id().to_owned()));
+            Planned::open(&pack, &disk, PlanOptions::default())
+        };
+        let mut before = open(self, None)?;
+        let mut after = open(updated, None)?;
+        let outdated = stale::after_change(after.plan().workspace)?;
+        // The fix mod's copies of the old patches would hide what a new release changes.
+        if outdated.iter().any(|(kind, _)| *kind == WrittenKind::Fix) && have_other_mods(before.plan(), after.plan()) {
+            before = open(self, Some(WrittenKind::Fix))?;
+            after = open(updated, Some(WrittenKind::Fix))?;
+        }
+        compare(before.plan(), after.plan(), outdated.into_iter().map(|(_, warning)| warning).collect(), options)
     }
 }
 
-fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Difference> {
+fn have_other_mods(before: &Plan, after: &Plan) -> bool {
+    let [old, new] = [before, after].map(|plan| plan.workspace.mods.iter().map(|found| &found.location));
+    old.ne(new)
+}
+
+fn compare(before: &Plan, after: &Plan, outdated: Vec<Diagnostic>, options: &DiffOptions) -> Result<Difference> {
     let run = |plan| run::run(&KnownMods::new(plan), &run::jobs_of(plan, false), &options.progress);
     let (old, new) = (run(before)?, run(after)?);
     let pairing = Pairing::new(before, after);
     let plans = [before, after];
     let mut paths: BTreeSet<_> =
         plans.iter().flat_map(|plan| jobs::list(plan, false)).filter_map(|job| job.output).collect();
-    let mod_files = |plan: &Plan| plan.workspace.mods.iter().map(|found| found.location.clone()).collect::<Vec<_>>();
-    if mod_files(before) != mod_files(after) {
+    if have_other_mods(before, after) {
         paths.extend(content_paths(plans, |source| matches!(source, SourceKind::Mod { .. })));
     }
     let mut hints = Hints::default();
@@ -101,6 +118,7 @@ fn compare(before: &Plan, after: &Plan, options: &DiffOptions) -> Result<Differe
     diagnostics.extend(content::difference(before, after));
     diagnostics.extend(modifiers::remarks(&pairing, &new));
     diagnostics.extend(changed_mods(before, after));
+    diagnostics.extend(outdated);
     let mut diagnostics = fold::all(&diagnostics);
     let rank = rank_by_mod(&new.summary);
     diagnostics.sort_by_cached_key(|found| (rank(found), found.location.clone().map(|at| (at.file, at.line))));

@@ -4,12 +4,15 @@ use super::problems::{ModProblems, Weight, count_causes};
 use super::rating::Rating;
 use crate::check::accept::name_in_mod;
 use crate::check::known_mods::is_base;
-use crate::diagnostic::{Applicability, Cause, Code, Diagnostic};
+use crate::diagnostic::{Cause, Code, Diagnostic};
 use crate::pack::mods::Mod;
 
 const ASK_THE_AUTHOR: &str = "look for an update, or tell its author";
 /// The mods that one sentence names.
 const MODS_NAMED: usize = 2;
+
+/// Whether `fix` can be expected to mend a finding.
+type IsMendable<'f> = &'f dyn Fn(&Diagnostic) -> bool;
 
 /// The kinds of problem that are told apart. Of two with as many causes, the first is the one to speak of.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter)]
@@ -45,7 +48,13 @@ impl Topic {
 }
 
 /// `found` is `None` unless the mod is loaded. `game` is the game's version, or empty.
-pub fn give(rating: Rating, problems: &ModProblems, found: Option<&Mod>, game: &str) -> String {
+pub fn give(
+    rating: Rating,
+    problems: &ModProblems,
+    found: Option<&Mod>,
+    game: &str,
+    is_mendable: IsMendable,
+) -> String {
     let Some(worst) = problems.worst() else { return "nothing to do".to_owned() };
     let is_worst = |finding: &&Diagnostic| Weight::of(finding) == worst;
     let own: Vec<_> = problems.own.iter().copied().filter(is_worst).collect();
@@ -56,7 +65,7 @@ pub fn give(rating: Rating, problems: &ModProblems, found: Option<&Mod>, game: &
         return sentence;
     }
     if worst == Weight::Harmless {
-        return harmless(&own);
+        return harmless(&own, is_mendable);
     }
     let members = |topic| -> Vec<_> {
         match topic {
@@ -74,7 +83,7 @@ pub fn give(rating: Rating, problems: &ModProblems, found: Option<&Mod>, game: &
     let made_for = found.and_then(|found| found.dependencies.iter().find(|wanted| wanted.id == "game"));
     let may_be_outdated = worst == Weight::Error && matches!(topic, Topic::FailingPatches | Topic::UnknownCodes);
     let outdated = made_for.filter(|_| may_be_outdated).and_then(|wanted| other_game(&wanted.version, game));
-    outdated.unwrap_or_else(|| about(topic, &members, worst))
+    outdated.unwrap_or_else(|| about(topic, &members, worst, is_mendable))
 }
 
 fn left_out(finding: &Diagnostic) -> String {
@@ -101,20 +110,22 @@ fn on_its_own(finding: &Diagnostic) -> Option<String> {
             "makes the game lose other mods' patches too: run `packmill fix`, or remove this mod"
         }
         Code::NeedsPatchwars => "needs Patch Wars: install that mod",
+        Code::DuplicateMod => return finding.help.as_ref().map(|help| format!("is installed twice: {help}")),
         Code::Stale => return finding.help.as_ref().map(|help| format!("no longer fits the pack: {help}")),
         _ => return None,
     };
     Some(sentence.to_owned())
 }
 
-fn harmless(findings: &[&Diagnostic]) -> String {
+fn harmless(findings: &[&Diagnostic], is_mendable: IsMendable) -> String {
     let left_out = findings.iter().find_map(|finding| match &finding.cause {
         Some(Cause::LeftOutMod(id)) => Some(id),
         _ => None,
     });
+    let for_absent_mods: Vec<_> = findings.iter().filter(|finding| finding.absent_mod().is_some()).collect();
     match left_out {
         Some(id) => format!("harmless: its patches for {id} wait until that mod loads"),
-        None if findings.iter().any(|finding| finding.absent_mod().is_some()) => {
+        None if !for_absent_mods.is_empty() && for_absent_mods.iter().all(|finding| is_mendable(finding)) => {
             "harmless: `packmill fix` will quiet it".to_owned()
         }
         None => "harmless: nothing is lost".to_owned(),
@@ -133,16 +144,13 @@ fn other_game(wanted: &str, game: &str) -> Option<String> {
         .then(|| format!("made for game {}.{}, and this is {}.{}: {cure}", wanted.0, wanted.1, game.0, game.1))
 }
 
-fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight) -> String {
+fn about(topic: Topic, findings: &[&Diagnostic], weight: Weight, is_mendable: IsMendable) -> String {
     let some = |one: &str, many: &str| match findings.len() {
         1 => format!("1 {one}"),
         count => format!("{count} {many}"),
     };
-    let is_sure = |finding: &&Diagnostic| {
-        finding.facts.correction.as_ref().is_some_and(|cure| cure.is_sure)
-            || finding.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
-    };
-    let unless_mendable = |otherwise| if findings.iter().all(is_sure) { "try `packmill fix`" } else { otherwise };
+    let are_mendable = findings.iter().all(|finding| is_mendable(finding));
+    let unless_mendable = |otherwise| if are_mendable { "try `packmill fix`" } else { otherwise };
     // Nobody can do without the game, a warning is no reason to drop a mod, and "one of them" needs just two.
     let choose = |others: &[&str]| {
         unless_mendable(match (others, weight) {

@@ -13,7 +13,9 @@ use self::problems::{ModProblems, Weight};
 pub use self::rating::Rating;
 use super::known_mods::is_base;
 use crate::diagnostic::{Cause, Code, Diagnostic, Severity};
-use crate::pack::mods::Mod;
+use crate::pack::Acceptance;
+use crate::pack::mods::WrittenKind;
+use crate::pack::workspace::Workspace;
 
 /// How one mod fares. It serialises as the command line's `"type":"verdict"` line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,7 +35,12 @@ pub struct Verdict {
 }
 
 /// A verdict for each mod that the user has added, and for whatever else is charged with something.
-pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic>) -> Vec<Verdict> {
+pub fn of_all<'f>(workspace: &'f Workspace, findings: impl Iterator<Item = &'f Diagnostic>) -> Vec<Verdict> {
+    let mods = &workspace.mods;
+    let given_up = workspace.written_mod(WrittenKind::Fix).map(|(_, record)| record.given_up).unwrap_or_default();
+    let is_mendable = |found: &Diagnostic| {
+        found.looks_mendable() && (given_up.is_empty() || !given_up.contains(&Acceptance::of(found).to_string()))
+    };
     let loaded: BTreeMap<_, _> = mods.iter().map(|found| (&*found.id, found)).collect();
     let added = mods.iter().filter(|found| !found.is_built_in());
     let mut all: BTreeMap<_, _> = added.map(|found| (&*found.id, ModProblems::default())).collect();
@@ -62,7 +69,7 @@ pub fn of_all<'f>(mods: &'f [Mod], findings: impl Iterator<Item = &'f Diagnostic
         };
         let stops_the_game = problems.own.iter().any(|finding| finding.cause == Some(Cause::LoaderStops));
         let counts = [Weight::Error, Weight::Warning, Weight::Harmless].map(|weight| problems.causes(weight));
-        let advice = advice::give(rating, &problems, found, game_version);
+        let advice = advice::give(rating, &problems, found, game_version, &is_mendable);
         let verdict = Verdict { mod_id: id.to_owned(), rating, advice, problems: problems.causes(Weight::Harmless) };
         ((rating, Reverse(counts), !stops_the_game), verdict)
     };

@@ -40,6 +40,9 @@ fn compare(zip: &Store, fresh: &Draft) -> Result<Vec<String>> {
     let new = &fresh.record;
     let mut changes = old.mod_changes(&new.mods);
     changes.extend(old.setting_changes(|name| new.world_config.get(name).cloned()));
+    if old.own_files.is_some() && new.own_files.is_none() {
+        changes.push("it was baked with your own modifiers or files, and none are given now".to_owned());
+    }
     let assets: BTreeSet<_> = old.assets.keys().chain(new.assets.keys()).collect();
     let assets = assets.into_iter().filter(|path| old.assets.get(*path) != new.assets.get(*path));
     changes.extend(listed(assets.map(String::as_str).collect(), "changed"));

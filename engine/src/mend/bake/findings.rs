@@ -8,6 +8,7 @@ use ahash::AHashSet;
 use super::path_kind::PathKind;
 use super::trial::Difference;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::mend::draft::is_same_file;
 use crate::pack::Report;
 use crate::pack::category::{asset_name, asset_path};
 use crate::pack::mods::{Mod, ModKind, WrittenKind};
@@ -41,11 +42,20 @@ pub fn of_both_sides(mut report: Report, other: Report) -> Report {
 
 pub fn other_baked_mods(workspace: &Workspace, out: &Path) -> Vec<Diagnostic> {
     let baked = workspace.written.iter().filter(|written| written.kind == WrittenKind::Bake);
-    let others = baked.filter(|written| written.path.canonicalize().ok() != out.canonicalize().ok());
+    let others = baked.filter(|written| !is_same_file(&written.path, out));
     let warning =
         Diagnostic::warning(Code::OtherBakedMod, "this is a baked mod too, and the game loads only one of them")
             .with_help("take it out of the mods folder, or bake over it");
     others.map(|written| warning.clone().at(written.location.clone())).collect()
+}
+
+/// For a bake that is repeated without the options that it was first made with.
+pub fn dropped_own_files(workspace: &Workspace, out: &Path) -> Option<Diagnostic> {
+    let (written, record) = workspace.written_mod(WrittenKind::Bake)?;
+    let is_dropped = record.own_files.is_some() && !workspace.pack.has_own_files() && is_same_file(&written.path, out);
+    let message = "the earlier zip held your own modifiers or files, and this one holds none";
+    let help = "to keep them, bake again with --modifiers or --custom, as you did before";
+    is_dropped.then(|| Diagnostic::warning(Code::OwnFilesDropped, message).with_help(help).at(written.location.clone()))
 }
 
 /// `pinned` holds each setting that the patches cannot follow, with a file in which they cannot.

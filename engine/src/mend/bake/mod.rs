@@ -103,6 +103,7 @@ impl Pack {
             problems.extend(differences.iter().map(|difference| findings::difference(difference, pair.goal)));
         }
         problems.extend(findings::other_baked_mods(workspace, out));
+        problems.extend(findings::dropped_own_files(workspace, out));
         problems.extend(findings::pinned_settings(&draft.record));
         report.diagnostics = findings::distinct(report.diagnostics.into_iter().chain(problems));
         Ok((draft, report))

@@ -17,6 +17,8 @@ pub struct Copies {
     pub guarded: BTreeSet<String>,
     /// The mods, besides the corrected ones, without which the corrections would be wrong.
     pub other_mods: BTreeSet<String>,
+    /// The `[accept]` lines of the findings that they cure.
+    pub mended: BTreeSet<String>,
 }
 
 #[derive(Clone)]

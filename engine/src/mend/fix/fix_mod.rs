@@ -87,6 +87,7 @@ pub fn record(draft: &mut Draft, plan: &Plan, copies: &Copies) {
     let path_of = |name: &String| name.split_once(':').map(|(domain, rest)| asset_path(domain, rest));
     copies.targets.iter().filter_map(path_of).for_each(|path| draft.record.rest_on(&path));
     draft.record.guarded = copies.guarded.iter().filter_map(path_of).collect();
+    draft.record.mended.clone_from(&copies.mended);
 }
 
 /// Leaves a zip alone that has the same content already.

@@ -21,42 +21,38 @@ use self::trial::State;
 use super::draft;
 use crate::check::{CheckOptions, Diagnosis};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
-use crate::pack::Pack;
-use crate::pack::mods::WrittenKind;
+use crate::pack::mods::{Reason, WrittenKind};
 use crate::pack::planner::Planned;
-use crate::pack::written::{Record, Stored};
-
-/// A fix mod that is among the pack's mods already.
-struct Existing {
-    path: PathBuf,
-    was_from_game: bool,
-}
+use crate::pack::workspace::Workspace;
+use crate::pack::{Acceptance, Pack, Side};
 
 impl Pack {
     /// Repairs what has one clear cure. Each fix is tried in memory first, and kept only if its finding goes, no new
     /// one comes and no other asset changes.
     ///
-    /// It always starts from the mods as their authors ship them, so a second run changes nothing.
+    /// It always starts from the mods as their authors ship them, so a second run changes nothing. One mod serves
+    /// both sides, so [`Pack::side`] makes no difference.
     pub fn fix(&self, options: &FixOptions) -> Result<Mending> {
         options.out.iter().try_for_each(|out| draft::refuse_no_zip(WrittenKind::Fix, out))?;
-        let mut pack = self.with_memo();
+        let mut pack = Self { side: Side::Server, ..self.with_memo() };
         let planned = Planned::once(&pack)?;
-        let existing = Existing::among(&planned);
+        let workspace = planned.plan().workspace;
+        let existing = workspace.written_mod(WrittenKind::Fix);
         pack.overlay.is_behind_bake = true;
         pack.overlay.left_out.push(WrittenKind::Fix.mod_id().to_owned());
         let out = match (&options.out, options.in_place) {
             (Some(out), _) => Ok(out.clone()),
-            (None, false) => {
-                fix_mod::default_place(planned.plan().workspace, existing.as_ref().map(|found| &*found.path))
-            }
+            (None, false) => fix_mod::default_place(workspace, existing.as_ref().map(|(found, _)| &*found.path)),
             (None, true) => Ok(PathBuf::new()),
         };
         let place = out.as_ref().ok().filter(|_| !options.in_place).cloned();
         let out = if options.dry_run { out.unwrap_or_default() } else { out? };
-        let replaced = existing.filter(|found| is_same_file(&found.path, &out));
-        if replaced.as_ref().is_some_and(|found| found.was_from_game && options.from_game.is_none()) {
+        let replaced = existing.filter(|(found, _)| draft::is_same_file(&found.path, &out)).map(|(_, record)| record);
+        if replaced.as_ref().is_some_and(|record| record.from_game && options.from_game.is_none()) {
             return self.keep(out, options);
         }
+        let mended_before = replaced.as_ref().map(|record| record.mended.clone()).unwrap_or_default();
+        let options = &FixOptions { mended_before, ..options.clone() };
 
         let mut search = Search::new(&pack, options, &out)?;
         draft::refuse_unread(search.unmended.plan(), search.unmended.findings(), &out)?;
@@ -66,7 +62,8 @@ impl Pack {
         repairs.extend(conflicts(state, options));
         sort(&mut repairs, &unmended.examination.summary.mods);
         let left = Diagnosis::of(&state.examination, &check_options(options))?;
-        let (saved, diagnostics) = save(&pack, options, &unmended, state, &out, replaced.is_some())?;
+        let (saved, mut diagnostics) = save(&pack, options, &unmended, state, &out, replaced.is_some())?;
+        diagnostics.extend(disabled(workspace).filter(|_| matches!(saved, Saved::Mod(_) | Saved::Unchanged(_))));
         let before = unmended.examination.summary.clone();
         Ok(Mending { repairs, changes: changes(state), out: place, saved, before, left, diagnostics })
     }
@@ -90,18 +87,12 @@ impl Pack {
     }
 }
 
-impl Existing {
-    fn among(planned: &Planned) -> Option<Self> {
-        let workspace = planned.plan().workspace;
-        let written = workspace.written.iter().find(|written| written.kind == WrittenKind::Fix)?;
-        let was_from_game =
-            matches!(Record::read(written.kind, &written.record), Stored::Current(record) if record.from_game);
-        Some(Self { path: written.path.clone(), was_from_game })
-    }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+fn disabled(workspace: &Workspace) -> Option<Diagnostic> {
+    let id = WrittenKind::Fix.mod_id();
+    workspace.left_out.iter().find(|one| one.id == id && one.reason == Reason::Disabled)?;
+    let warning =
+        Diagnostic::warning(Code::DisabledMod, "the fix mod is disabled, so the game makes none of its repairs");
+    Some(warning.with_help(format!("enable \"Pack fixes\" in the mod manager, or take `{id}` off the disabled mods")))
 }
 
 fn check_options(options: &FixOptions) -> CheckOptions {
@@ -134,6 +125,8 @@ fn save(
         let mut draft = fix_mod::draft(&unmended.examination, copies, out);
         fix_mod::record(&mut draft, unmended.plan(), copies);
         draft.record.from_game = options.from_game.is_some();
+        let given_up = mended.findings().filter(|finding| finding.looks_mendable() && options.asks_for(finding));
+        draft.record.given_up = given_up.map(|finding| Acceptance::of(finding).to_string()).collect();
         return fix_mod::write(draft, pack, &unmended.examination, out);
     };
     Ok((saved, Vec::new()))

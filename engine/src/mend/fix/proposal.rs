@@ -148,10 +148,9 @@ fn awaited_mod(finding: &Diagnostic) -> Option<&str> {
 
 fn cure(plan: &Plan, id: EditId, entry: &EntryText, finding: &Diagnostic, is_for_authors: bool) -> Option<Fix> {
     if let Some(absent) = awaited_mod(finding) {
-        return Some(safe(
-            format!("run the patch only when `{absent}` is loaded"),
-            vec![entry.depend_on(&[absent], None)],
-        ));
+        let doubt = if is_for_authors { "; make sure that this is the mod's id, and not only its domain" } else { "" };
+        let message = format!("run the patch only when `{absent}` is loaded{doubt}");
+        return Some(safe(message, vec![entry.depend_on(&[absent], None)]));
     }
     if matches!(
         finding.code,

@@ -1,5 +1,6 @@
 //! What `fix` is asked, and what it answers.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::proposal::Proposal;
@@ -16,24 +17,34 @@ pub struct FixOptions {
     pub out: Option<PathBuf>,
     /// The game under which the pack last worked.
     pub from_game: Option<PathBuf>,
-    /// Also apply the fixes that are guesses.
+    /// Also apply the fixes that are guesses. Those that an earlier fix mod holds are kept anyway.
     pub with_guesses: bool,
     /// Edit an unpacked mod's own files, and write no fix mod.
     pub in_place: bool,
     /// Work out the fixes, but write nothing.
     pub dry_run: bool,
-    /// Mend only this mod.
+    /// Mend only this mod. What an earlier fix mod has mended in others stays mended.
     pub only_mod: Option<String>,
     /// Known findings, which are left as they are.
     pub accepted: Vec<Acceptance>,
     /// Keep a clone to watch the work from another thread.
     pub progress: Progress,
+    /// What the fix mod that is being replaced has mended, as in its record.
+    pub(super) mended_before: BTreeSet<String>,
 }
 
 impl FixOptions {
     pub(super) fn asks_for(&self, finding: &Diagnostic) -> bool {
         let is_of_the_mod = self.only_mod.as_ref().is_none_or(|only| finding.mod_id.as_ref() == Some(only));
-        is_of_the_mod && !self.accepted.iter().any(|line| line.covers(finding))
+        (is_of_the_mod || self.was_mended(finding)) && !self.accepted.iter().any(|line| line.covers(finding))
+    }
+
+    pub(super) fn allows(&self, proposal: &Proposal) -> bool {
+        self.with_guesses || proposal.fix.applicability == Applicability::Safe || self.was_mended(&proposal.finding)
+    }
+
+    fn was_mended(&self, finding: &Diagnostic) -> bool {
+        !self.mended_before.is_empty() && self.mended_before.contains(&Acceptance::of(finding).to_string())
     }
 }
 

@@ -13,11 +13,11 @@ use super::trial::{self, Objection, Place, State};
 use super::{drift, fix_mod};
 use crate::check::follow::Update;
 use crate::check::{CheckOptions, Examination, examine};
-use crate::diagnostic::{Applicability, Diagnostic, Replacement, Result};
+use crate::diagnostic::{Diagnostic, Replacement, Result};
 use crate::edit::Field;
-use crate::pack::Pack;
 use crate::pack::plan::{EditId, Plan};
 use crate::pack::planner::Planned;
+use crate::pack::{Acceptance, Pack};
 
 /// A correction can uncover the next, as when several mods shift one array. Real packs need two or three rounds.
 const MAX_ROUNDS: usize = 8;
@@ -114,9 +114,7 @@ impl<'o> Search<'o> {
         let mut depth = Depth::Patches;
         loop {
             let proposals = self.propose(before, &entries, update, round);
-            let is_wanted =
-                |proposal: &&Proposal| self.options.with_guesses || proposal.fix.applicability == Applicability::Safe;
-            let (wanted, withheld): (Vec<_>, Vec<_>) = proposals.iter().partition(is_wanted);
+            let (wanted, withheld): (Vec<_>, Vec<_>) = proposals.iter().partition(|one| self.options.allows(one));
             if !withheld.is_empty() {
                 withheld.iter().for_each(|proposal| round.close(before, proposal, RepairOutcome::NeedsUnsafe));
                 continue;
@@ -185,6 +183,7 @@ impl<'o> Search<'o> {
             let names = if proposal.is_guard() { &mut copies.guarded } else { &mut copies.targets };
             names.extend(proposal.targets.iter().cloned());
             copies.other_mods.extend(proposal.other_mods.iter().cloned());
+            copies.mended.insert(Acceptance::of(&proposal.finding).to_string());
             match &proposal.patches {
                 Some(patches) => copies.patches.extend_from_slice(patches),
                 None => {

@@ -101,7 +101,21 @@ pub fn data_around(mods: &Path) -> Option<&Path> {
     Some(parent(mods)).filter(|data| mods.ends_with("Mods") && has_settings(data))
 }
 
+/// The data folder that somebody is in, whose current folder is `here`.
+fn data_at(here: &Path) -> Option<&Path> {
+    Some(here).filter(|here| has_settings(here)).or_else(|| data_around(here))
+}
+
 impl Pack {
+    /// A data folder that is not read, though the mods lie in it, or no mods are named and the user is in it.
+    pub(crate) fn unread_data(&self) -> Option<PathBuf> {
+        match (&self.data, &self.game, &self.mods[..]) {
+            (Some(_), ..) | (None, None, []) => None,
+            (None, Some(_), []) => data_at(&env::current_dir().ok()?).map(Path::to_owned),
+            (None, _, mods) => mods.iter().find_map(|mods| data_around(mods)).map(Path::to_owned),
+        }
+    }
+
     /// Whether it names anything to read.
     pub(crate) fn has_sources(&self) -> bool {
         !self.mods.is_empty() || [&self.game, &self.data, &self.default, &self.custom].iter().any(|path| path.is_some())
@@ -141,7 +155,8 @@ impl Pack {
     pub fn find_installation(&mut self) -> Result<()> {
         let here = env::current_dir().unwrap_or_default();
         let mut problems = Vec::new();
-        if !self.has_sources() {
+        let is_unnamed = !self.has_sources();
+        if is_unnamed {
             self.find_mods(&here);
             if !self.has_sources() {
                 let help = "name it with --data, or give the path of a Mods folder or of one mod";
@@ -152,11 +167,15 @@ impl Pack {
         let has_mods = !self.mods.is_empty() || self.data.is_some();
         if self.game.is_none() && (has_mods || (self.default.is_none() && self.custom.is_none())) {
             // A server's data folder often lies in the game's.
-            let around_data = self.data.iter().filter_map(|data| Some(data.canonicalize().ok()?.parent()?.to_owned()));
+            let data = self.data.iter().chain(&self.dependencies_from);
+            let around_data = data.filter_map(|data| Some(data.canonicalize().ok()?.parent()?.to_owned()));
             let mut nearby = around_data.chain([here]).filter(|_| variable(GAME_VARIABLE).is_none());
             self.game = nearby.find(|folder| is_game(folder)).or_else(find_game);
             if self.game.is_none() {
-                let help = format!("name its folder with --game or in {GAME_VARIABLE}");
+                // With --game alone, the data folder would no longer be looked for.
+                let data = self.data.as_deref().filter(|_| is_unnamed).map(display_path);
+                let with_data = data.map(|data| format!(" and add --data \"{data}\"")).unwrap_or_default();
+                let help = format!("name its folder with --game{with_data}, or put it in {GAME_VARIABLE}");
                 problems.push(not_found(Code::NoGame, "Vintage Story", &game_places()).with_help(help));
             }
         }
@@ -166,13 +185,11 @@ impl Pack {
     fn find_mods(&mut self, here: &Path) {
         let is_inside =
             |top: &&Path| here == *top || ["assets", "src"].iter().any(|name| here.starts_with(top.join(name)));
-        if has_settings(here) {
-            self.data = Some(here.to_owned());
-        } else if let Some(data) = data_around(here) {
+        if let Some(data) = data_at(here) {
             self.data = Some(data.to_owned());
         } else if let Some(top) = here.ancestors().filter(is_inside).find(|top| is_mod(top)) {
             self.mods.push(if top == here { PathBuf::from(".") } else { top.to_owned() });
-            self.dependencies_from = find_data();
+            self.dependencies_from = top.parent().and_then(data_around).map(Path::to_owned).or_else(find_data);
         } else {
             self.data = find_data();
         }

@@ -6,7 +6,7 @@ mod record;
 pub use basis::{Basis, own_files_digest};
 pub use record::{Record, RecordedSetting, Stored};
 
-use super::mods::PATCH_WARS;
+use super::mods::{PATCH_WARS, WrittenKind, WrittenMod};
 use super::planner::{PlanOptions, Planned};
 use super::source::Disk;
 use super::workspace::Workspace;
@@ -37,6 +37,15 @@ impl Pack {
 }
 
 impl Workspace {
+    /// The first written mod of this kind, with its record. That is empty if this packmill cannot read it.
+    pub fn written_mod(&self, kind: WrittenKind) -> Option<(&WrittenMod, Record)> {
+        let written = self.written.iter().find(|written| written.kind == kind)?;
+        match Record::read(kind, &written.record) {
+            Stored::Current(record) => Some((written, *record)),
+            _ => Some((written, Record::default())),
+        }
+    }
+
     /// The loader that the game really runs, which is not Patch Wars if packmill only acts as if that were there.
     pub fn real_loader(&self) -> Loader {
         let is_installed = self.mods.iter().any(|found| found.id == PATCH_WARS && !found.is_built_in());

@@ -35,6 +35,12 @@ pub struct Record {
     /// The repairs were made with an older game at hand.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub from_game: bool,
+    /// The `[accept]` lines of the findings that are mended, so that a later `fix` keeps them whatever its options.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub mended: BTreeSet<String>,
+    /// The same for findings that look as if `fix` could mend them, though it could not.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub given_up: BTreeSet<String>,
 }
 
 /// What a record's bytes turn out to be.
