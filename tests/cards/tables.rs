@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::example;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, repository};
 
 const TURN: &str = "my_hero(turn())";
 
@@ -96,5 +96,24 @@ fn a_table_that_is_cut_short_is_refused() {
                 .exits(2)
                 .reports("bad-table");
         }
+    }
+}
+
+#[test]
+fn boards_that_were_stored_in_the_first_version_read_as_they_did() {
+    let samples = repository().join("tests/cards/samples");
+    let sandbox = Sandbox::new();
+    sandbox.write("boards-1.jsonl", fs::read(samples.join("boards-1.jsonl")).unwrap());
+    // A table of four boards is nearly all schema, which packs well.
+    for table in ["boards-1.arrow", "boards-1.parquet"] {
+        let packed = fs::read(samples.join(format!("{table}.gz"))).unwrap();
+        let mut bytes = vec![0; 1 << 20];
+        let length = libdeflater::Decompressor::new().gzip_decompress(&packed, &mut bytes).unwrap();
+        sandbox.write(table, &bytes[..length]);
+    }
+    let total = "my_hero(turn()) + 10 * my_hand(sum(cost)) + 100 * my_hero(sum(health)) + opp_deck(count())";
+    for boards in ["boards-1.jsonl", "boards-1.arrow", "boards-1.parquet"] {
+        let run = sandbox.run(&["eval", total, "--boards", boards, "--format", "csv"]).exits(0);
+        assert_eq!(run.stdout, "id,result\ncoin,3077\naxe,3096\ncaptain,2756\nface,944\n", "{boards}");
     }
 }
