@@ -56,6 +56,7 @@ fn a_closed_pipe_does_not_hide_a_failure() {
 }
 
 #[test]
+#[cfg(feature = "arrow")]
 fn the_text_of_help() {
     let help = Run::of(Sandbox::new().command(&["--help"]).env_remove("COLUMNS")).exits(0);
     insta::assert_snapshot!("help", help.stdout);
