@@ -81,9 +81,8 @@ def tenfold(bench: Bench) -> Iterator[Row]:
         return lambda: [bench.packmill, command, pack, *([output, f"{bench.fresh()}.{extension}"] if output else [])]
 
     for command, output in (("check", ""), ("check", "--report"), ("bake", "--out"), ("fix", "--out")):
-        # The generated mods collide far more than real ones, and `fix` would take many minutes on 710 of them.
-        scale = 1 if command == "fix" else 10
-        small, large = (runner(size, command, output) for size in (scale / 10, scale))
-        timed = side_by_side(min(bench.runs, 3), small=small, large=large)
+        small, large = (runner(scale, command, output) for scale in (1, 10))
+        # The generated mods collide far more than real ones, so `fix` takes minutes on 710 of them.
+        timed = side_by_side(1 if command == "fix" else min(bench.runs, 3), small=small, large=large)
         tenth = f"a tenth of it ({timed['small'].peak_mb:.0f} MB)"
-        yield Row(f"`{command} {output}`, {71 * scale} mods", timed["large"], tenth, timed["small"], at_most=12)
+        yield Row(f"`{command} {output}`, 710 mods", timed["large"], tenth, timed["small"], at_most=12)

@@ -116,6 +116,22 @@ fn corrects_a_reference_by_a_patch_and_copies_no_asset() {
 }
 
 #[test]
+fn leaves_a_correction_that_would_reach_the_other_targets_of_its_patch() {
+    let pack = Pack::new();
+    pack.0.write("game/assets/survival/itemtypes/flint.json", r#"{ code: "flint" }"#);
+    pack.0.write("mods/a/assets/a/blocktypes/ore.json", r#"{ code: "ore" }"#);
+    pack.0.write("mods/a/assets/a/blocktypes/old.json", r#"{ code: "old", enabled: false }"#);
+    let patches = r#"[
+        { file: "a:blocktypes/*", op: "add", path: "/drops", value: [{ type: "item", code: "flint" }] },
+        { YAK, op: "replace", path: "/Size", value: 2 },
+    ]"#;
+    pack.with_mod("a", patches);
+    pack.run("fix", &["--verbose"]).prints("but it also changes a:blocktypes/old.json");
+    assert_eq!(pack.yak()["size"], 2);
+    assert_eq!(pack.built("a/blocktypes/ore.json")["drops"][0]["code"], "flint");
+}
+
+#[test]
 fn leaves_to_a_person_which_mod_wins() {
     let pack = Pack::new();
     pack.with_mod("a", r#"[{ YAK, op: "replace", path: "/size", value: 2 }]"#);

@@ -1,13 +1,18 @@
 //! Judges corrections by what `check` finds with them in place.
 
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
 use ahash::{AHashMap, AHashSet};
 
 use super::copies::Copies;
 use super::proposal::Proposal;
 use crate::check::Examination;
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
+use crate::edit::Field;
+use crate::pack::catalog::File;
 use crate::pack::category::asset_name;
-use crate::pack::plan::Plan;
+use crate::pack::plan::{EditId, Plan};
 use crate::pack::source::Digest;
 
 /// The pack with some corrections made, as `check` sees it.
@@ -97,18 +102,21 @@ impl State {
         Identity { code: finding.code, severity: finding.severity, place, target: finding.target.as_deref() }
     }
 
-    /// The original file's name, and the original bytes that a proposal is about.
-    fn reach(&self, proposal: &Proposal) -> (String, std::ops::RangeInclusive<usize>) {
-        let name = self.plan().workspace.catalog.display(&proposal.file.supply);
-        let [start, end] = [proposal.span.start, proposal.span.end].map(|offset| self.place(&name, Some(offset)));
+    /// The original file's name, and the original bytes that a span stands for.
+    fn reach(&self, file: &File, span: &Range<usize>) -> (String, RangeInclusive<usize>) {
+        let name = self.plan().workspace.catalog.display(&file.supply);
+        let [start, end] = [span.start, span.end].map(|offset| self.place(&name, Some(offset)));
         (start.file, start.offset.unwrap_or(0)..=end.offset.unwrap_or(0))
     }
 
     /// What runs on each asset.
-    fn chains(&self) -> AHashMap<&str, Vec<Digest>> {
+    fn chains(&self) -> AHashMap<&str, &[EditId]> {
         let plan = self.plan();
-        let digests = |edits: &[_]| edits.iter().map(|&id| plan.edit(id).digest).collect();
-        plan.chains.iter().map(|chain| (plan.assets.real_path(chain.file), digests(&chain.edits))).collect()
+        plan.chains.iter().map(|chain| (plan.assets.real_path(chain.file), &chain.edits[..])).collect()
+    }
+
+    fn digests<'s>(&'s self, chain: &'s [EditId]) -> impl Iterator<Item = Digest> + 's {
+        chain.iter().map(|&id| self.plan().edit(id).digest)
     }
 }
 
@@ -117,7 +125,7 @@ pub fn judge(before: &State, proposals: &[&Proposal], after: &State) -> Judgemen
     let mut by_file = AHashMap::<_, Vec<_>>::new();
     let mut by_target = AHashMap::<_, Vec<_>>::new();
     for (number, proposal) in proposals.iter().enumerate() {
-        let (file, bytes) = before.reach(proposal);
+        let (file, bytes) = before.reach(proposal.file, &proposal.span);
         by_file.entry(file).or_default().push((number, bytes));
         proposal.targets.iter().for_each(|target| by_target.entry(target.as_str()).or_default().push(number));
     }
@@ -145,21 +153,41 @@ pub fn judge(before: &State, proposals: &[&Proposal], after: &State) -> Judgemen
         let on_target =
             || finding.target.as_deref().and_then(|target| by_target.get(target)).cloned().unwrap_or_default();
         let blamed = [own, related(), on_target()].into_iter().find(|blamed: &Vec<_>| !blamed.is_empty());
-        let objection = Objection::NewFinding(Box::new(finding.clone()));
-        match blamed {
-            Some(blamed) => judgement.object(blamed, &objection),
-            None => judgement.unexplained = judgement.unexplained.or(Some(objection)),
-        }
+        judgement.blame(blamed.unwrap_or_default(), Objection::NewFinding(Box::new(finding.clone())));
     }
     let (old, new) = (before.chains(), after.chains());
-    let changed =
-        old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).map(|path| asset_name(path));
-    let unrelated = changed.filter(|name| !by_target.contains_key(name.as_str())).min();
-    judgement.unexplained = judgement.unexplained.or(unrelated.map(Objection::ChangesAnotherAsset));
+    let chains_of = |path: &str| [&old, &new].map(|chains| chains.get(path).copied().unwrap_or_default());
+    let is_changed = |path: &&&str| {
+        let [old, new] = chains_of(path);
+        !before.digests(old).eq(after.digests(new))
+    };
+    let changed = old.keys().chain(new.keys()).filter(is_changed).map(|path| (asset_name(path), *path));
+    let unrelated: BTreeMap<_, _> = changed.filter(|(name, _)| !by_target.contains_key(name.as_str())).collect();
+    let inside = |&id: &EditId| {
+        let (script, edit) = (before.plan().script(id), before.plan().edit(id));
+        let (file, entry) = before.reach(script.asset.file, &script.span(edit, Field::Entry));
+        let near = by_file.get(&file).into_iter().flatten();
+        near.filter(move |(_, bytes)| entry.contains(bytes.start())).map(|&(number, _)| number)
+    };
+    for (name, path) in unrelated {
+        // Mostly a correction is in a patch with several targets.
+        let [old, new] = chains_of(path);
+        let kept: AHashSet<_> = after.digests(new).collect();
+        let altered = old.iter().filter(|&&id| !kept.contains(&before.plan().edit(id).digest));
+        judgement.blame(altered.flat_map(inside).collect(), Objection::ChangesAnotherAsset(name));
+    }
     judgement
 }
 
 impl Judgement {
+    fn blame(&mut self, proposals: Vec<usize>, objection: Objection) {
+        if proposals.is_empty() {
+            self.unexplained.get_or_insert(objection);
+        } else {
+            self.object(proposals, &objection);
+        }
+    }
+
     fn object(&mut self, proposals: Vec<usize>, objection: &Objection) {
         for number in proposals {
             self.objections.entry(number).or_insert_with(|| objection.clone());
