@@ -82,6 +82,35 @@ fn each_discover_option_is_tried_alone() {
 }
 
 #[test]
+fn the_hooks_follow_what_the_acting_card_can_be_doing() {
+    let sandbox = Sandbox::new();
+    config(&sandbox, "cards", "A", "OnAdaptCardBonus", &[("*", 7)]);
+    let board = json!({"self": {"cardid": "A"}, "discover": [{"cardid": "UNG_999t2"}]});
+    assert_eq!(ranked(&sandbox, &[], &board), ["OnAdaptCardBonus my.discover.0=7"]);
+
+    config(&sandbox, "cards", "A", ATTACK, &[("*", 3)]);
+    let board = json!({"my": {"heroweapon": {"cardid": "A"}}, "self": "my.hero"});
+    assert_eq!(ranked(&sandbox, &[], &board), [format!("{ATTACK} opp.hero=0"), format!("{ATTACK} opp.hero=3")]);
+
+    let twin = json!({"cardid": "A", "type": "minion"});
+    let board = json!({"my": {"minions": [twin], "hand": [twin]}, "self": "my.minions.0"});
+    assert!(ranked(&sandbox, &[], &board).contains(&format!("{ATTACK} opp.hero=3")));
+}
+
+#[test]
+fn against_names_the_files_that_differ_but_are_not_scored() {
+    let sandbox = Sandbox::new();
+    for (folder, value, indent) in [("new", "hold", ""), ("old", "discard", "  ")] {
+        config(&sandbox, folder, "A", ATTACK, &[("*", 1)]);
+        let rule = json!({"mulligan": "A", "condition": "*", "value": value});
+        sandbox.write(&format!("{folder}/Mulligan.json"), json!({"Mulligan": {"values": [rule]}}).to_string());
+        sandbox.write(&format!("{folder}/Tactic.json"), format!("{{{indent}}}"));
+    }
+    let run = sandbox.run_with_input(&["score", "--cards", "new", "--against", "old"], b"{}").exits(0);
+    assert!(!run.reports("Mulligan.json differs too").stderr.contains("Tactic"));
+}
+
+#[test]
 fn against_names_the_boards_and_rules_that_differ() {
     let sandbox = Sandbox::new();
     config(&sandbox, "new", "A", ATTACK, &[("my_hero(turn()) > 5", 4), ("*", 1)]);

@@ -100,7 +100,7 @@ pub fn apply(
                 EditKind::Move => fork.move_to((side, zone), index, to),
                 _ => fork.copy_to((side, zone), index, to),
             };
-            change(entity, |entity| entity.set(own_flags(to.1), true))
+            change(entity, |entity| entity.take_type_of(to.1))
         }
         EditKind::SetTurn => {
             fork.set_turn(

@@ -1,6 +1,6 @@
 //! The levels of a search, edited by whole arrays.
 
-use packmill::cards::{self, Board, Chunk, Entity, Field, Fork, Side, Zone};
+use packmill::cards::{self, Board, Chunk, Entity, Field, Fork, Side, Word, Zone};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
@@ -19,12 +19,14 @@ fn place_named(name: &str) -> PyResult<Place> {
     })
 }
 
+fn belongs_to_the_side(field: &str) -> PyErr {
+    PyValueError::new_err(format!("{field} belongs to the whole side: use that side's player"))
+}
+
 /// A flag or a number.
 fn field_named(name: &str, (_, zone): Place) -> PyResult<Field> {
     match Field::from_name(name) {
-        Some(field) if field.is_side_field() && zone != Zone::Player => {
-            Err(PyValueError::new_err(format!("{name} belongs to the whole side: use that side's player")))
-        }
+        Some(field) if field.is_side_field() && zone != Zone::Player => Err(belongs_to_the_side(name)),
         Some(field @ (Field::Flag(_) | Field::Stat(_) | Field::SideFlag(_) | Field::SideStat(_))) => Ok(field),
         _ => Err(PyValueError::new_err(format!("{name:?} is not a flag or a number of a board line"))),
     }
@@ -141,6 +143,30 @@ impl Forks {
         })
     }
 
+    fn set_word(
+        &mut self,
+        children: Numbers,
+        zone: &str,
+        indexes: Numbers,
+        field: &str,
+        texts: Vec<String>,
+    ) -> PyResult<()> {
+        let (place, words) = (place_named(zone)?, Vec::from_iter(texts.iter().map(|text| Word::new(text))));
+        let is_card = field == "cardid";
+        if !is_card && place.1 != Zone::Player {
+            return Err(belongs_to_the_side(field));
+        }
+        self.each_entity((&children, place, &indexes), &[words.len()], |nth, fork, index| {
+            let word = words[if words.len() == 1 { 0 } else { nth }];
+            if is_card {
+                entity_in(fork, place, index).set_card(word);
+            } else {
+                fork.set_deck_type(place.0, word);
+            }
+            Ok(())
+        })
+    }
+
     fn get(&mut self, children: Numbers, zone: &str, indexes: Numbers, field: &str) -> PyResult<Vec<i32>> {
         let (place @ (side, zone), mut found) = (place_named(zone)?, Vec::new());
         let field = field_named(field, place)?;
@@ -214,10 +240,9 @@ impl Forks {
     /// Moves or copies. The zone that an entity comes to gives it its own type, as a board line would.
     fn transfer(&mut self, children: Numbers, zone: &str, indexes: Numbers, to: &str, moves: bool) -> PyResult<()> {
         let (from, to) = (place_named(zone)?, place_named(to)?);
-        let own_flags = Entity::default_in(to.1).flags();
         self.each_entity((&children, from, &indexes), &[], |_, fork, index| {
             let entity = if moves { fork.move_to(from, index, to) } else { fork.copy_to(from, index, to) };
-            entity.expect("the index was checked").set(own_flags, true);
+            entity.expect("the index was checked").take_type_of(to.1);
             Ok(())
         })
     }

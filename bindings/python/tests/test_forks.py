@@ -60,6 +60,22 @@ def test_a_hooks_bonus_goes_into_the_board_value():
     assert packmill.compile_cards([]).evaluate(forks)["value"].to_list() == pytest.approx([16.9, 9.9])
 
 
+def test_a_child_scores_as_its_dict_does():
+    forks = packmill.Forks([{"my": {"hand": [{"type": "spell"}]}}])
+    children = forks.fork([0, 0])
+    forks.move(children, "my.hand", 0, "my.minions")
+    forks.set(children, "my.minions", cardid=["A", "B"])
+    forks.set(children, "opp.player", decktype="zoo")
+    program = packmill.compile(
+        ["my_minions(count(), spell)", "my_minions(count(), minion, cardid = b)", "opp_player(count(), decktype = zoo)"]
+    )
+    for boards in (forks, [forks.child(child) for child in children]):
+        assert list(program.evaluate(boards).to_dict().values()) == [[0, 0], [0, 1], [1, 1]]
+    assert [explanation.values for explanation in program.explain(forks)] == [[0, 0, 1], [0, 1, 1]]
+    with pytest.raises(TypeError, match="give the boards themselves"):
+        program.coverage(packmill.Batch([{}], [program]))
+
+
 def test_a_parent_reads_back_as_the_same_board():
     path, program = CORPORA / "cards/boards.jsonl", packmill.compile_cards(CORPORA / "cards/pirates")
     forks = packmill.Forks(path)
@@ -79,6 +95,8 @@ def test_a_parent_reads_back_as_the_same_board():
         (lambda forks: forks.remove(0, "hand"), ValueError, "not a zone"),
         (lambda forks: forks.set([0, 1], "my.hand", cost=[1, 2, 3]), ValueError, "2 and 3 values"),
         (lambda forks: forks.set(0, "my.hand", mana=1), ValueError, "whole side"),
+        (lambda forks: forks.set(0, "my.hand", decktype="zoo"), ValueError, "whole side"),
+        (lambda forks: forks.set(0, "my.hand", race="murloc"), ValueError, "set_tag"),
         (lambda forks: forks.set(0, "my.hand", taunt=2), ValueError, "from 0 to 1"),
         (lambda forks: forks.set(0, "my.hand", cost=numpy.array([1.5])), TypeError, "cast"),
         (lambda forks: forks.add(0, "my.hand", {"atack": 1}), packmill.Error, "attack"),

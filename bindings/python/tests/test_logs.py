@@ -145,6 +145,14 @@ def test_the_end_of_a_turn_can_name_each_card(log):
     assert [board["self"] for board in ends] == ["my.hero", "my.heroweapon", "my.hand.0"]
 
 
+def test_a_heros_attack_can_name_its_weapon_too(log):
+    attacks = [board for board in read_boards(log(), per_card=True) if board["_hook"] == "BeforePhysicalAttackBonus"]
+    assert [(board["self"], board["target"]) for board in attacks] == [
+        ("my.hero", "opp.hero"),
+        ("my.heroweapon", "opp.hero"),
+    ]
+
+
 def test_games_are_numbered_and_do_not_mix(log, boards):
     with pytest.warns(LogWarning, match=r"Power.log:\d+: the game that starts here has no end"):
         found = list(read_boards(log(THEIR_TURN + SETUP + MY_TURN + GAME), first_game=4))

@@ -141,7 +141,11 @@ impl ScoreArgs {
         }
         if !self.against.is_empty() {
             let comparison = Comparison::new([configs, &load(console, &self.against, "--against")?], hook);
-            return against::print(console, &comparison, source, kind, format);
+            let answer = against::print(console, &comparison, source, kind, format)?;
+            for file in Comparison::unscored_changes([&self.cards, &self.against])? {
+                console.status(&format!("note: {file} differs too, but has no part in a score"));
+            }
+            return Ok(answer);
         }
         let program = hook.map_or_else(|| Program::board_value(configs), |hook| Program::hook(configs, hook));
         match &self.explain {
@@ -167,7 +171,11 @@ fn other_hooks(hook: Hook, recorded: &RecordedHooks) -> Option<Diagnostic> {
     let names = Vec::from_iter(counts.iter().map(|(other, boards)| format!("{boards} for {other}"))).join(", ");
     let verb = if total == 1 { "was" } else { "were" };
     let message = format!("{} {verb} recorded for another hook than {hook}: {names}", count(total, "board"));
-    let help = format!("their `self` and `target` are another action's; keep the lines whose `_hook` is {hook}");
+    let help = if Ranker::orders_cards(hook) {
+        "their `self` is another action's; add --rank to try each of your cards".to_owned()
+    } else {
+        format!("their `self` and `target` are another action's; keep the lines whose `_hook` is {hook}")
+    };
     (total > 0).then(|| Diagnostic::new(Severity::Warning, Code::OtherHook, message).with_help(help))
 }
 

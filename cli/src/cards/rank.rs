@@ -45,7 +45,7 @@ pub fn print(
         return Err(no_such_board(id));
     }
     if !any_ranked {
-        console.status("note: there is nothing to rank: a board needs a `self` to aim, or cards to order");
+        console.status("note: there is nothing to rank: a board needs a `self` with a legal target, or cards to order");
     }
     Ok(Answer::Yes)
 }

@@ -1,17 +1,18 @@
 //! Where two versions of a profile give a board different scores, and by which rules.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::board::{Board, Side};
 use super::config::weight::Weight;
-use super::config::{Configs, Hook, RuleList};
+use super::config::{Configs, Folder, Hook, RuleList, Scope};
 use super::explain::reference;
 use super::plain::Scene;
 use super::program::{Goal, Program};
 use super::scoring::Valuation;
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Result};
 
 /// Two profiles, compiled for one hook or for the board value. Threads may share one.
 #[derive(Clone, Debug)]
@@ -73,6 +74,25 @@ impl Comparison {
     /// The hooks that this comparison does not run, though their rules differ.
     pub fn other_hooks(&self) -> &[Hook] {
         &self.other_hooks
+    }
+
+    /// The files, such as `Mulligan.json`, that differ between two profiles but have no part in a score.
+    ///
+    /// # Errors
+    /// If a folder cannot be listed.
+    pub fn unscored_changes(profiles: [&[PathBuf]; 2]) -> Result<Vec<String>> {
+        let mut texts = BTreeMap::<String, [String; 2]>::new();
+        for (profile, folders) in profiles.into_iter().enumerate() {
+            for folder in folders {
+                for file in Folder::read(folder, Scope::WholeProfile)?.files {
+                    if !file.kind.is_scored() {
+                        let text = file.text.split_whitespace().collect();
+                        texts.entry(format!("{:?}.json", file.kind)).or_default()[profile] = text;
+                    }
+                }
+            }
+        }
+        Ok(texts.into_iter().filter(|(_, [one, other])| one != other).map(|(name, _)| name).collect())
     }
 
     /// `None` if both profiles give the board the same score.

@@ -10,6 +10,9 @@ use super::program::Program;
 use super::scoring::IN_PLAY;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
+/// The ids of all adaptations start so.
+const ADAPTATION: &str = "UNG_999T";
+
 /// The choices of one hook on one board.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -75,11 +78,26 @@ impl Ranker {
         !acting_zones(hook).is_empty()
     }
 
-    /// One ranking for each hook that has a choice on this board.
+    /// One ranking for each hook that has a choice on this board. A hero's attack is ranked for its weapon too.
     pub fn rank(&self, board: &Board) -> Vec<Ranking> {
         let programs = self.programs.iter().filter(|(hook, _)| !self.picks_hooks || suits(*hook, board));
-        programs.filter_map(|(hook, program)| ranking(*hook, program, board)).collect()
+        let mut rankings = Vec::new();
+        for (hook, program) in programs {
+            rankings.extend(ranking(*hook, program, board));
+            if *hook == Hook::BeforePhysicalAttack {
+                rankings.extend(with_weapon_acting(board).and_then(|board| ranking(*hook, program, &board)));
+            }
+        }
+        rankings
     }
+}
+
+/// The game's log names the hero as the attacker, but authors put such rules in the weapon's file.
+fn with_weapon_acting(board: &Board) -> Option<Board> {
+    let (side, _) = board.acting().filter(|(side, acting)| board.zone(*side, Zone::Hero).contains(acting))?;
+    let mut armed = board.clone();
+    armed.add(side, Zone::Acting, board.zone(side, Zone::HeroWeapon).first()?.clone());
+    Some(armed)
 }
 
 fn ranking(hook: Hook, program: &Program, board: &Board) -> Option<Ranking> {
@@ -125,22 +143,26 @@ fn acting_zones(hook: Hook) -> &'static [Zone] {
     }
 }
 
-/// Judges by where the acting card is.
+/// Judges by where the acting card is. It is a copy, so with one twin in hand and one in play, both actions suit.
 fn suits(hook: Hook, board: &Board) -> bool {
     let is_in = |zone| board.acting().is_some_and(|(side, acting)| board.zone(side, zone).contains(acting));
     let has_battlecry = board.acting().is_some_and(|(_, acting)| acting.has(Flag::Battlecry));
     match hook {
         Hook::InHandPlayPriority => true,
-        Hook::OnDiscoverCard => has(board, Zone::Discover),
+        Hook::OnDiscoverCard => has(board, Zone::Discover) && !offers_adaptations(board),
+        Hook::OnAdaptCard => offers_adaptations(board),
         _ if has(board, Zone::Discover) => false,
         Hook::BeforePlayCard => is_in(Zone::Hand),
         Hook::BeforeBattlecryTarget => is_in(Zone::Hand) && has_battlecry && has(board, Zone::Target),
         Hook::BeforeUseHeroPower => is_in(Zone::HeroPower),
-        Hook::BeforePhysicalAttack => {
-            !is_in(Zone::Hand) && [Zone::Minions, Zone::Hero, Zone::HeroWeapon].into_iter().any(is_in)
-        }
+        Hook::BeforePhysicalAttack => [Zone::Minions, Zone::Hero, Zone::HeroWeapon].into_iter().any(is_in),
         _ => false,
     }
+}
+
+fn offers_adaptations(board: &Board) -> bool {
+    let mut options = Side::ALL.iter().flat_map(|&side| board.zone(side, Zone::Discover));
+    options.any(|option| option.card().as_str().to_ascii_uppercase().starts_with(ADAPTATION))
 }
 
 fn has(board: &Board, zone: Zone) -> bool {

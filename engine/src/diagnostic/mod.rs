@@ -121,6 +121,7 @@ impl Diagnostic {
             io::ErrorKind::NotFound => "check the spelling of the path",
             io::ErrorKind::PermissionDenied => "check its permissions, and that no other program holds it open",
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space and run again",
+            io::ErrorKind::NotADirectory => "name a folder, not a file",
             _ => "check the path and run again",
         };
         let file = display_path(path);

@@ -45,13 +45,13 @@ class Program:
             native = self._native.evaluate_batch(boards._native, threads)
         return Results(native, self._outputs, self._has_rules)
 
-    def explain(self, boards: Boards, *, threads: int | None = None) -> list[Explanation]:
+    def explain(self, boards: Boards | Forks, *, threads: int | None = None) -> list[Explanation]:
         """For each board, the rules that were tried and what each of their terms came to."""
-        return read_explanations(_native.explain(self._native, boards, threads))
+        return read_explanations(_native.explain(self._native, _whole(boards), threads))
 
-    def coverage(self, boards: Boards, *, threads: int | None = None) -> list[RuleCoverage]:
+    def coverage(self, boards: Boards | Forks, *, threads: int | None = None) -> list[RuleCoverage]:
         """How often each rule is tried and matches on these boards."""
-        return read_coverage(_native.coverage(self._native, boards, threads))
+        return read_coverage(_native.coverage(self._native, _whole(boards), threads))
 
     @property
     def reads(self) -> Reads:
@@ -63,6 +63,12 @@ class Program:
 
     def __repr__(self) -> str:
         return f"<packmill.Program: {', '.join(self._outputs)}>"
+
+
+def _whole(boards: Boards | Batch | Forks) -> Boards:
+    if isinstance(boards, Batch):
+        raise TypeError("a batch keeps only parts of its boards: give the boards themselves")
+    return map(boards.child, range(len(boards))) if isinstance(boards, Forks) else boards
 
 
 # A function that compiles, and its arguments.

@@ -72,11 +72,17 @@ class Forks:
         self._native.fork(_indexes(parents))
         return range(first, len(self))
 
-    def set(self, children: Integers, zone: str, index: Integers = 0, **fields: Integers) -> None:
-        """Sets flags and numbers by their names in a board line. Side fields go with the zone `player`."""
+    def set(self, children: Integers, zone: str, index: Integers = 0, **fields: Any) -> None:
+        """Sets flags, numbers, `cardid` and `decktype` by name. Side fields go with the zone `player`."""
         packed_children, indexes = _indexes(children), _indexes(index)
         for name, values in fields.items():
-            self._native.set(packed_children, zone, indexes, name, _integers(values))
+            if name in ("type", "race", "class"):
+                raise ValueError(f"set {name} with set_tag, or add an entity that has it")
+            if name in ("cardid", "decktype"):
+                texts = [values] if isinstance(values, str) else list(values)
+                self._native.set_word(packed_children, zone, indexes, name, texts)
+            else:
+                self._native.set(packed_children, zone, indexes, name, _integers(values))
 
     def set_tag(self, children: Integers, zone: str, index: Integers, tag: Integers, value: Integers) -> None:
         """Sets GameTags by number. Tags that no rule can read are ignored."""
@@ -101,7 +107,7 @@ class Forks:
         self._native.clear(_indexes(children), zone)
 
     def move(self, children: Integers, zone: str, index: Integers, to: str) -> None:
-        """Moves entities to the end of another zone, which adds its own type to them."""
+        """Moves entities to the end of another zone, which gives them its own type."""
         self._native.transfer(_indexes(children), zone, _indexes(index), to, True)
 
     def copy(self, children: Integers, zone: str, index: Integers, to: str) -> None:

@@ -77,6 +77,15 @@ impl Entity {
         }
     }
 
+    /// Gives it the type of the zone that it has come to, in place of its own, if that zone has one.
+    #[inline]
+    pub fn take_type_of(&mut self, zone: Zone) {
+        let flags = Self::default_in(zone).flags();
+        if flags != Flags::NONE {
+            self.replace_flags(Flags::TYPES | flags, flags);
+        }
+    }
+
     /// A minion.
     pub fn minion(attack: i32, health: i32) -> Self {
         Self::default_in(Zone::Minions).with_stat(Stat::Attack, attack).with_stat(Stat::Health, health)

@@ -37,7 +37,7 @@ def read_boards(
     """Yields a board for each decision of each game in a log, as the dicts that board lines hold.
 
     Games are numbered from ``first_game`` in the boards' ids. With ``per_card``, the end of a turn gives one board for
-    each card that is held or in play, with that card as ``self``.
+    each card that is held or in play, with that card as ``self``, and a hero's attack gives one more for its weapon.
 
     Raises ``ImportError`` without the extra, ``OSError`` if the file cannot be read, and `LogError` if it has no game.
     """

@@ -27,7 +27,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--hook", action="append", choices=HOOKS, metavar="HOOK", help=f"keep only these moments: {', '.join(HOOKS)}"
     )
     parser.add_argument(
-        "--per-card", action="store_true", help="at the end of a turn, write a board for each held or in-play card"
+        "--per-card", action="store_true", help="add boards for each card at a turn's end, and for a hero's weapon"
     )
     parser.add_argument("--first-game", type=int, default=1, metavar="N", help="number the games from N in board ids")
     options = parser.parse_args(arguments)

@@ -119,6 +119,9 @@ class Table:
         collections = (*_SINGLE, "minions", "locations", "hand")
         return [entity for collection in collections for entity in self._my.zones[collection] if entity.card]
 
+    def weapons(self) -> list[Entity]:
+        return self._my.zones["heroweapon"]
+
     def _point_at(self, entity: Entity) -> str | Board:
         side = self._my if entity[GameTag.CONTROLLER] == self._player else self._opp
         if reference := side.reference(entity):

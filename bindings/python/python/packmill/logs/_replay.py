@@ -35,7 +35,7 @@ def _first_reveals(tree: list[Any]) -> dict[int, Any]:
     return reveals
 
 
-def _action(state: _state.State, block: Any) -> Iterator[Board]:
+def _action(state: _state.State, block: Any, per_card: bool) -> Iterator[Board]:
     """The board before a play or an attack."""
     actor, target = state.find(block.entity), state.find(block.target)
     if actor is None or actor[GameTag.CONTROLLER] not in state.players:
@@ -50,7 +50,10 @@ def _action(state: _state.State, block: Any) -> Iterator[Board]:
         hook = "BeforeBattlecryTargetBonus"
     else:
         hook = "BeforePlayCardBonus"
-    yield Table(state, actor[GameTag.CONTROLLER]).board(hook, actor, target)
+    table = Table(state, actor[GameTag.CONTROLLER])
+    yield table.board(hook, actor, target)
+    if per_card and block.type == BlockType.ATTACK and card[GameTag.CARDTYPE] == CardType.HERO:
+        yield from (table.board(hook, weapon, target) for weapon in table.weapons())
     if block.type == BlockType.PLAY and not is_hero_power:
         state.record_play(actor)
 
@@ -80,7 +83,7 @@ def replay(game: Game, per_card: bool) -> Iterator[Board]:
             if isinstance(packet, packets.Block):
                 # A play or attack inside another block is a card's effect, not a player's decision.
                 if is_outermost and packet.type in (BlockType.PLAY, BlockType.ATTACK):
-                    yield from _action(state, packet)
+                    yield from _action(state, packet, per_card)
             elif isinstance(packet, packets.Choices):
                 if packet.type == ChoiceType.GENERAL:
                     yield from _choice(state, packet)
