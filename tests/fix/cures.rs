@@ -68,7 +68,7 @@ fn the_text_of_fix() {
     pack.with_mod("d", r#"[{ file: "goats:config/goat.json", op: "add", path: "/size", value: 2 }]"#);
     let run = pack.run("fix", &[]);
     let (text, _time) = run.stdout.rsplit_once(" (").unwrap();
-    insta::assert_snapshot!("fix", text);
+    insta::assert_snapshot!("fix", text.replace(std::path::MAIN_SEPARATOR, "/"));
 }
 
 #[test]
